@@ -1,0 +1,1 @@
+"""Open a film and browse its cast."""

@@ -1,0 +1,1 @@
+"""The two papers as a library: arrays in, arrays out."""
