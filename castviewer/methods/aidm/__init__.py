@@ -1,0 +1,1 @@
+"""Affine invariant clustering (Fitzgibbon and Zisserman, 2002)."""

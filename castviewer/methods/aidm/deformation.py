@@ -1,0 +1,170 @@
+"""The deformation prior: a Gaussian on the warp between two faces, learnt from eyes and mouths."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from castviewer.methods.aidm.warps import relative_warp, unit_coordinates, warp_parameters
+
+_DEFAULT_WORTH = 10  # the default prior counts as this many labelled faces
+_PARTNERS = 300  # faces that each face is paired with: all of them, up to this many
+_THINNEST = 0.05  # a triangle's height over its longest side
+_OUTLIER_LIMIT = 22.46  # the 99.9% point of χ² with six degrees of freedom
+
+
+@dataclass(frozen=True, eq=False)
+class DeformationPrior:
+    """p(a) ∝ exp(−½ aᵀΣ⁻¹a) on the six parameters of `warps`. Its mean is zero, as a pair has no order.
+
+    covariance: Σ, (6, 6).
+    shape: (3, 2), where the left eye, right eye and mouth usually lie, as x and y in a crop's pixels.
+    faces: how many labelled faces it was fitted to.
+    """
+
+    covariance: np.ndarray
+    shape: np.ndarray
+    faces: int = 0
+
+    def __post_init__(self) -> None:
+        covariance = self.covariance
+        if covariance.shape != (6, 6) or not np.isfinite(covariance).all():
+            raise ValueError("A prior's covariance must be a 6 x 6 matrix of finite numbers.")
+        if not np.allclose(covariance, covariance.T) or np.linalg.eigvalsh(covariance)[0] < 1e-12:
+            raise ValueError("A prior's covariance must be symmetric and positive definite.")
+        if self.shape.shape != (3, 2) or not np.isfinite(self.shape).all() or _height(self.shape) < _THINNEST:
+            raise ValueError("A prior's shape must be a left eye, a right eye and a mouth, not in one line.")
+
+    @property
+    def spread(self) -> np.ndarray:
+        """The standard deviation (6,) of each parameter, in the order of `PARAMETER_NAMES`."""
+        return np.sqrt(np.diag(self.covariance))
+
+    def sample_warps(self, count: int, seed: int = 0) -> np.ndarray:
+        """Warps (count, 3, 3) for `warp_image`. With one seed they change smoothly as the prior does."""
+        normal = np.random.default_rng(seed).standard_normal((count, 6))
+        return relative_warp(normal @ np.linalg.cholesky(self.covariance).T)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain lists and numbers, for JSON."""
+        return {"covariance": self.covariance.tolist(), "shape": self.shape.tolist(), "faces": self.faces}
+
+    @classmethod
+    def from_dict(cls, values: Any) -> "DeformationPrior":
+        """The inverse of `to_dict`. Other keys are ignored."""
+        try:
+            covariance, shape = np.array(values["covariance"], float), np.array(values["shape"], float)
+            faces = int(values["faces"])
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
+            raise ValueError("A prior needs numbers under 'covariance', 'shape' and 'faces'.") from error
+        return cls(covariance, shape, faces)
+
+
+def _height(points: np.ndarray) -> np.ndarray:
+    """Each triangle's height over its longest side: negative where it is a mirror image of a face."""
+    sides = points - np.roll(points, 1, axis=-2)
+    twice_area = sides[..., 0, 0] * sides[..., 1, 1] - sides[..., 0, 1] * sides[..., 1, 0]
+    return twice_area / np.maximum((sides**2).sum(axis=-1).max(axis=-1), 1.0)
+
+
+GENERIC_PRIOR = DeformationPrior(
+    np.diag(np.square([0.15, 0.15, 0.12, 0.15, 0.15, 0.12])), np.array([[30.0, 33], [50, 33], [40, 54]])
+)
+"""Round numbers that suit any detector loosely: the prior to use when none has been fitted."""
+
+
+class Problem(StrEnum):
+    """What is wrong with a face's three points."""
+
+    SWAPPED_EYES = "The eyes are swapped."
+    COLLINEAR = "The three points lie in one line."
+    OUTLIER = "The points lie far from where they do on other faces."
+
+
+def check_landmarks(points: ArrayLike, default: DeformationPrior = GENERIC_PRIOR) -> list[Problem | None]:
+    """Each face's problem, or None.
+
+    points: (n, 3, 2), the eye on the picture's left, the other eye and the mouth, in a crop's pixels.
+    An outlier is a face whose warp from the median face lies beyond 99.9% of `default`.
+    """
+    given = _checked_points(points)
+    ordered, heights = _in_order(given), _height(given)
+    usable = np.abs(heights) >= _THINNEST
+    median = np.median([*ordered[usable], *[default.shape] * _DEFAULT_WORTH], axis=0)
+    # W − 1 is G to first order, and unlike G it exists for a face that is upside down.
+    offsets = (_frames(ordered) @ np.linalg.pinv(_frames(median)) - np.eye(3))[:, :2].reshape(-1, 6)
+    surprise = np.einsum("ni,ij,nj->n", offsets, np.linalg.inv(default.covariance), offsets)
+    problems: list[Problem | None] = [None] * len(given)
+    for problem, found in (  # the gravest comes last, and wins
+        (Problem.SWAPPED_EYES, heights < 0),
+        (Problem.OUTLIER, surprise > _OUTLIER_LIMIT),
+        (Problem.COLLINEAR, ~usable),
+    ):
+        for face in np.flatnonzero(found):
+            problems[face] = problem
+    return problems
+
+
+def fit_prior(
+    points: ArrayLike,
+    unmoved: ArrayLike | None = None,
+    default: DeformationPrior = GENERIC_PRIOR,
+    *,
+    unmoved_weight: float = 0.25,
+) -> DeformationPrior:
+    """Σ = (m S + 10 Σ₀) / (m + 10): S is the mean of aaᵀ over pairs of faces, m the total weight less one face.
+
+    Swapped eyes are put right; collinear points and outliers are left out.
+
+    points: (n, 3, 2), as for `check_landmarks`.
+    unmoved: (n, 3) or (n,), true where the detector's point was accepted as it stood.
+    default: gives Σ₀, which is the result when fewer than two faces count.
+    unmoved_weight: what such a point counts for, as it carries the detector's noise; 0 leaves it out.
+    """
+    given = _checked_points(points)
+    accepted = np.zeros(len(given), bool) if unmoved is None else np.asarray(unmoved, bool)
+    if accepted.shape not in (given.shape[:1], given.shape[:2]):
+        raise ValueError("Say of each face, or of each point, whether it was accepted unmoved.")
+    if not 0 <= unmoved_weight <= 1:
+        raise ValueError("The weight of an unmoved point must be from 0 to 1.")
+    weights = 1 - (1 - unmoved_weight) * (accepted if accepted.ndim == 1 else accepted.mean(axis=1))
+    sound = [problem in (None, Problem.SWAPPED_EYES) for problem in check_landmarks(given, default)]
+    used = np.array(sound, bool) & (weights > 0)
+    shapes, weights = _in_order(given[used]), weights[used]
+    count = len(shapes)
+    if count < 2:
+        return default
+    first = np.arange(count)[:, None]
+    second = (first + np.arange(1, min(count, _PARTNERS + 1))) % count
+    frames = _frames(shapes)
+    parameters = warp_parameters(frames[first] @ np.linalg.inv(frames)[second]).reshape(-1, 6)
+    pair_weights = (weights[first] * weights[second]).ravel()
+    scatter = (parameters.T * pair_weights) @ parameters / pair_weights.sum()
+    evidence = weights.sum() * (count - 1) / count
+    trust = evidence / (evidence + _DEFAULT_WORTH)
+    return DeformationPrior(
+        trust * scatter + (1 - trust) * default.covariance,
+        trust * np.average(shapes, axis=0, weights=weights) + (1 - trust) * default.shape,
+        count,
+    )
+
+
+def _checked_points(points: ArrayLike) -> np.ndarray:
+    array = np.asarray(points, float)
+    if array.size == 0:
+        return np.empty((0, 3, 2))
+    if array.shape[1:] != (3, 2) or not (np.abs(array) < 1e6).all():
+        raise ValueError("Landmarks must be positions in a crop's pixels, in an array of shape (n, 3, 2).")
+    return array
+
+
+def _in_order(points: np.ndarray) -> np.ndarray:
+    return np.where(_height(points)[:, None, None] < 0, points[:, [1, 0, 2]], points)
+
+
+def _frames(points: np.ndarray) -> np.ndarray:
+    """The three points as homogeneous columns: shape (..., 3, 2) to (..., 3, 3)."""
+    homogeneous = np.concatenate([unit_coordinates(points), np.ones((*points.shape[:-1], 1))], axis=-1)
+    return homogeneous.swapaxes(-1, -2)

@@ -1,0 +1,162 @@
+"""The whole distance between faces (equation 9): its terms for chosen pairs, all pairs, or one pair in detail."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from castviewer.methods.aidm.alignment import align, check_method, checked_pairs
+from castviewer.methods.aidm.deformation import GENERIC_PRIOR, DeformationPrior
+from castviewer.methods.aidm.preprocessing import band_pass, checked_crops, feather, pyramids
+from castviewer.methods.aidm.sightings import Sightings
+from castviewer.methods.aidm.warps import half_warp, warp_image
+from castviewer.methods.kernels import Progress
+
+MAX_MATRIX_FACES = 5000
+
+# Each prior's weight, as a share of the typical image term.
+_DEFORMATION_SHARE = 0.01
+_SPEED_SHARE = 0.2
+_SHOT_SHARE = 0.05
+_SCALE_PAIRS = 256
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Which distance to use. The baselines, "tangent" and "euclidean", take no priors and no robust kernel.
+
+    deformation: the prior on warps, or None for none.
+    speed, shot: whether to add these priors, which need sightings.
+    robust: whether large residuals count less (figure 12).
+    """
+
+    method: str = "aidm"
+    deformation: DeformationPrior | None = GENERIC_PRIOR
+    speed: bool = True
+    shot: bool = True
+    robust: bool = True
+
+    def __post_init__(self) -> None:
+        check_method(self.method)
+
+
+class Terms(NamedTuple):
+    """The weighted terms of equation 9, all of one shape. A prior that is off gives zeros."""
+
+    image: np.ndarray
+    deformation: np.ndarray
+    speed: np.ndarray
+    shot: np.ndarray
+
+    @property
+    def total(self) -> np.ndarray:
+        """The squared distance d²."""
+        return self.image + self.deformation + self.speed + self.shot
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """One pair in detail. Images are 81 x 81, signed and feathered; a leading 2 means first face, second face.
+
+    parameters: (6,), the warp between them.
+    warps: (2, 3, 3), from the latent image to each face, for `warp_image`.
+    preprocessed, aligned: (2, 81, 81), before and after those warps.
+    latent, residual: the mean and the difference of the aligned faces.
+    terms, shares: by name, each term's value and its part of their sum (all 0 when the sum is).
+    """
+
+    parameters: np.ndarray
+    warps: np.ndarray
+    preprocessed: np.ndarray
+    aligned: np.ndarray
+    latent: np.ndarray
+    residual: np.ndarray
+    terms: dict[str, float]
+    shares: dict[str, float]
+
+
+class FaceDistances:
+    """d² = image term + λ ½ aᵀΣ⁻¹a + μ arctan(s / s₀) + ν [neighbouring shots], among n faces.
+
+    λ, μ and ν are fixed shares of `scale`, so a pair's distance is the same in whichever call it is asked for.
+
+    crops: (n, 81, 81) grey, in any range of brightness.
+    sightings: where and when each was seen. Stills have none, and so no speed or shot term.
+    """
+
+    def __init__(
+        self, crops: ArrayLike, sightings: Sightings | None = None, settings: Settings | None = None
+    ) -> None:
+        self.crops = checked_crops(crops)
+        if sightings is not None and len(sightings) != len(self.crops):
+            raise ValueError(f"There are {len(self.crops)} faces but {len(sightings)} sightings.")
+        settings = settings or Settings()
+        if settings.method != "aidm":
+            settings = Settings(settings.method, deformation=None, speed=False, shot=False, robust=False)
+        self.sightings, self.settings = sightings, settings
+        self.pyramids = pyramids(self.crops)
+
+    def __len__(self) -> int:
+        return len(self.crops)
+
+    @cached_property
+    def scale(self) -> float:
+        """The median image term, without priors, of a seeded sample of pairs."""
+        if len(self) < 2:
+            return 0.0
+        random = np.random.default_rng(0)
+        first = random.integers(len(self), size=_SCALE_PAIRS)
+        second = (first + random.integers(1, len(self), size=_SCALE_PAIRS)) % len(self)
+        sample = align(self.pyramids, np.c_[first, second], self.settings.method, robust=self.settings.robust)
+        return float(np.median(sample.image))
+
+    def pairs(self, pairs: ArrayLike, progress: Progress | None = None) -> Terms:
+        """The terms, each (m,), of the pairs of faces (m, 2)."""
+        return self._measure(pairs, progress)[0]
+
+    def matrix(self, faces: ArrayLike | None = None, progress: Progress | None = None) -> Terms:
+        """The terms, each (k, k) and symmetric, among the k faces named (all by default; at most 5,000)."""
+        chosen = np.arange(len(self)) if faces is None else np.ravel(faces)
+        if len(chosen) > MAX_MATRIX_FACES:
+            raise ValueError(f"A matrix holds at most {MAX_MATRIX_FACES:,} faces, not {len(chosen):,}.")
+        rows, columns = np.triu_indices(len(chosen), 1)
+        terms = self.pairs(np.c_[chosen[rows], chosen[columns]], progress)
+        squares = np.zeros((len(terms), len(chosen), len(chosen)), np.float32)
+        for square, term in zip(squares, terms, strict=True):
+            square[rows, columns] = square[columns, rows] = term
+        return Terms(*squares)
+
+    def explain(self, first: int, second: int) -> Explanation:
+        """How the distance between two faces comes about."""
+        terms, (parameters,) = self._measure([(first, second)], None)
+        warps = half_warp([parameters, -parameters])
+        bands, window = band_pass(self.crops[[first, second]]), feather()
+        aligned = np.array([warp_image(band, warp) for band, warp in zip(bands, warps, strict=True)]) * window
+        energies = np.sum(aligned**2, axis=(1, 2), keepdims=True) / np.sum(window**2)
+        aligned /= np.sqrt(np.maximum(energies, 1e-12))
+        values = {name: float(term[0]) for name, term in terms._asdict().items()}
+        shares = {name: value / (sum(values.values()) or 1) for name, value in values.items()}
+        latent, residual = aligned.mean(axis=0), aligned[0] - aligned[1]
+        return Explanation(parameters, warps, bands * window, aligned, latent, residual, values, shares)
+
+    def _measure(self, pairs: ArrayLike, progress: Progress | None) -> tuple[Terms, np.ndarray]:
+        indices, settings = checked_pairs(pairs, len(self)), self.settings
+        precision = None
+        if settings.deformation:
+            precision = _DEFORMATION_SHARE * self.scale * np.linalg.inv(settings.deformation.covariance) / 2
+        found = align(
+            self.pyramids,
+            indices,
+            settings.method,
+            precision=precision,
+            robust=settings.robust,
+            progress=progress,
+        )
+        speed, shot = np.zeros((2, len(indices)))
+        if self.sightings and settings.speed:
+            speed = _SPEED_SHARE * self.scale * self.sightings.speed_cost(indices)
+        if self.sightings and settings.shot:
+            shot = _SHOT_SHARE * self.scale * self.sightings.shot_cost(indices)
+        return Terms(found.image, found.deformation, speed, shot), found.parameters

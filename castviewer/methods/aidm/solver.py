@@ -1,0 +1,272 @@
+"""The compiled core of equations 5 to 9: align pairs of pyramids and report what is left over.
+
+The best latent image is the mean of the two warped faces u and v, which leaves the cost
+½ Σ w (u − v)² + aᵀΛa. Eliminating it from equation 8 in the same way leaves a 6 × 6 system for each step.
+Everything on pixels is float32 in flat loops with unsigned indices, which is what lets LLVM vectorise.
+"""
+
+import numpy as np
+from numpy import float32, uint32, uint64
+
+from castviewer.methods.kernels import kernel
+
+MAX_STRETCH = 0.7
+"""The largest singular value allowed of G's linear part: neither face is scaled beyond 1 ± 0.35."""
+
+_SETTLED = 1e-3  # a step that promises less than this share of the cost is not worth a warp
+_DAMPING = 1e-7  # keeps the system of a flat image solvable
+_TINY_ENERGY = 1e-12
+
+
+@kernel
+def align_pairs(
+    pyramids: np.ndarray,
+    pairs: np.ndarray,
+    sizes: np.ndarray,
+    points: np.ndarray,
+    precision: np.ndarray,
+    softness: float,
+    iterations: int,
+    linearised: bool,
+    results: np.ndarray,
+) -> None:
+    """Fill each row of `results` (m, 8) with a pair's image term, prior term and six parameters.
+
+    `points` (3, pixels) holds each pyramid pixel's x, y and weight, and `precision` (6, 6) is Λ.
+    A residual r costs r² / (1 + softness r²). With `linearised`, each level takes one unchecked step and
+    the result is the cost that the last step predicts, which is the tangent distance.
+    """
+    largest = sizes[-1] ** 2
+    planes = np.empty((4, largest), float32)
+    corners = np.empty(largest, uint32)
+    system = np.empty((7, 6))
+    trial, step = np.empty(6), np.empty(6)
+    soft = float32(softness)
+    for row in range(len(pairs)):
+        warp = results[row, 2:]
+        warp[:] = 0
+        start, cost = 0, 0.0
+        for size in sizes:
+            stop = start + size * size
+            faces = pyramids[pairs[row, 0], start:stop], pyramids[pairs[row, 1], start:stop]
+            level = size, points[0, start:stop], points[1, start:stop], points[2, start:stop]
+            start = stop
+            cost = _image_cost(faces, level, warp, soft, planes, corners) + _prior_cost(warp, precision)
+            if linearised:
+                cost -= _newton_step(level, warp, precision, soft, planes, system, step)
+                warp += step
+                continue
+            if _unwarped_cost(faces, level, soft, planes) < cost:  # the coarser level misled
+                warp[:] = 0
+                cost = _image_cost(faces, level, warp, soft, planes, corners)
+            moved = True
+            for _ in range(iterations):
+                if not moved:
+                    step *= 0.5
+                elif _newton_step(level, warp, precision, soft, planes, system, step) <= _SETTLED * cost:
+                    break
+                for k in range(6):
+                    trial[k] = warp[k] + step[k]
+                moved = False
+                if _stretch(trial) <= MAX_STRETCH:
+                    trial_cost = _image_cost(faces, level, trial, soft, planes, corners)
+                    trial_cost += _prior_cost(trial, precision)
+                    if trial_cost < cost:
+                        cost, moved = trial_cost, True
+                        for k in range(6):
+                            warp[k] = trial[k]
+        results[row, 1] = _prior_cost(warp, precision)
+        results[row, 0] = max(cost - results[row, 1], 0.0)
+
+
+@kernel
+def _image_cost(
+    faces: tuple, level: tuple, warp: np.ndarray, soft: float32, planes: np.ndarray, corners: np.ndarray
+) -> float:
+    """The image term at `warp`. Leaves the two warped faces, at unit variance, in the first two planes."""
+    _resample(faces[0], level, warp, 0.5, planes[0], planes[2], planes[3], corners)
+    _resample(faces[1], level, warp, -0.5, planes[1], planes[2], planes[3], corners)
+    return _difference(planes[0], planes[1], level[3], soft)
+
+
+@kernel
+def _unwarped_cost(faces: tuple, level: tuple, soft: float32, planes: np.ndarray) -> float:
+    first, second = planes[2], planes[3]
+    for i in range(len(faces[0])):
+        first[i], second[i] = faces[0][i], faces[1][i]
+    return _difference(first, second, level[3], soft)
+
+
+@kernel
+def _resample(
+    image: np.ndarray,
+    level: tuple,
+    warp: np.ndarray,
+    share: float,
+    out: np.ndarray,
+    across: np.ndarray,
+    down: np.ndarray,
+    corners: np.ndarray,
+) -> None:
+    """Sample `image` at (1 + share G) x. The addresses come first, in a loop free of look-ups."""
+    size, xs, ys, _ = level
+    half = (size - 1) / 2
+    xx, xy = float32(half * (1 + share * warp[0])), float32(half * share * warp[1])
+    yx, yy = float32(half * share * warp[3]), float32(half * (1 + share * warp[4]))
+    x0, y0 = float32(half * (1 + share * warp[2])), float32(half * (1 + share * warp[5]))
+    zero, last, width = float32(0), float32(size - 1.0001), float32(size)
+    for i in range(len(xs)):
+        x, y = xx * xs[i] + xy * ys[i] + x0, yx * xs[i] + yy * ys[i] + y0
+        x, y = x if x > zero else zero, y if y > zero else zero
+        x, y = x if x < last else last, y if y < last else last
+        column, line = np.floor(x), np.floor(y)
+        across[i], down[i] = x - column, y - line
+        corners[i] = np.int32(line * width + column)
+    one, stride = uint64(1), uint64(size)
+    for i in range(len(xs)):
+        above = uint64(corners[i])
+        below = above + stride
+        top = image[above] + across[i] * (image[above + one] - image[above])
+        bottom = image[below] + across[i] * (image[below + one] - image[below])
+        out[i] = top + down[i] * (bottom - top)
+
+
+@kernel
+def _difference(first: np.ndarray, second: np.ndarray, weights: np.ndarray, soft: float32) -> float:
+    """Scale both to unit variance under the weights, so that no warp gains by finding a dull patch."""
+    first_energy = second_energy = float32(_TINY_ENERGY)
+    for i in range(len(weights)):
+        first_energy += weights[i] * first[i] * first[i]
+        second_energy += weights[i] * second[i] * second[i]
+    first_gain, second_gain = float32(first_energy**-0.5), float32(second_energy**-0.5)
+    total = float32(0)
+    for i in range(len(weights)):
+        u, v = first[i] * first_gain, second[i] * second_gain
+        first[i], second[i] = u, v
+        square = (u - v) * (u - v)
+        total += weights[i] * square / (float32(1) + soft * square)
+    return 0.5 * total
+
+
+@kernel
+def _newton_step(
+    level: tuple,
+    warp: np.ndarray,
+    precision: np.ndarray,
+    soft: float32,
+    planes: np.ndarray,
+    system: np.ndarray,
+    step: np.ndarray,
+) -> float:
+    """Solve equation 8 about `warp` into `step`, and return the fall in cost that it predicts."""
+    size = level[0]
+    slope_x, slope_y = planes[2], planes[3]
+    slope_x[: size * size] = 0
+    slope_y[: size * size] = 0
+    _add_slopes(planes[0], size, warp, 0.5, slope_x, slope_y)
+    _add_slopes(planes[1], size, warp, -0.5, slope_x, slope_y)
+    _normal_equations(level, planes[0], planes[1], slope_x, slope_y, soft, system)
+    for i in range(6):
+        system[i, i] += _DAMPING
+        for j in range(6):
+            system[i, j] += 2 * precision[i, j]
+            system[6, i] += 2 * precision[i, j] * warp[j]
+    return _solve(system, step)
+
+
+@kernel
+def _add_slopes(
+    warped: np.ndarray, size: int, warp: np.ndarray, share: float, slope_x: np.ndarray, slope_y: np.ndarray
+) -> None:
+    """Add half a face's gradient: central differences of its warped image, turned back to its own axes."""
+    xx, xy, yx, yy = 1 + share * warp[0], share * warp[1], share * warp[3], 1 + share * warp[4]
+    scale = (size - 1) / 8 / max(abs(xx * yy - xy * yx), 1e-2)
+    a, b, c, d = float32(scale * yy), float32(-scale * yx), float32(-scale * xy), float32(scale * xx)
+    left, right, below = warped[size - 1 :], warped[size + 1 :], warped[2 * size :]
+    out_x, out_y = slope_x[size:], slope_y[size:]
+    for i in range(size * (size - 2)):
+        along, downward = right[i] - left[i], below[i] - warped[i]
+        out_x[i] += a * along + b * downward
+        out_y[i] += c * along + d * downward
+
+
+@kernel
+def _normal_equations(
+    level: tuple,
+    first: np.ndarray,
+    second: np.ndarray,
+    slope_x: np.ndarray,
+    slope_y: np.ndarray,
+    soft: float32,
+    system: np.ndarray,
+) -> None:
+    """JᵀWJ in the first six rows of `system` and JᵀWr in the last, where J = (slope_x, slope_y) ⊗ (x, y, 1)."""
+    _, xs, ys, weights = level
+    for axis, slope in enumerate((slope_x, slope_y)):
+        at_x = at_y = at_one = float32(0)
+        for i in range(len(xs)):
+            residual = first[i] - second[i]
+            pull = _robust_weight(weights[i], residual, soft) * residual * slope[i]
+            at_x += pull * xs[i]
+            at_y += pull * ys[i]
+            at_one += pull
+        system[6, 3 * axis], system[6, 3 * axis + 1], system[6, 3 * axis + 2] = at_x, at_y, at_one
+    for top, left in ((0, 0), (0, 3), (3, 3)):
+        p, q = slope_y if top else slope_x, slope_y if left else slope_x
+        xx = xy = yy = x = y = one = float32(0)
+        for i in range(len(xs)):
+            product = _robust_weight(weights[i], first[i] - second[i], soft) * p[i] * q[i]
+            with_x, with_y = product * xs[i], product * ys[i]
+            xx += with_x * xs[i]
+            xy += with_x * ys[i]
+            yy += with_y * ys[i]
+            x += with_x
+            y += with_y
+            one += product
+        for k, moment in enumerate((xx, xy, x, xy, yy, y, x, y, one)):
+            system[top + k // 3, left + k % 3] = system[left + k % 3, top + k // 3] = moment
+
+
+@kernel
+def _robust_weight(weight: float32, residual: float32, soft: float32) -> float32:
+    damped = float32(1) + soft * residual * residual
+    return weight / (damped * damped)
+
+
+@kernel
+def _solve(system: np.ndarray, step: np.ndarray) -> float:
+    """Cholesky in place: `step` = −H⁻¹g for H above g in `system`. Returns ½ gᵀH⁻¹g."""
+    fall = 0.0
+    for j in range(6):
+        for i in range(j, 7):
+            for k in range(j):
+                system[i, j] -= system[i, k] * system[j, k]
+        if system[j, j] <= 0:  # singular within rounding, as for a pattern of stripes: stay put along it
+            system[j:, j] = 0
+            system[j, j] = 1
+        root = np.sqrt(system[j, j])
+        for i in range(j, 7):
+            system[i, j] /= root
+        fall += 0.5 * system[6, j] ** 2
+    for j in range(5, -1, -1):
+        rest = -system[6, j]
+        for i in range(j + 1, 6):
+            rest -= system[i, j] * step[i]
+        step[j] = rest / system[j, j]
+    return fall
+
+
+@kernel
+def _prior_cost(warp: np.ndarray, precision: np.ndarray) -> float:
+    total = 0.0
+    for i in range(6):
+        for j in range(6):
+            total += warp[i] * precision[i, j] * warp[j]
+    return total
+
+
+@kernel
+def _stretch(warp: np.ndarray) -> float:
+    """The largest singular value of G's linear part."""
+    turn = np.hypot(warp[0] + warp[4], warp[3] - warp[1])
+    return 0.5 * (turn + np.hypot(warp[0] - warp[4], warp[3] + warp[1]))
