@@ -1,0 +1,13 @@
+"""Times as people read them."""
+
+
+def duration_text(seconds: float) -> str:
+    """Such as "4.2 s", "1:05" or "1:02:03"."""
+    return f"{seconds:.1f} s" if seconds < 59.95 else clock_text(round(seconds))
+
+
+def clock_text(seconds: float) -> str:
+    """A place in a film, such as "0:04" or "1:02:03"."""
+    minutes, second = divmod(int(seconds), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"

@@ -1,0 +1,1 @@
+"""Films as pictures: probe, decode, exact seek, cuts."""

@@ -1,0 +1,130 @@
+"""A film file, probed and indexed."""
+
+import hashlib
+import os
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, islice
+from pathlib import Path
+from threading import Lock
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video.stream import VideoStream
+
+from castviewer.errors import CastviewerError
+from castviewer.video.container import open_container, picture_stream
+from castviewer.video.index import Index, Keyframe, read_index, video_packets
+
+MAX_SIDE = 16_384
+MAX_HOURS = 48
+_PROBE_PACKETS = 1000
+_FINGERPRINT_BYTES = 1 << 18
+_TIME_SLACK = 1e-4  # a stored, rounded time still means its own frame
+
+Turn = tuple[int, int, int, int]
+"""(a, b, c, d): a stored point (p, q), measured from the centre, is shown at (ap + cq, bp + dq)."""
+UPRIGHT: Turn = (1, 0, 0, 1)
+
+
+@dataclass(frozen=True)
+class Video:
+    path: Path
+    stream: int
+    width: int  # as displayed, after rotation and pixel aspect
+    height: int
+    turn: Turn
+    rate: float
+    has_sound: bool
+    index: Index
+
+    @property
+    def duration(self) -> float:
+        return self.index.duration
+
+    @property
+    def frame_count(self) -> int:
+        return len(self.index.times)
+
+    def time_of(self, frame: int) -> float:
+        """When a frame starts. One past the last frame is the film's end."""
+        return float(self.index.times[frame]) if frame < self.frame_count else self.duration
+
+    def frame_at(self, time: float) -> int:
+        """The frame on screen at `time`."""
+        return max(int(np.searchsorted(self.index.times, time + _TIME_SLACK, side="right")) - 1, 0)
+
+    def keyframe_before(self, frame: int) -> Keyframe:
+        keyframes = self.index.keyframes
+        return keyframes[max(bisect_right(keyframes, frame, key=lambda key: key.frame) - 1, 0)]
+
+
+_probing = Lock()
+
+
+def open_video(path: Path) -> Video:
+    """Probe and index a film. The player and the scan share one reading of an unchanged file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return _probe(path, None)  # which names the cause
+    with _probing:
+        return _probe(path, (status.st_size, status.st_mtime_ns))
+
+
+@lru_cache(maxsize=8)
+def _probe(path: Path, version: tuple[int, int] | None) -> Video:
+    with open_container(path) as container:
+        stream = picture_stream(container, path)
+        if max(stream.width, stream.height) > MAX_SIDE:
+            raise CastviewerError(f"{path.name} is over the limit of {MAX_SIDE:,} pixels a side.")
+        frame = _first_frame(container, stream)
+        pixel_aspect = float(stream.sample_aspect_ratio or 1)
+    with open_container(path) as container:
+        stream = picture_stream(container, path)
+        index = read_index(container, stream)
+        if frame is None or index is None:
+            raise CastviewerError(f"{path.name} has no picture that can be decoded.")
+        if len(index.times) == 1:
+            raise CastviewerError(f"{path.name} is a still picture, not a film.")
+        if index.duration > MAX_HOURS * 3600:
+            raise CastviewerError(f"{path.name} is over the limit of {MAX_HOURS} hours.")
+        turn = _turn(frame)
+        width, height = max(round(frame.width * pixel_aspect), 1), frame.height
+        if turn[0] == 0:
+            width, height = height, width
+        rate = float(stream.guessed_rate or len(index.times) / index.duration)
+        return Video(path, stream.index, width, height, turn, rate, bool(container.streams.audio), index)
+
+
+def _first_frame(container: InputContainer, stream: VideoStream) -> av.VideoFrame | None:
+    for packet in chain(islice(video_packets(container, stream), _PROBE_PACKETS), [None]):
+        try:
+            for frame in stream.decode(packet):
+                return frame
+        except av.FFmpegError:
+            continue
+    return None
+
+
+def _turn(frame: av.VideoFrame) -> Turn:
+    matrix = frame.side_data.get("DISPLAYMATRIX")
+    if matrix is None:
+        return UPRIGHT
+    a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
+    if abs(a) >= abs(b):
+        return (-1 if a < 0 else 1, 0, 0, -1 if d < 0 else 1)
+    return (0, -1 if b < 0 else 1, -1 if c < 0 else 1, 0)
+
+
+def fingerprint(path: Path) -> str:
+    """Tells one film from another, wherever it is moved, from its size and five samples of its bytes."""
+    with path.open("rb") as file:
+        size = os.fstat(file.fileno()).st_size
+        digest = hashlib.sha256(str(size).encode())
+        for quarter in range(5):
+            file.seek(max(size - _FINGERPRINT_BYTES, 0) * quarter // 4)
+            digest.update(file.read(_FINGERPRINT_BYTES))
+    return digest.hexdigest()

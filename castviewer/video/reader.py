@@ -1,0 +1,147 @@
+"""Decoding from any frame, exactly."""
+
+import heapq
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain, islice
+from typing import Self
+
+import av
+
+from castviewer.errors import CastviewerError
+from castviewer.video.container import open_container
+from castviewer.video.film import Video
+from castviewer.video.index import Keyframe, has_breaks, video_packets
+from castviewer.video.picture import Converter, Picture
+
+
+class Reader:
+    """One decoder on one film, for one thread at a time. Close it, or use it in a `with`.
+
+    `threads` is FFmpeg's count, 0 for automatic. A `rough` reader is for analysis: it leaves out the
+    deblocking filter.
+    """
+
+    def __init__(self, video: Video, threads: int = 1, rough: bool = False) -> None:
+        self.video = video
+        self.damaged: set[int] = set()  # frames that the decoder could not make whole
+        self._threads = threads
+        self._rough = rough
+        self._converter = Converter()
+        self._files = ExitStack()
+        self._run: Iterator[Picture] = iter(())
+        self._shown: Picture | None = None
+        self._open()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._run, self._shown = iter(()), None
+        self._files.close()
+
+    def picture(self, frame: int) -> Picture:
+        """That frame or, if it is unreadable, the next that is not. Going a little forwards is cheap."""
+        shown = self._shown
+        if shown is None or not self.video.keyframe_before(frame).frame - 1 <= shown.number <= frame:
+            shown = None
+            self._run = self.pictures(frame)
+        run = self._run
+        while shown is None or shown.number < frame:
+            following = next(run, None)
+            if following is None:
+                break
+            shown = following
+        if shown is None:
+            if frame <= 0:
+                raise CastviewerError(f"{self.video.path.name} has no picture that can be decoded.")
+            return self.picture(self.video.keyframe_before(frame).frame - 1)
+        self._shown = shown
+        return shown
+
+    def pictures(self, first: int = 0, stop: int | None = None, thin: bool = False) -> Iterator[Picture]:
+        """Frames `first` up to `stop`, in order. `thin` leaves out inner frames that no other depends on.
+
+        Starting another run, or asking for a `picture`, ends this one.
+        """
+        self._shown = None
+        stop = self.video.frame_count if stop is None else stop
+        for number, frame in self._decode(first, stop, thin):
+            if first <= number < stop:
+                yield Picture(self.video, number, frame, self._converter)
+
+    def _open(self) -> None:
+        self._files.close()
+        self._container = self._files.enter_context(open_container(self.video.path))
+        self._stream = next(s for s in self._container.streams.video if s.index == self.video.stream)
+        self._untouched = True
+        codec = self._stream.codec_context
+        codec.thread_count = self._threads
+        codec.thread_type = "AUTO"
+        if self._rough:
+            codec.options = {"skip_loop_filter": "all"}
+
+    def _decode(self, first: int, stop: int, thin: bool) -> Iterator[tuple[int, av.VideoFrame]]:
+        index = self.video.index
+        keyframe = self.video.keyframe_before(first)
+        packets = self._packets_from(keyframe)
+        codec = self._stream.codec_context
+        counted = index.stamped_in_file_order
+        waiting: list[int] = []
+        numbered = zip(map(int, index.frames[keyframe.packet :]), packets, strict=False)
+        for number, packet in chain(numbered, [(-1, None)]):
+            if packet is not None:
+                # The decoder hands the stamp on to the frame, so no later step needs the file's clock.
+                packet.pts = packet.dts = number
+                unwanted = number < first or (thin and first < number < stop - 1)
+                codec.skip_frame = "NONREF" if unwanted and not counted else "DEFAULT"
+                if counted and number >= 0:
+                    heapq.heappush(waiting, number)
+            try:
+                frames = codec.decode(packet)
+            except av.FFmpegError:
+                self.damaged.add(number)
+                waiting = [other for other in sorted(waiting) if other != number]
+                continue
+            for frame in frames:
+                shown = heapq.heappop(waiting) if waiting else frame.pts
+                if shown is None:
+                    continue
+                if frame.is_corrupt:
+                    self.damaged.add(shown)
+                yield shown, frame
+                if shown >= stop - 1:
+                    return
+
+    def _packets_from(self, keyframe: Keyframe) -> Iterator[av.Packet]:
+        """Seeks are approximate in many formats, so look for the very packet, from further back if need be."""
+        keyframes = self.video.index.keyframes
+        if keyframe is not keyframes[0]:
+            earlier = self.video.keyframe_before(keyframe.frame - 1)
+            for start in (keyframe, earlier):
+                if packets := self._look_for(keyframe, start):
+                    return packets
+        if not self._untouched:
+            self._open()
+        self._untouched = False
+        return islice(video_packets(self._container, self._stream), keyframe.packet, None)
+
+    def _look_for(self, keyframe: Keyframe, start: Keyframe) -> Iterator[av.Packet] | None:
+        self._untouched = False
+        try:
+            if has_breaks(self._container):
+                self._container.seek(start.position, stream=self._stream, unsupported_byte_offset=True)
+            else:
+                self._container.seek(start.stamp, stream=self._stream)
+        except av.FFmpegError:
+            return None
+        packets = video_packets(self._container, self._stream)
+        for packet in packets:
+            if (packet.pos, packet.size) == (keyframe.position, keyframe.size):
+                return chain([packet], packets)
+            if (packet.pos or 0) > keyframe.position:
+                break
+        return None
