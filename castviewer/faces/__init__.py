@@ -1,0 +1,1 @@
+"""Faces in pictures: detect, track, embed; and where the models come from."""

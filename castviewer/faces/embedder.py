@@ -1,0 +1,67 @@
+"""Turning a face into numbers that are alike for one person."""
+
+from pathlib import Path
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from castviewer.errors import CastviewerError
+from castviewer.faces import crops
+
+_SIDE = 112
+# Where aligned faces have their eyes, nose and mouth corners, as in ArcFace and SFace.
+_TEMPLATE = np.array(
+    [38.2946 + 51.6963j, 73.5318 + 51.5014j, 56.0252 + 71.7366j, 41.5493 + 92.3655j, 70.7299 + 92.2041j]
+)
+# The same points in an average crop, for faces whose own are unknown.
+_USUAL_LANDMARKS = np.array([[0.395, 0.44], [0.605, 0.44], [0.5, 0.55], [0.415, 0.645], [0.585, 0.645]])
+
+
+class Embedder(Protocol):
+    """Any thread may call it, also at the same time."""
+
+    name: str  # stored with each scan: a change means that films are scanned again
+    faces_per_track: int  # how many of a track's best faces are worth its time
+
+    def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
+        """A unit vector for the face in a crop."""
+
+
+class OnnxEmbedder:
+    """Any network that takes one aligned face as 1x3x112x112 RGB from 0 to 255."""
+
+    faces_per_track = 3
+
+    def __init__(self, path: Path, name: str) -> None:
+        from castviewer.faces import runtime
+
+        self.name = name
+        self._session = runtime.load(path.read_bytes(), path)
+        first = self._session.get_inputs()[0]
+        self._input = first.name
+        fits = [
+            not isinstance(got, int) or got == want
+            for got, want in zip(first.shape, (1, 3, _SIDE, _SIDE), strict=False)
+        ]
+        if len(first.shape) != 4 or not all(fits) or first.type != "tensor(float)":
+            raise CastviewerError(f"{path.name} does not take aligned {_SIDE}x{_SIDE} faces.")
+
+    def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
+        face = align(crop, _USUAL_LANDMARKS if landmarks is None else landmarks)
+        return unit(self._session.run(None, {self._input: cv2.dnn.blobFromImage(face, swapRB=True)})[0].ravel())
+
+
+def align(crop: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
+    """The face moved, turned and scaled so that its landmarks best fit the template."""
+    points = (landmarks.astype(float) * crops.SIDE - 0.5) @ [1, 1j]
+    centred = points - points.mean()
+    turn = np.vdot(centred, _TEMPLATE - _TEMPLATE.mean()) / max(np.vdot(centred, centred).real, 1e-6)
+    shift = _TEMPLATE.mean() - turn * points.mean()
+    similarity = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+    return cv2.warpAffine(crop, similarity, (_SIDE, _SIDE), borderMode=cv2.BORDER_REPLICATE)
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Each vector along the last axis at length 1, or 0 if it has none."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

@@ -1,0 +1,78 @@
+"""The three model settings: the default download, a folder, or none."""
+
+import hashlib
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from castviewer.errors import CastviewerError
+from castviewer.faces import hub
+from castviewer.faces.cascades import Cascades
+from castviewer.faces.detector import Detector
+from castviewer.faces.embedder import Embedder, OnnxEmbedder
+from castviewer.faces.texture import TextureEmbedder
+
+DEFAULT = "default"
+BUILT_IN = "none"
+
+
+class Models(NamedTuple):
+    detector: Detector
+    embedder: Embedder
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.detector.name, self.embedder.name
+
+
+def load_models(setting: str, download_progress: Callable[[float], None]) -> Models:
+    """`setting` is `DEFAULT`, `BUILT_IN` or a folder. The default raises `DownloadError` if it cannot be had."""
+    if setting == BUILT_IN:
+        return _built_in()
+    if setting == DEFAULT:
+        hub.download(hub.DEFAULT_FILES, download_progress)
+        detector, embedder = (hub.models_folder() / file.name for file in hub.DEFAULT_FILES)
+        return _from_files(detector, embedder)
+    return _from_files(*files_in(Path(setting)))
+
+
+def files_in(folder: Path) -> tuple[Path, Path | None]:
+    """A folder's detector, and its embedder if it has one."""
+    if not folder.is_dir():
+        raise CastviewerError(f"The models folder {folder} does not exist.")
+    files = sorted(path for path in folder.iterdir() if path.suffix.lower() == ".onnx" and path.name[0] != ".")
+    detectors = [path for path in files if "yunet" in path.name.lower()]
+    embedders = [path for path in files if path not in detectors]
+    if len(detectors) != 1 or len(embedders) > 1:
+        raise CastviewerError(
+            f"The models folder {folder} must hold one .onnx file with 'yunet' in its name, and at most one other."
+        )
+    return detectors[0], next(iter(embedders), None)
+
+
+@lru_cache(maxsize=1)
+def _built_in() -> Models:
+    return Models(Cascades(), TextureEmbedder())
+
+
+def _from_files(detector: Path, embedder: Path | None) -> Models:
+    return _load(detector, _name("yunet", detector), embedder, _name("onnx", embedder) if embedder else "")
+
+
+@lru_cache(maxsize=1)
+def _load(detector: Path, detector_name: str, embedder: Path | None, embedder_name: str) -> Models:
+    from castviewer.faces.yunet import YuNet
+
+    return Models(
+        YuNet(detector, detector_name), OnnxEmbedder(embedder, embedder_name) if embedder else TextureEmbedder()
+    )
+
+
+def _name(kind: str, path: Path) -> str:
+    """By content, so that a moved or renamed model causes no new scan."""
+    try:
+        with path.open("rb") as file:
+            return f"{kind}-{hashlib.file_digest(file, 'sha256').hexdigest()}"
+    except OSError as error:
+        raise CastviewerError(f"{path} cannot be read: {error.strerror}.") from error

@@ -1,0 +1,109 @@
+"""Following the faces of one shot: a rare look at the whole frame, and cheap looks near each known face."""
+
+from collections import deque
+
+import numpy as np
+
+from castviewer.faces.detector import SAME_FACE_OVERLAP, Detection
+from castviewer.faces.found import FoundTrack
+from castviewer.faces.models import Models
+from castviewer.faces.trail import Trail
+from castviewer.video.picture import Picture
+
+_LOOK_SECONDS = 0.19
+_MEMORY_SECONDS = 1.6  # how far back a newly found face is followed
+_LOST_SECONDS = 0.7
+_COASTING_SECONDS = 3.0  # how long a face is followed by its look alone
+_CLOSING_SWEEP_SECONDS = 0.5
+_SWEEP_SIDE = 640
+
+
+class ShotTracker:
+    """Give it the shot's pictures in order, then call `finish`."""
+
+    def __init__(self, models: Models, start: float) -> None:
+        self._models = models
+        self._detector = models.detector
+        self._start = start
+        self._looks: deque[Picture] = deque()
+        self._look_times: list[float] = []
+        self._unseen: Picture | None = None
+        self._last_sweep = -np.inf
+        self._live: list[Trail] = []
+        self._ended: list[Trail] = []
+
+    def see(self, picture: Picture, thumbnail: np.ndarray) -> None:
+        self._unseen = picture
+        if not self._looks or picture.time - self._looks[-1].time >= _LOOK_SECONDS:
+            self._look(picture, picture.time - self._last_sweep >= self._detector.sweep_seconds)
+
+    def finish(self, end: float, onward: Picture | None = None) -> list[FoundTrack]:
+        """The shot's tracks. `onward` is the picture at `end`, if the shot goes on in the next chunk."""
+        if self._unseen:
+            self._look(self._unseen, self._unseen.time - self._last_sweep >= _CLOSING_SWEEP_SECONDS)
+        if onward and self._looks:
+            self._follow(onward, offer_portraits=False)
+        trails = [trail for trail in self._ended + self._live if self._is_believable(trail)]
+        edges = np.array([self._start, *np.add(self._look_times[:-1], self._look_times[1:]) / 2, end])
+        for trail in trails:
+            # A face is taken to come and go halfway between a look that saw it and one that did not.
+            first, last = np.searchsorted(self._look_times, [min(trail.sightings), trail.last_time])
+            trail.start, trail.end = float(edges[first]), float(edges[min(last + 1, len(edges) - 1)])
+        return [trail.finish(self._models) for trail in sorted(trails, key=lambda each: each.start)]
+
+    def _is_believable(self, trail: Trail) -> bool:
+        detected = sum(detection.score > 0 for detection in trail.sightings.values())
+        return detected >= min(2, len(self._look_times))
+
+    def _look(self, picture: Picture, sweep: bool) -> None:
+        self._unseen = None
+        self._follow(picture)
+        self._looks.append(picture)
+        self._look_times.append(picture.time)
+        if sweep:
+            self._last_sweep = picture.time
+            side = min(_SWEEP_SIDE, 2 * max(picture.video.width, picture.video.height))
+            for detection in self._detector.sweep(picture, side):
+                if not self._is_taken(picture.time, detection):
+                    self._adopt(picture, detection)
+        while picture.time - self._looks[0].time > _MEMORY_SECONDS:
+            self._looks.popleft()
+        for trail in list(self._live):
+            lost = picture.time - trail.last_time > _LOST_SECONDS
+            ended = lost or picture.time - trail.last_detected > _COASTING_SECONDS
+            trail.release_frames(np.inf if ended else self._looks[0].time)
+            if ended:
+                self._live.remove(trail)
+                self._ended.append(trail)
+
+    def _follow(self, picture: Picture, offer_portraits: bool = True) -> None:
+        earlier = {look.time: look for look in self._looks}
+        found = [
+            (trail, detection)
+            for trail in self._live
+            if (detection := self._detector.near(picture, trail.last_box, earlier.get(trail.last_time)))
+        ]
+        # When two trails reach for one face, it goes to the one that saw it last, then to the closer.
+        found.sort(key=lambda pair: (pair[0].last_time, pair[0].last_box.iou(pair[1].box)), reverse=True)
+        for trail, detection in found:
+            if not self._is_taken(picture.time, detection):
+                trail.add(picture, detection, offer_portraits)
+
+    def _is_taken(self, time: float, detection: Detection, also: tuple[Trail, ...] = ()) -> bool:
+        seen = (trail.sightings.get(time) for trail in (*self._live, *also))
+        return any(other and other.box.overlap(detection.box) >= SAME_FACE_OVERLAP for other in seen)
+
+    def _adopt(self, picture: Picture, detection: Detection) -> None:
+        """Start a trail, and follow it back through the pictures remembered."""
+        trail = Trail(picture, detection)
+        recent = tuple(other for other in self._ended if other.last_time >= self._looks[0].time)
+        later, box = picture, detection.box
+        for look in list(self._looks)[-2::-1]:
+            if later.time - look.time > _LOST_SECONDS:
+                break
+            if found := self._detector.near(look, box, later):
+                if self._is_taken(look.time, found, recent):
+                    break
+                trail.add(look, found)
+                later, box = look, found.box
+        self._live.append(trail)

@@ -1,0 +1,98 @@
+"""One face's sightings while it is being followed, and the track that they become."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from castviewer.boxes import Box
+from castviewer.faces import crops
+from castviewer.faces.detector import Detection
+from castviewer.faces.found import FoundFace, FoundTrack
+from castviewer.faces.models import Models
+from castviewer.faces.outfit import outfit
+from castviewer.video.picture import Picture
+
+MAX_FACES = 8  # kept per track and chunk
+_PORTRAIT_SECONDS = 0.6  # each such stretch offers its best face
+_CLEAR_PIXELS = 100  # a face this tall gains nothing from being larger
+_SECONDS_PER_EMBEDDING = 1.2
+
+
+@dataclass
+class _Portrait:
+    time: float
+    box: Box
+    quality: float
+    picture: Picture | None
+    crop: np.ndarray | None = None
+    outfit: np.ndarray | None = None
+
+    def cut_out(self) -> None:
+        """Take what is needed and let go of the frame."""
+        if self.picture:
+            self.crop, self.outfit = crops.cut(self.picture, self.box), outfit(self.picture, self.box)
+            self.picture = None
+
+
+class Trail:
+    def __init__(self, picture: Picture, detection: Detection) -> None:
+        self.sightings: dict[float, Detection] = {}
+        self.start = self.end = picture.time
+        self.last_time = self.last_detected = picture.time
+        self._born = picture.time
+        self._portraits: dict[int, _Portrait] = {}
+        self.add(picture, detection)
+
+    @property
+    def last_box(self) -> Box:
+        return self.sightings[self.last_time].box
+
+    def add(self, picture: Picture, detection: Detection, offer_portrait: bool = True) -> None:
+        self.sightings[picture.time] = detection
+        self.last_time = max(self.last_time, picture.time)
+        if detection.score:
+            self.last_detected = max(self.last_detected, picture.time)
+        stretch = int((picture.time - self._born) // _PORTRAIT_SECONDS)
+        rival, own = self._portraits.get(stretch), quality(detection, picture.video.height)
+        if offer_portrait and (rival is None or own > rival.quality):
+            self._portraits[stretch] = _Portrait(picture.time, detection.box, own, picture)
+
+    def release_frames(self, before: float) -> None:
+        for portrait in self._portraits.values():
+            if portrait.time < before:
+                portrait.cut_out()
+
+    def finish(self, models: Models) -> FoundTrack:
+        portraits = _spread(sorted(self._portraits.values(), key=lambda each: each.time), MAX_FACES)
+        worthwhile = 1 + int((self.end - self.start) / _SECONDS_PER_EMBEDDING)
+        most = models.embedder.faces_per_track
+        embedded = _spread(portraits, most if most >= MAX_FACES else min(worthwhile, most))
+        faces = []
+        for portrait in portraits:
+            portrait.cut_out()
+            assert portrait.crop is not None
+            face = FoundFace(portrait.time, portrait.box, portrait.quality, crops.encode(portrait.crop))
+            face.outfit = portrait.outfit
+            if any(portrait is each for each in embedded):
+                face.landmarks = models.detector.landmarks(portrait.crop)
+                face.embedding = models.embedder.embed(portrait.crop, face.landmarks)
+            faces.append(face)
+        boxes = np.array([(time, *detection.box) for time, detection in sorted(self.sightings.items())])
+        score = float(np.mean([detection.score for detection in self.sightings.values()]))
+        return FoundTrack(self.start, self.end, score, boxes, faces)
+
+
+def quality(detection: Detection, picture_height: int) -> float:
+    """0 to 1: how well a person could be recognised from this sighting."""
+    _, _, w, h = detection.box
+    inside = detection.box.shared_area(Box(0, 0, 1, 1)) / (w * h)
+    size = min(h * picture_height / _CLEAR_PIXELS, 1.0) ** 0.5
+    return detection.score**2 * (0.3 + 0.7 * detection.frontal) * size * inside**2
+
+
+def _spread(portraits: list[_Portrait], count: int) -> list[_Portrait]:
+    """The best of each of `count` equal runs."""
+    if len(portraits) <= count:
+        return portraits
+    runs = (portraits[len(portraits) * run // count : len(portraits) * (run + 1) // count] for run in range(count))
+    return [max(run, key=lambda each: each.quality) for run in runs]

@@ -1,0 +1,118 @@
+"""The YuNet face detector."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+import onnx
+from onnx import TensorProto, helper
+
+from castviewer.boxes import WHOLE, Box
+from castviewer.errors import CastviewerError
+from castviewer.faces import crops, runtime
+from castviewer.faces.detector import Detection, distinct
+from castviewer.faces.view import Still, View
+
+_STRIDES = (8, 16, 32)
+_FINDING_SCORE = 0.6
+_FOLLOWING_SCORE = 0.45  # a face that was here a moment ago needs less proof
+_COARSE_SIDE = 128  # the network misses faces that fill a large input
+_NEAR_SIDE = 96
+_NEAR_MARGIN = 2.3
+_NEAR_IOU = 0.15
+_LANDMARK_SIDE = 128
+_MAX_CANDIDATES = 5000
+
+
+class YuNet:
+    family = "yunet"
+    sweep_seconds = 1.0
+
+    def __init__(self, path: Path, name: str) -> None:
+        self.name = name
+        self._session = runtime.load(_for_any_size(path), path)
+
+    def sweep(self, view: View, finest: int) -> list[Detection]:
+        return distinct(detection for side in (finest, _COARSE_SIDE) for detection in self._sweep_at(view, side))
+
+    def near(self, view: View, box: Box, before: View | None = None) -> Detection | None:
+        window = box.square(view.aspect, _NEAR_MARGIN)
+        found = self._detect(view.colour(window, _NEAR_SIDE, _NEAR_SIDE), window, _FOLLOWING_SCORE)
+        best = max((detection for detection, _ in found), key=lambda each: each.box.iou(box), default=None)
+        return best if best and best.box.iou(box) >= _NEAR_IOU else None
+
+    def landmarks(self, crop: np.ndarray) -> np.ndarray | None:
+        found = self._detect(Still(crop).colour(WHOLE, _LANDMARK_SIDE, _LANDMARK_SIDE), WHOLE, 0.2)
+        middle = crops.centre()
+        best = max(found, key=lambda each: each[0].box.iou(middle), default=None)
+        return best[1] if best and best[0].box.iou(middle) >= 2 * _NEAR_IOU else None
+
+    def _sweep_at(self, view: View, side: int) -> list[Detection]:
+        width, height = (side, side / view.aspect) if view.aspect >= 1 else (side * view.aspect, side)
+        width, height = max(2 * round(width / 2), 2), max(2 * round(height / 2), 2)
+        image = view.colour(WHOLE, width, height)
+        padded = cv2.copyMakeBorder(image, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT)
+        region = Box(0, 0, padded.shape[1] / width, padded.shape[0] / height)
+        return [detection for detection, _ in self._detect(padded, region, _FINDING_SCORE)]
+
+    def _detect(self, image: np.ndarray, region: Box, least_score: float) -> list[tuple[Detection, np.ndarray]]:
+        """The faces in an image of `region`, each with its landmarks in fractions of the image."""
+        scores, shapes = self._session.run(None, {"pixels": image[None]})
+        scores = scores.ravel()
+        rows = np.flatnonzero(scores >= least_score)
+        if not len(rows):
+            return []
+        cells, steps = _grid(*image.shape[:2])
+        sizes = np.exp(shapes[0, rows, 2:4]) * steps[rows]
+        corners = (cells[rows] + shapes[0, rows, :2]) * steps[rows] - sizes / 2
+        boxes = np.hstack([corners, sizes]).tolist()
+        found = []
+        for kept in cv2.dnn.NMSBoxes(boxes, scores[rows].tolist(), 0, 0.3, top_k=_MAX_CANDIDATES):
+            row = rows[kept]
+            points = shapes[0, row, 4:].reshape(5, 2)
+            detection = Detection(
+                region.part(Box(*boxes[kept])), float(scores[row]), _frontal(points, sizes[kept, 1] / steps[row, 1])
+            )
+            found.append((detection, (cells[row] + points) * steps[row]))
+        return found
+
+
+def _frontal(points: np.ndarray, height: float) -> float:
+    """From how far apart the eyes are, and how nearly the nose lies between them."""
+    left, right, nose = points[:3, 0].tolist()
+    apart = max(right - left, 1e-3)
+    return min(apart / (0.33 * float(height)), 1.0) * max(1 - 0.6 * abs(nose - (left + right) / 2) / apart, 0.2)
+
+
+@lru_cache(maxsize=16)
+def _grid(height: int, width: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each output row's cell (column, row), and that cell's size in fractions of the image."""
+    cells = [np.indices((height // stride, width // stride))[::-1].reshape(2, -1).T for stride in _STRIDES]
+    strides = np.repeat(_STRIDES, [len(level) for level in cells])
+    return np.vstack(cells).astype(float), strides[:, None] / np.array([width, height])
+
+
+def _for_any_size(path: Path) -> bytes:
+    """The network with its fixed 640x640 input freed. It takes BGR bytes, and joins its twelve outputs into two."""
+    try:
+        model = onnx.load_model_from_string(path.read_bytes())
+    except Exception as error:  # protobuf's own errors
+        raise CastviewerError(f"{path.name} is not an ONNX model that can be run.") from error
+    graph = model.graph
+    heads = {head: [f"{head}_{stride}" for stride in _STRIDES] for head in ("cls", "obj", "bbox", "kps")}
+    if {output.name for output in graph.output} != {name for names in heads.values() for name in names}:
+        raise CastviewerError(f"{path.name} is not a YuNet face detector of 2023 or later.")
+    nodes = [
+        helper.make_node("Cast", ["pixels"], ["floats"], to=TensorProto.FLOAT),
+        helper.make_node("Transpose", ["floats"], [graph.input[0].name], perm=[0, 3, 1, 2]),
+        *graph.node,
+        *(helper.make_node("Concat", names, [head], axis=1) for head, names in heads.items()),
+        helper.make_node("Mul", ["cls", "obj"], ["product"]),
+        helper.make_node("Sqrt", ["product"], ["scores"]),
+        helper.make_node("Concat", ["bbox", "kps"], ["shapes"], axis=2),
+    ]
+    pixels = helper.make_tensor_value_info("pixels", TensorProto.UINT8, [1, "height", "width", 3])
+    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ("scores", "shapes")]
+    graph.CopyFrom(helper.make_graph(nodes, graph.name, [pixels], outputs, graph.initializer))
+    return model.SerializeToString()
