@@ -1,0 +1,160 @@
+"""The cast as it stands: results with the user's decisions on top. Immutable, so any thread may read it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import count, groupby
+
+import numpy as np
+
+from castviewer.errors import CastviewerError
+from castviewer.project.footage import Footage, stored_id
+from castviewer.project.history import History
+from castviewer.project.records import Face, Film, Grouping, Person, Placement, Span, Track
+from castviewer.project.spans import joined, length, without
+from castviewer.project.verdicts import Verdicts
+
+_ASIDE = Placement(None, 0.0)
+
+
+class Cast:
+    """
+    films     by id
+    tracks    by id, without those that are not faces or lie wholly in a range left out
+    people    largest screen time first
+    objects   the same, for what the user follows that is not a person
+    extras    the face tracks set aside, by film and time
+    is_grouped  false while the grouping has yet to catch up with a scan, a setting or an edit
+    """
+
+    def __init__(
+        self,
+        films: Mapping[int, Film],
+        footage: Footage,
+        history: History,
+        grouping: Grouping,
+        is_grouped: bool,
+    ) -> None:
+        self.films = films
+        self.footage = footage
+        self.history = history
+        self.is_grouped = is_grouped
+        self.verdicts = Verdicts((decision for edit in history.done for decision in edit.decisions), footage)
+        in_order = sorted(footage.tracks.values(), key=lambda track: (track.film, track.start))
+        self.tracks = {track.id: track for track in in_order if self._counts(track)}
+        self._placements = {track: self._place(track, grouping) for track in self.tracks}
+        members = defaultdict(list)
+        for track in self.tracks.values():
+            members[self._placements[track.id].person].append(track)
+        self.extras = tuple(track for track in members.pop(None, ()) if track.origin != "object")
+        self._everyone = {id: self._person(id, tuple(tracks)) for id, tracks in members.items() if id}
+        ranked = sorted(self._everyone.values(), key=lambda person: (-person.screen_time, person.id))
+        self.people = tuple(person for person in ranked if person.tracks[0].origin != "object")
+        self.objects = tuple(person for person in ranked if person.tracks[0].origin == "object")
+
+    def person(self, id: int) -> Person:
+        if id not in self._everyone:
+            raise CastviewerError(f"There is no person with the id {id}.")
+        return self._everyone[id]
+
+    def find_person(self, id: int) -> Person | None:
+        """That person, or the one that they were merged into."""
+        return self._everyone.get(self.verdicts.survivor(id))
+
+    def track(self, id: int) -> Track:
+        """Any track, also one that is not a face or is left out."""
+        if id not in self.footage.tracks:
+            raise CastviewerError(f"There is no track with the id {id}.")
+        return self.footage.tracks[id]
+
+    def person_of(self, track: int) -> Person | None:
+        return self._everyone.get(self._placements.get(track, _ASIDE).person or 0)
+
+    def confidence(self, track: int) -> float:
+        """How likely the track is to be with the right person, 0 to 1."""
+        return self._placements.get(track, _ASIDE).confidence
+
+    def is_confirmed(self, track: int) -> bool:
+        pin = self.verdicts.pins.get(track)
+        return pin is not None and pin.sure
+
+    def tracks_at(self, film: int, time: float) -> list[Track]:
+        """The tracks on screen in the frame that starts at `time`."""
+        tracks, spans = self._by_film.get(film, ([], np.empty((0, 2))))
+        near = np.flatnonzero((spans[:, 0] <= time + 1) & (time < spans[:, 1]))
+        return [tracks[row] for row in near if tracks[row].covers(time)]
+
+    def appearances(self, tracks: Iterable[Track], gap: float = 0.0) -> dict[int, list[Span]]:
+        """By film, when any of the tracks is on screen, with gaps up to `gap` seconds joined."""
+        return self._counted(((track.film, (track.start, track.end)) for track in tracks), gap)
+
+    def shots(self, tracks: Iterable[Track]) -> dict[int, list[Span]]:
+        """By film, the shots that hold any of the tracks."""
+        films = self.films
+        return self._counted((t.film, films[t.film].shot_span(films[t.film].shot_at(t.start))) for t in tracks)
+
+    @cached_property
+    def duration(self) -> float:
+        """Seconds of film that count: what a share of screen time is a share of."""
+        return _total(self._counted((film.id, (0.0, film.duration)) for film in self.films.values()))
+
+    @cached_property
+    def extras_time(self) -> float:
+        """Seconds in which a face that is set aside is visible."""
+        return _total(self.appearances(self.extras))
+
+    def unused_ids(self) -> Iterator[int]:
+        """Ids for new people, lowest first: nobody has them, and no decision in force speaks of them."""
+        return (id for id in count(1) if id not in self._everyone and id not in self.verdicts.mentioned)
+
+    @cached_property
+    def _by_film(self) -> dict[int, tuple[list[Track], np.ndarray]]:
+        films = {film: list(tracks) for film, tracks in groupby(self.tracks.values(), lambda track: track.film)}
+        return {film: (tracks, np.array([(t.start, t.end) for t in tracks])) for film, tracks in films.items()}
+
+    def _counted(self, spans: Iterable[tuple[int, Span]], gap: float = 0.0) -> dict[int, list[Span]]:
+        by_film = defaultdict(list)
+        for film, span in spans:
+            by_film[film].append(span)
+        left_out = self.verdicts.left_out
+        return {film: without(joined(spans, gap), left_out.get(film, ())) for film, spans in by_film.items()}
+
+    def _counts(self, track: Track) -> bool:
+        holes = self.verdicts.left_out.get(track.film)
+        return track.id not in self.verdicts.not_faces and bool(not holes or without([(track.start, track.end)], holes))
+
+    def _place(self, track: int, grouping: Grouping) -> Placement:
+        grouped = grouping.get(track) or grouping.get(stored_id(track), _ASIDE)
+        if pin := self.verdicts.pins.get(track):
+            return Placement(pin.person, 1.0 if pin.sure else grouped.confidence)
+        if grouped.person is None:
+            return grouped
+        person = self.verdicts.survivor(grouped.person)
+        if person in self.verdicts.rejected.get(track, ()):
+            return _ASIDE
+        return grouped if person == grouped.person else Placement(person, grouped.confidence)
+
+    def _person(self, id: int, tracks: tuple[Track, ...]) -> Person:
+        texts = self.verdicts.texts.get(id, {})
+        return Person(
+            id=id,
+            name=texts.get("name") or f"{'Object' if tracks[0].origin == 'object' else 'Person'} {id}",
+            is_named=bool(texts.get("name")),
+            role=texts.get("role", ""),
+            notes=texts.get("notes", ""),
+            is_confirmed=all(self.is_confirmed(track.id) for track in tracks),
+            portrait=self._portrait(id, tracks),
+            tracks=tracks,
+            screen_time=_total(self.appearances(tracks)),
+            shot_time=_total(self.shots(tracks)),
+        )
+
+    def _portrait(self, person: int, tracks: tuple[Track, ...]) -> Face:
+        mark = self.verdicts.portraits.get(person)
+        if mark and (track := self.footage.find(mark)) and track in tracks:
+            return min(track.faces, key=lambda face: abs(face.time - mark.time))
+        return max(tracks, key=lambda t: t.best_face.quality * (0.5 + self._placements[t.id].confidence)).best_face
+
+
+def _total(spans: dict[int, list[Span]]) -> float:
+    return sum(map(length, spans.values()))

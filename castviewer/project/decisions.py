@@ -1,0 +1,147 @@
+"""Each kind of thing that the user can decide, and its stored form."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from castviewer.project.records import Mark
+
+Marks = tuple[Mark, ...]
+
+
+@dataclass(frozen=True)
+class Assign:
+    """These faces are this person's, or with None are set aside.
+
+    Naming or merging holds a person's faces in place without the user having looked at each: not `sure`.
+    """
+
+    marks: Marks
+    person: int | None
+    sure: bool
+
+
+@dataclass(frozen=True)
+class Reject:
+    """These faces are not this person's."""
+
+    marks: Marks
+    person: int
+
+
+@dataclass(frozen=True)
+class NotFace:
+    marks: Marks
+
+
+@dataclass(frozen=True)
+class Merge:
+    person: int
+    into: int
+
+
+@dataclass(frozen=True)
+class Apart:
+    """These are two people."""
+
+    person: int
+    other: int
+
+
+@dataclass(frozen=True)
+class Describe:
+    person: int
+    field: str  # name, role or notes
+    text: str
+
+
+@dataclass(frozen=True)
+class Portrait:
+    marks: Marks
+    person: int
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The track through this mark becomes two, the second starting at the mark."""
+
+    marks: Marks
+
+
+@dataclass(frozen=True)
+class Adjust:
+    """The track through this mark has this box at that moment."""
+
+    marks: Marks
+    box: tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Draw:
+    """A track that the user started. Scans never replace it, so its id is as lasting as a mark."""
+
+    track: int
+
+
+@dataclass(frozen=True)
+class LeaveOut:
+    """Leave this range out of every count, or count it again."""
+
+    film: int
+    start: float
+    end: float
+    left_out: bool
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """Eye, eye and mouth of the face at this mark, in fractions of the picture, and which the user moved."""
+
+    marks: Marks
+    points: tuple[tuple[float, float], ...]
+    moved: tuple[bool, ...]
+
+
+@dataclass(frozen=True)
+class Remember:
+    """Any other undoable value that JSON can hold, such as a pasted cast list. None forgets it."""
+
+    key: str
+    value: Any
+
+
+Decision = (
+    Assign | Reject | NotFace | Merge | Apart | Describe | Portrait | Cut | Adjust | Draw | LeaveOut | Landmarks
+) | Remember
+
+# These names are the file format.
+_KINDS: dict[str, type[Decision]] = {
+    "assign": Assign,
+    "reject": Reject,
+    "not_face": NotFace,
+    "merge": Merge,
+    "apart": Apart,
+    "describe": Describe,
+    "portrait": Portrait,
+    "cut": Cut,
+    "adjust": Adjust,
+    "draw": Draw,
+    "leave_out": LeaveOut,
+    "landmarks": Landmarks,
+    "remember": Remember,
+}
+_NAMES = {kind: name for name, kind in _KINDS.items()}
+
+
+def to_json(decisions: Iterable[Decision]) -> str:
+    rows = [{"kind": _NAMES[type(decision)], **vars(decision)} for decision in decisions]
+    return json.dumps(rows, separators=(",", ":"), allow_nan=False)
+
+
+def from_json(text: str) -> tuple[Decision, ...]:
+    rows = json.loads(text)
+    for row in rows:
+        if "marks" in row:
+            row["marks"] = tuple(Mark(*mark) for mark in row["marks"])
+    return tuple(_KINDS[row.pop("kind")](**row) for row in rows)

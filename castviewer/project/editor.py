@@ -1,0 +1,247 @@
+"""Every edit that the window, the command line and Python can make. Each is saved at once and can be undone."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import combinations
+from math import isfinite
+from typing import Any
+
+from castviewer.boxes import Box
+from castviewer.errors import CastviewerError
+from castviewer.faces.found import FoundTrack
+from castviewer.project import decisions as d
+from castviewer.project.cast import Cast
+from castviewer.project.project import Project
+from castviewer.project.records import Mark, Origin, Person, Track
+from castviewer.project.together import SharedFrame, shared_frame
+
+MAX_NAME = 200
+MAX_NOTES = 100_000
+
+
+class SharedFrameError(CastviewerError):
+    """The edit would make two faces in one frame one person. Mirrors and split screens exist: `force` it."""
+
+    def __init__(self, message: str, frame: SharedFrame) -> None:
+        super().__init__(message)
+        self.frame = frame
+
+
+class Editor:
+    """People and tracks are given by id."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def undo(self) -> str | None:
+        """Take back the last edit and give its title, or None if there is none."""
+        return self._project.undo()
+
+    def redo(self) -> str | None:
+        return self._project.redo()
+
+    def rename(self, person: int, name: str) -> None:
+        """The name stays with the faces that the person has now. An empty name takes it off."""
+        name = _one_line(name)
+        with self._editing() as cast:
+            old = cast.person(person)
+            if name != (old.name if old.is_named else ""):
+                title = f"Rename {old.name} to {name}" if name else f"Remove the name {old.name}"
+                self._project.record(title, [_hold(cast, old), d.Describe(person, "name", name)])
+
+    def describe(self, person: int, role: str | None = None, notes: str | None = None) -> None:
+        if notes and len(notes) > MAX_NOTES:
+            raise CastviewerError(f"Notes are limited to {MAX_NOTES:,} characters.")
+        with self._editing() as cast:
+            old = cast.person(person)
+            texts = {"role": role and _one_line(role), "notes": notes}
+            changed = {field: text for field, text in texts.items() if text not in (None, getattr(old, field))}
+            if changed:
+                described = [d.Describe(person, field, text or "") for field, text in changed.items()]
+                self._project.record(f"Edit {old.name}'s {' and '.join(changed)}", [_hold(cast, old), *described])
+
+    def choose_portrait(self, track: int, face: int | None = None) -> None:
+        """Show the track's person by this face of it, or by its best."""
+        with self._editing() as cast:
+            chosen, person = cast.track(track), cast.person_of(track)
+            if person is None:
+                raise CastviewerError("That face belongs to nobody yet, so it cannot be a portrait.")
+            mark = chosen.mark(next((each for each in chosen.faces if each.id == face), chosen.best_face))
+            self._project.record(
+                f"Choose {person.name}'s portrait", [_hold(cast, person), d.Portrait((mark,), person.id)]
+            )
+
+    def merge(self, people: Sequence[int], force: bool = False) -> int:
+        """Make them one, and give its id: that of the first with a name, or else of the first."""
+        with self._editing() as cast:
+            members = [cast.person(person) for person in dict.fromkeys(people)]
+            if len(members) < 2:
+                raise CastviewerError("A merge needs at least two different people.")
+            _require_one_kind(person.tracks[0] for person in members)
+            for one, other in () if force else combinations(members, 2):
+                _require_apart(one.tracks, other.tracks, f"{one.name} and {other.name} are")
+            kept = next((person for person in members if person.is_named), members[0])
+            others = [person for person in members if person is not kept]
+            self._project.record(
+                f"Merge {others[0].name if len(others) == 1 else f'{len(others)} people'} into {kept.name}",
+                [
+                    *(_hold(cast, person) for person in members),
+                    *(d.Merge(other.id, kept.id) for other in others),
+                ],
+            )
+            return kept.id
+
+    def keep_apart(self, person: int, other: int) -> None:
+        """They are two people."""
+        with self._editing() as cast:
+            one, two = cast.person(person), cast.person(other)
+            decisions: list[d.Decision] = [_hold(cast, one), _hold(cast, two), d.Apart(person, other)]
+            self._project.record(f"Keep {one.name} and {two.name} apart", decisions)
+
+    def move(self, tracks: Iterable[int], person: int | None = None, force: bool = False) -> int:
+        """Give the tracks to a person, or split them off as a new one. Gives that person's id."""
+        with self._editing() as cast:
+            moved = _chosen(cast, tracks)
+            target = None if person is None else cast.person(person)
+            staying = [track for track in target.tracks if track not in moved] if target else []
+            _require_one_kind([*moved, *staying[:1]])
+            if target and not force:
+                _require_apart(moved, staying, f"That face and {target.name} are")
+            owner = target.id if target else next(cast.unused_ids())
+            # Holding what is left of the sources keeps regrouping from pulling it after the tracks.
+            sources = {source for track in moved if (source := cast.person_of(track.id))} - {target}
+            decisions: list[d.Decision] = [_hold(cast, each) for each in (*sources, target) if each]
+            decisions += [d.Apart(source.id, owner) for source in sources if target is None]
+            decisions.append(d.Assign(cast.footage.marks(moved), owner, sure=True))
+            self._project.record(f"Move {_counted(moved)} to {target.name if target else 'a new person'}", decisions)
+            return owner
+
+    def judge(self, person: int, same: Iterable[int] = (), different: Iterable[int] = ()) -> None:
+        """Answer "is this that person?" for some tracks. Those that are not are grouped afresh."""
+        with self._editing() as cast:
+            who = cast.person(person)
+            yes, no = [cast.track(track) for track in same], [cast.track(track) for track in different]
+            _require_one_kind([*yes, who.tracks[0]])
+            said = [f"{_counted(tracks)} {verb}" for tracks, verb in ((yes, "as"), (no, "as not")) if tracks]
+            if said:
+                marks = cast.footage.marks
+                self._project.record(
+                    f"Mark {' and '.join(said)} {who.name}",
+                    [_hold(cast, who), d.Assign(marks(yes), person, sure=True), d.Reject(marks(no), person)],
+                )
+
+    def confirm(self, tracks: Iterable[int]) -> None:
+        """Vouch for these tracks where they are."""
+        with self._editing() as cast:
+            chosen = _chosen(cast, tracks)
+            by_person: dict[int | None, list[Track]] = {}
+            for track in chosen:
+                person = cast.person_of(track.id)
+                by_person.setdefault(person.id if person else None, []).append(track)
+            decisions = [d.Assign(cast.footage.marks(own), id, sure=True) for id, own in by_person.items()]
+            self._project.record(f"Confirm {_counted(chosen)}", decisions)
+
+    def set_aside(self, tracks: Iterable[int]) -> None:
+        """List these tracks under Extras, as nobody's."""
+        with self._editing() as cast:
+            chosen = _chosen(cast, tracks)
+            self._project.record(
+                f"Move {_counted(chosen)} to Extras", [d.Assign(cast.footage.marks(chosen), None, sure=True)]
+            )
+
+    def hide_extras(self, under: float) -> int:
+        """Set aside everyone unnamed with less than `under` seconds of screen time. Gives how many."""
+        with self._editing() as cast:
+            minor = [person for person in cast.people if person.screen_time < under and not person.is_named]
+            if minor:
+                marks = cast.footage.marks(track for person in minor for track in person.tracks)
+                self._project.record(f"Hide everyone under {under:g} s", [d.Assign(marks, None, sure=True)])
+            return len(minor)
+
+    def not_a_face(self, tracks: Iterable[int]) -> None:
+        with self._editing() as cast:
+            chosen = _chosen(cast, tracks)
+            self._project.record(f"Mark {_counted(chosen)} as not a face", [d.NotFace(cast.footage.marks(chosen))])
+
+    def cut_track(self, track: int, time: float) -> int:
+        """Cut a track in two before the frame at `time`. Gives the second piece."""
+        with self._editing() as cast:
+            whole = cast.track(track)
+            if not (whole.start < time and whole.covers(time)):
+                raise CastviewerError("A track can only be cut after its first frame and before its end.")
+            mark = cast.footage.mark_at(whole, time)
+            self._project.record("Cut a track", [d.Cut((mark,))])
+            return (self._project.cast.footage.find(mark) or whole).id
+
+    def adjust_box(self, track: int, time: float, box: Box) -> None:
+        with self._editing() as cast:
+            chosen = cast.track(track)
+            if not chosen.covers(time):
+                raise CastviewerError("That track is not on screen at that time.")
+            if not all(map(isfinite, box)) or min(box[2:]) <= 0:
+                raise CastviewerError("A box needs a width and a height.")
+            self._project.record("Adjust a box", [d.Adjust((cast.footage.mark_at(chosen, time),), box)])
+
+    def add_track(self, film: int, origin: Origin, found: FoundTrack) -> int:
+        """Keep a face or object that the user drew and the engine followed. Gives its id."""
+        with self._editing():
+            track = self._project.add_track(film, origin, found)
+            self._project.record("Follow an object" if origin == "object" else "Draw a face", [d.Draw(track)])
+            return track
+
+    def leave_out(self, film: int, start: float, end: float, left_out: bool = True) -> None:
+        """Leave a range, such as the credits, out of every count; or count it again."""
+        with self._editing() as cast:
+            if film not in cast.films:
+                raise CastviewerError(f"There is no film with the id {film}.")
+            start, end = max(start, 0.0), min(end, cast.films[film].duration)
+            if not start < end:
+                raise CastviewerError("A range must lie in the film and end after it starts.")
+            title = "Leave out a range" if left_out else "Count a range again"
+            self._project.record(title, [d.LeaveOut(film, start, end, left_out)])
+
+    def place_landmarks(self, mark: Mark, points: Sequence[tuple[float, float]], moved: Sequence[bool]) -> None:
+        self._project.record("Place landmarks", [d.Landmarks((mark,), tuple(points), tuple(moved))])
+
+    def remember(self, title: str, key: str, value: Any) -> None:
+        """Keep a value under `cast.verdicts.remembered[key]`."""
+        self._project.record(title, [d.Remember(key, value)])
+
+    @contextmanager
+    def _editing(self) -> Iterator[Cast]:
+        with self._project.changing():
+            yield self._project.cast
+
+
+def _hold(cast: Cast, person: Person) -> d.Assign:
+    """Anchor a person to the faces that they have now."""
+    loose = [track for track in person.tracks if track.id not in cast.verdicts.pins]
+    return d.Assign(cast.footage.marks(loose), person.id, sure=False)
+
+
+def _chosen(cast: Cast, tracks: Iterable[int]) -> list[Track]:
+    chosen = [cast.track(track) for track in dict.fromkeys(tracks)]
+    if not chosen:
+        raise CastviewerError("No tracks were chosen.")
+    return chosen
+
+
+def _counted(tracks: Sequence[Track]) -> str:
+    return "1 track" if len(tracks) == 1 else f"{len(tracks)} tracks"
+
+
+def _one_line(text: str) -> str:
+    line = " ".join(text.split())
+    if len(line) > MAX_NAME:
+        raise CastviewerError(f"Names and roles are limited to {MAX_NAME} characters.")
+    return line
+
+
+def _require_one_kind(tracks: Iterable[Track]) -> None:
+    if len({track.origin == "object" for track in tracks}) > 1:
+        raise CastviewerError("People and objects cannot be put together.")
+
+
+def _require_apart(tracks: Sequence[Track], others: Sequence[Track], who: str) -> None:
+    if frame := shared_frame(tracks, others):
+        raise SharedFrameError(f"{who} in one frame together, at {frame.time:.1f} s.", frame)

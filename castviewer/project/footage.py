@@ -1,0 +1,140 @@
+"""The tracks as the user has shaped them, and which of them a mark points at."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from castviewer.boxes import Box
+from castviewer.project.decisions import Adjust, Cut, Decision, Draw
+from castviewer.project.records import Mark, Track
+
+SHAPING = (Draw, Cut, Adjust)
+
+_MIN_IOU = 0.25
+_REACH_SECONDS = 0.25  # another scan may find a track a moment shorter
+_ADJUST_FADE_SECONDS = 0.5
+_PIECE_IDS = 10**9  # the n-th piece of a cut track has its id plus n times this
+
+
+def stored_id(track: int) -> int:
+    """The stored track that this one is, or is a piece of."""
+    return track % _PIECE_IDS
+
+
+class Footage:
+    """`tracks` is the stored tracks after the `shaping` decisions."""
+
+    def __init__(self, stored: Mapping[int, Track], shaping: Sequence[Decision], found: dict[Mark, int]) -> None:
+        """`found` remembers each mark's stored track. It holds for as long as no track is deleted."""
+        self.shaping = shaping
+        self._found = found
+        self._lost: set[Mark] = set()
+        drawn = {decision.track for decision in shaping if isinstance(decision, Draw)}
+        self._stored = {id: track for id, track in stored.items() if track.origin == "scan" or id in drawn}
+        self._by_film: dict[int, tuple[list[Track], np.ndarray]] = {}
+        self._pieces: dict[int, list[Track]] = {}
+        self.tracks = dict(self._stored)
+        self._drop_duplicates_of(self._stored[id] for id in drawn & self._stored.keys())
+        self._reshape()
+
+    def find(self, mark: Mark) -> Track | None:
+        track = self._find_stored(mark)
+        pieces = self._pieces.get(track or 0)
+        if pieces:
+            return next((piece for piece in pieces if mark.time < piece.end), pieces[-1])
+        return self.tracks.get(track or 0)
+
+    def mark_at(self, track: Track, time: float) -> Mark:
+        """A mark on the track's stored box, which is the one that `find` and later scans will see."""
+        return Mark.at(track.film, time, self._stored[stored_id(track.id)].box_at(time))
+
+    def marks(self, tracks: Iterable[Track]) -> tuple[Mark, ...]:
+        marks = []
+        for track in tracks:
+            for mark in track.marks:
+                self._found[mark] = stored_id(track.id)
+                marks.append(mark)
+        return tuple(marks)
+
+    def _find_stored(self, mark: Mark) -> int | None:
+        known = self._found.get(mark)
+        if known in self._stored or mark in self._lost:
+            return known
+        near = self._near(mark.film, mark.time, _REACH_SECONDS)
+        matches = [
+            (track.covers(mark.time), overlap, track.id)
+            for track in near
+            if (overlap := track.box_at(mark.time).iou(mark.box)) >= _MIN_IOU
+        ]
+        if not matches:
+            self._lost.add(mark)
+            return None
+        covers, _, track = max(matches)
+        if covers:  # otherwise the right track may be in a chunk still to come
+            self._found[mark] = track
+        return track
+
+    def _near(self, film: int, time: float, reach: float) -> list[Track]:
+        if not self._by_film:
+            films = defaultdict(list)
+            for track in self._stored.values():
+                films[track.film].append(track)
+            self._by_film = {
+                id: (tracks, np.array([(track.start, track.end) for track in tracks])) for id, tracks in films.items()
+            }
+        if film not in self._by_film:
+            return []
+        tracks, spans = self._by_film[film]
+        close = (spans[:, 0] - reach <= time) & (time < spans[:, 1] + reach)
+        return [tracks[row] for row in np.flatnonzero(close) if tracks[row].id in self._stored]
+
+    def _drop_duplicates_of(self, drawn_tracks: Iterable[Track]) -> None:
+        """A later scan may find a face that the user drew. Theirs stands, so it is not counted twice."""
+        for drawn in [track for track in drawn_tracks if track.origin == "drawn"]:
+            for time, *box in drawn.boxes.tolist():
+                for track in self._near(drawn.film, time, 0):
+                    inside = drawn.covers(track.best_face.time)
+                    if track.origin == "scan" and inside and track.box_at(time).iou(Box(*box)) >= 2 * _MIN_IOU:
+                        del self._stored[track.id], self.tracks[track.id]
+
+    def _reshape(self) -> None:
+        cuts = defaultdict(set)
+        for decision in self.shaping:
+            if isinstance(decision, Cut | Adjust) and (track := self._find_stored(mark := decision.marks[0])):
+                if isinstance(decision, Adjust):
+                    self.tracks[track] = _adjusted(self.tracks[track], mark.time, Box(*decision.box))
+                elif self.tracks[track].start < mark.time < self.tracks[track].end:
+                    cuts[track].add(mark.time)
+        for track, times in cuts.items():
+            whole = self.tracks[track]
+            spans = pairwise([whole.start, *sorted(times), whole.end])
+            self._pieces[track] = [_piece(whole, number, *span) for number, span in enumerate(spans)]
+            self.tracks.update((piece.id, piece) for piece in self._pieces[track])
+
+
+def _adjusted(track: Track, time: float, box: Box) -> Track:
+    """The track with `box` at `time`, and the correction fading out on both sides."""
+    correction = np.subtract(box, track.box_at(time))
+    edges = np.clip([time - _ADJUST_FADE_SECONDS, time + _ADJUST_FADE_SECONDS], track.start, track.end)
+    times = np.unique([*track.boxes[:, 0], time, *edges])
+    weights = np.clip(1 - np.abs(times - time) / _ADJUST_FADE_SECONDS, 0, 1)
+    boxes = np.array([track.box_at(moment) for moment in times]) + np.outer(weights, correction)
+    boxes[:, 2:] = np.maximum(boxes[:, 2:], min(box.w, box.h) / 4)
+    return replace(track, boxes=np.column_stack([times, boxes]))
+
+
+def _piece(track: Track, number: int, start: float, end: float) -> Track:
+    times = track.boxes[:, 0]
+    inside = track.boxes[(times >= start) & (times < end)]
+    nearest = min(track.faces, key=lambda face: abs(face.time - (start + end) / 2))
+    return replace(
+        track,
+        id=track.id + number * _PIECE_IDS,
+        start=start,
+        end=end,
+        boxes=inside if len(inside) else np.array([[start, *track.box_at(start)]]),
+        faces=tuple(face for face in track.faces if start <= face.time < end) or (nearest,),
+    )

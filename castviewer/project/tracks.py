@@ -1,0 +1,130 @@
+"""Storing and reading what scans find: chunks, tracks and their faces."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal
+
+import numpy as np
+
+from castviewer.boxes import Box
+from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
+from castviewer.project.database import Database
+from castviewer.project.records import Face, Origin, Track
+
+Description = Literal["landmarks", "embedding", "outfit"]
+
+_BOXES = np.dtype("<f8")
+_VECTOR = np.dtype("<f2")
+_STITCH_IOU = 0.3
+
+
+def start_scan(database: Database, film: int, detector: str, embedder: str) -> None:
+    """Forget the film's last scan. What the user drew stays."""
+    database.write("DELETE FROM chunks WHERE film = ?", [film])
+    database.write("DELETE FROM tracks WHERE film = ? AND origin = 'scan'", [film])
+    database.write("UPDATE films SET detector = ?, embedder = ? WHERE id = ?", [detector, embedder, film])
+
+
+def add_chunk(database: Database, film: int, chunk: FoundChunk) -> list[int]:
+    """Store the film's next chunk, stitched to the one before. Gives the tracks that it made or extended."""
+    database.write(
+        "INSERT INTO chunks VALUES (?, ?, ?, ?, ?)",
+        [film, chunk.start, chunk.stop, json.dumps(chunk.cuts), json.dumps(chunk.unreadable)],
+    )
+    query = "SELECT id FROM tracks WHERE film = ? AND stop = ? AND origin = 'scan'"
+    ending = read_tracks(database, [track for (track,) in database.rows(query, [film, chunk.start])])
+    running_on = [track for track in ending.values() if track.boxes[-1, 0] == chunk.start]
+    touched = []
+    for found in chunk.tracks:
+        first_box = Box(*found.boxes[0, 1:])
+        overlaps = {track: track.box_at(chunk.start).iou(first_box) for track in running_on}
+        earlier = max(overlaps, key=lambda track: overlaps[track], default=None)
+        if earlier and found.start == chunk.start and overlaps[earlier] >= _STITCH_IOU:
+            running_on.remove(earlier)
+            touched.append(_extend(database, earlier, found))
+        else:
+            touched.append(add_track(database, film, "scan", found))
+    return touched
+
+
+def add_track(database: Database, film: int, origin: Origin, found: FoundTrack) -> int:
+    track = database.write(
+        "INSERT INTO tracks (film, origin, start, stop, score, boxes) VALUES (?, ?, ?, ?, ?, ?)",
+        [film, origin, found.start, found.end, found.score, found.boxes.astype(_BOXES).tobytes()],
+    )
+    add_faces(database, track, found.faces)
+    return track
+
+
+def _extend(database: Database, track: Track, found: FoundTrack) -> int:
+    boxes = np.vstack([track.boxes[:-1], found.boxes])
+    score = np.average([track.score, found.score], weights=[len(track.boxes), len(found.boxes)])
+    database.write(
+        "UPDATE tracks SET stop = ?, score = ?, boxes = ? WHERE id = ?",
+        [found.end, float(score), boxes.astype(_BOXES).tobytes(), track.id],
+    )
+    add_faces(database, track.id, found.faces)
+    return track.id
+
+
+def add_faces(database: Database, track: int, faces: Iterable[FoundFace]) -> None:
+    for found in faces:
+        face = database.write(
+            "INSERT INTO faces (track, time, x, y, w, h, quality) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [track, found.time, *found.box, found.quality],
+        )
+        vectors = (found.landmarks, found.embedding, found.outfit)
+        database.write("INSERT INTO descriptions VALUES (?, ?, ?, ?)", [face, *map(_packed, vectors)])
+        database.write("INSERT INTO crops VALUES (?, ?)", [face, found.jpeg])
+
+
+def describe_face(database: Database, face: int, what: Description, vector: np.ndarray | None) -> None:
+    database.write(f"UPDATE descriptions SET {what} = ? WHERE face = ?", [_packed(vector), face])
+
+
+def read_tracks(database: Database, ids: Iterable[int] | None = None) -> dict[int, Track]:
+    """Those tracks, or all."""
+    where, values = ("", []) if ids is None else ("WHERE {} IN (SELECT value FROM json_each(?))", [_list(ids)])
+    faces = defaultdict(list)
+    for track, face, time, x, y, w, h, quality in database.rows(
+        f"SELECT track, id, time, x, y, w, h, quality FROM faces {where.format('track')} ORDER BY track, time",
+        values,
+    ):
+        faces[track].append(Face(face, time, Box(x, y, w, h), quality))
+    return {
+        track: Track(
+            track,
+            film,
+            origin,
+            start,
+            end,
+            score,
+            np.frombuffer(boxes, _BOXES).reshape(-1, 5),
+            tuple(faces[track]),
+        )
+        for track, film, origin, start, end, score, boxes in database.rows(
+            f"SELECT id, film, origin, start, stop, score, boxes FROM tracks {where.format('id')}", values
+        )
+    }
+
+
+def read_descriptions(database: Database, what: Description, faces: Iterable[int]) -> dict[int, np.ndarray]:
+    """By face id, for those of the faces that have one."""
+    query = (
+        f"SELECT face, {what} FROM descriptions WHERE face IN (SELECT value FROM json_each(?)) AND {what} IS NOT NULL"
+    )
+    return {face: np.frombuffer(vector, _VECTOR) for face, vector in database.rows(query, [_list(faces)])}
+
+
+def read_crop(database: Database, face: int) -> bytes | None:
+    """None if a new scan has since replaced the face."""
+    return database.value("SELECT jpeg FROM crops WHERE face = ?", [face])
+
+
+def _packed(vector: np.ndarray | None) -> bytes | None:
+    return None if vector is None else vector.astype(_VECTOR).tobytes()
+
+
+def _list(ids: Iterable[int]) -> str:
+    return json.dumps(list(ids))
