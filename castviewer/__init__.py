@@ -1,1 +1,23 @@
-"""Open a film and browse its cast."""
+"""Open a film and browse its cast.
+
+>>> import castviewer
+>>> for person in castviewer.analyze("film.mp4").people:  # doctest: +SKIP
+...     print(person.name, person.screen_time)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from castviewer.errors import Cancelled, CastviewerError
+
+if TYPE_CHECKING:
+    from castviewer.api import Job, Session, analyze, open
+
+__all__ = ["Cancelled", "CastviewerError", "Job", "Session", "analyze", "open"]
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that `--help` and the papers' methods load no decoder.
+    if name in __all__:
+        return getattr(import_module("castviewer.api"), name)
+    raise AttributeError(name)

@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -19,3 +20,37 @@ def shared():
         stop = pytest.fail if os.environ.get("CASTVIEWER_REQUIRE_SHARED") else pytest.skip
         stop("needs the footage and models in ../shared")
     return SHARED
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path_factory, monkeypatch):
+    """No test sees the user's files or settings, or reaches the real model hub."""
+    home = tmp_path_factory.mktemp("home")
+    for kind in ("DATA", "CACHE", "CONFIG", "STATE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+    monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:1")
+    monkeypatch.delenv("CASTVIEWER_MODELS", raising=False)
+    return home
+
+
+@pytest.fixture(scope="session")
+def demo_film(tmp_path_factory):
+    """Twenty seconds, seven shots, two people and sound. Copy it before opening it without a project."""
+    from castviewer.engine.demo import write_demo
+
+    return write_demo(tmp_path_factory.mktemp("demo") / "Demo.mp4")
+
+
+@pytest.fixture(scope="session")
+def analysed_demo(demo_film):
+    import castviewer
+
+    project = demo_film.with_name("analysed.cast")
+    castviewer.analyze(demo_film, project=project, models="none")
+    return project
+
+
+@pytest.fixture
+def demo_project(analysed_demo, tmp_path):
+    """A test's own copy of the demo's project, analysed with the built-in models."""
+    return Path(shutil.copy(analysed_demo, tmp_path / "Demo.cast"))

@@ -1,0 +1,3 @@
+from castviewer.cli import main
+
+main()

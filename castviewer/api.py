@@ -1,0 +1,147 @@
+"""The one entry point for the window, the command line and Python."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Self
+
+from castviewer.engine import analysis, grouping
+from castviewer.engine.home import project_for
+from castviewer.engine.job import Job
+from castviewer.engine.locate import film_video
+from castviewer.errors import CastviewerError
+from castviewer.people.methods import DEFAULT_METHOD, require_method
+from castviewer.project.cast import Cast
+from castviewer.project.database import is_project
+from castviewer.project.editor import Editor
+from castviewer.project.project import Project
+from castviewer.project.tracks import read_crop
+from castviewer.video.film import Video, fingerprint, open_video
+
+AnyPath = str | os.PathLike[str]
+
+
+class Session:
+    """An open project. Any thread may use it. Everything is saved as it happens; close it, or use `with`.
+
+    cast   the people, tracks and films as they stand
+    edit   every edit, with undo
+    """
+
+    def __init__(self, project: AnyPath, create: bool = False) -> None:
+        self.project = Project(Path(project), create)
+        self.edit = Editor(self.project)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.project.close()
+
+    @property
+    def path(self) -> Path:
+        return self.project.path
+
+    @property
+    def cast(self) -> Cast:
+        return self.project.cast
+
+    @property
+    def method(self) -> str:
+        return self.project.setting("method", DEFAULT_METHOD)
+
+    @property
+    def people_wanted(self) -> int | None:
+        return self.project.setting("people")
+
+    def subscribe(self, listener: Callable[[], None]) -> None:
+        """Call `listener` whenever `cast` may have changed, on the thread that changed it."""
+        self.project.on_change.append(listener)
+
+    def refresh(self) -> None:
+        """Take in what other programs have changed."""
+        self.project.refresh()
+
+    def add_film(self, film: AnyPath) -> int:
+        """Add a film for the next `analyze`, and give its id. One that is there already is not added twice."""
+        video = open_video(Path(film))
+        return self.project.add_film(video, fingerprint(video.path))
+
+    def choose_method(self, method: str = DEFAULT_METHOD, people: int | None = None) -> None:
+        """How the next `analyze` or `regroup` groups, and into how many people; None leaves that to the method."""
+        require_method(method)
+        if people is not None and people < 1:
+            raise CastviewerError("The number of people must be 1 or more.")
+        with self.project.changing():
+            self.project.change_setting("method", method)
+            self.project.change_setting("people", people)
+
+    def analyze(
+        self, models: AnyPath | None = None, job: Job | None = None, live: bool = False, threads: int | None = None
+    ) -> Cast:
+        """Scan new and unfinished films, scan again if the models changed, and regroup.
+
+        `models` is a folder, "none" or "default". With `live`, `cast` fills while the scan runs.
+        """
+        analysis.analyse(self.project, analysis.models_setting(self.project, models), job or Job(), live, threads)
+        return self.cast
+
+    def regroup(self, job: Job | None = None) -> Cast:
+        """Let the tracks that nobody has decided on follow the latest edits and method. It decodes nothing."""
+        grouping.regroup(self.project, job or Job())
+        return self.cast
+
+    def video(self, film: int) -> Video:
+        """The film's file, for a `Reader`."""
+        return film_video(self.project, film)
+
+    def crop(self, face: int) -> bytes | None:
+        """A face's square picture as JPEG, or None if a new scan has replaced it."""
+        return read_crop(self.project.database, face)
+
+
+def open(path: AnyPath) -> Session:
+    """Open a project; or a film's own project, which is made if need be. Nothing is analysed yet."""
+    path = Path(path)
+    if is_project(path) or path.suffix.lower() == ".cast":
+        return Session(path)
+    return open_films([path])
+
+
+def open_films(films: Iterable[AnyPath], project: AnyPath | None = None) -> Session:
+    """Open or make a project, by default the first film's own, and add the films to it."""
+    paths = [Path(film) for film in films]
+    if not paths and project is None:
+        raise CastviewerError("No film was given.")
+    for path in paths:
+        open_video(path)  # a bad film must leave no new project behind
+    session = Session(project or project_for(paths[0]), create=bool(paths))
+    try:
+        for path in paths:
+            session.add_film(path)
+    except BaseException:
+        session.close()
+        raise
+    return session
+
+
+def analyze(
+    *films: AnyPath,
+    project: AnyPath | None = None,
+    models: AnyPath | None = None,
+    method: str | None = None,
+    people: int | None = None,
+    job: Job | None = None,
+) -> Cast:
+    """List the cast of the films. The work is kept in `project`, so a second call is quick.
+
+    With neither `method` nor `people`, the project keeps those that it had.
+    """
+    require_method(method or DEFAULT_METHOD)
+    with open_films(films, project) as session:
+        if method or people is not None:
+            session.choose_method(method or session.method, people)
+        return session.analyze(models, job)

@@ -1,0 +1,36 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import os
+import sys
+
+import typer
+
+from castviewer.cli import analysis, edits, exports, window
+from castviewer.errors import Cancelled, CastviewerError
+
+_INTERRUPTED = 130
+
+app = typer.Typer(
+    help="Open a film and browse its cast. With a film or project and no command, this opens the window.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for commands in (window, analysis, exports, edits):
+    app.add_typer(commands.app)
+
+
+def main() -> None:
+    # Our own threads fill the cores; BLAS's would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    arguments = sys.argv[1:]
+    commands = typer.main.get_group(app).commands
+    if not arguments or arguments[0] not in (*commands, "-h", "--help"):
+        arguments.insert(0, "open")
+    try:
+        app(arguments, prog_name="castviewer")
+    except CastviewerError as error:
+        sys.exit(f"castviewer: {error}")
+    except Cancelled:
+        sys.exit(_INTERRUPTED)

@@ -1,0 +1,95 @@
+"""The whole job: get the models, scan what needs it, and group."""
+
+import os
+from pathlib import Path
+from time import monotonic
+
+from castviewer.engine.grouping import regroup
+from castviewer.engine.job import Job
+from castviewer.engine.scan import scan_films
+from castviewer.errors import CastviewerError
+from castviewer.faces import hub
+from castviewer.faces.models import BUILT_IN, DEFAULT, Models, load_models
+from castviewer.project.project import Project
+from castviewer.project.records import Film
+
+_LIVE_GROUPING_SHARE = 0.05  # of the scan's time
+
+
+def models_setting(project: Project, asked: str | os.PathLike[str] | None = None) -> str:
+    """What was asked for, else `CASTVIEWER_MODELS`, else what the project last used, else the default."""
+    setting = os.fspath(asked or os.environ.get("CASTVIEWER_MODELS") or project.setting("models", DEFAULT))
+    return setting if setting in (DEFAULT, BUILT_IN) else str(Path(setting).expanduser().absolute())
+
+
+def analyse(project: Project, setting: str, job: Job, live: bool = False, threads: int | None = None) -> None:
+    """Bring the project up to date. With `live`, people are grouped as the scan goes."""
+    models = _models(project, setting, job)
+    project.change_setting("models", setting)
+    films = [film for film in project.films.values() if models and not _is_done(film, models)]
+    errors = []
+    if models and films:
+        errors = scan_films(project, films, models, job, _LiveGrouping(project, job) if live else job.check, threads)
+    regroup(project, job)
+    for film in project.films.values():
+        if film.unreadable:
+            spans = ", ".join(f"{start:.1f}–{end:.1f} s" for start, end in film.unreadable[:5])
+            more = f" and {len(film.unreadable) - 5} more" if len(film.unreadable) > 5 else ""
+            job.notice(f"{film.path.name} is damaged or cut short: {spans}{more} could not be read.")
+    if errors:
+        raise CastviewerError("\n".join(map(str, errors)))
+
+
+def project_models(project: Project) -> Models:
+    """The models that the project's faces were described with, for describing more."""
+    used = {(film.detector, film.embedder) for film in project.films.values() if film.detector}
+    built_in = load_models(BUILT_IN, lambda _: None)
+    if used <= {built_in.names}:
+        return built_in
+    try:
+        models = load_models(project.setting("models", DEFAULT), lambda _: None)
+    except hub.DownloadError as error:
+        raise CastviewerError(f"This needs the models that the project was analysed with, but {error}.") from error
+    if models.names not in used:
+        raise CastviewerError("The face models have changed since this project was analysed: analyse it again.")
+    return models
+
+
+def _models(project: Project, setting: str, job: Job) -> Models | None:
+    """None if the scans there are must be left as they are."""
+    downloading = setting == DEFAULT and hub.missing(hub.DEFAULT_FILES)
+    try:
+        return load_models(setting, job.stage("Downloading the face models") if downloading else lambda _: None)
+    except hub.DownloadError as error:
+        built_in = load_models(BUILT_IN, lambda _: None)
+        if all(film.detector in ("", built_in.detector.name) for film in project.films.values()):
+            job.notice(
+                f"The face models are not here: {error}. The built-in detector is used instead, which finds fewer"
+                " faces. Analyse again when you are online for a better cast list."
+            )
+            return built_in
+        # Falling back would replace a better scan with a worse one.
+        if all(film.is_scanned for film in project.films.values()):
+            job.notice(f"The face models are not here: {error}. The earlier scan is kept.")
+            return None
+        raise CastviewerError(f"This project was analysed with face models, but {error}.") from error
+
+
+def _is_done(film: Film, models: Models) -> bool:
+    return film.is_scanned and (film.detector, film.embedder) == models.names
+
+
+class _LiveGrouping:
+    """Regroups after a chunk whenever that keeps within its share of the time."""
+
+    def __init__(self, project: Project, job: Job) -> None:
+        self._project = project
+        self._job = job
+        self._due = 0.0
+
+    def __call__(self) -> None:
+        started = monotonic()
+        if started >= self._due:
+            regroup(self._project, self._job, provisional=True)
+            # The first time also loads libraries, so it says nothing of the next.
+            self._due = started + ((monotonic() - started) / _LIVE_GROUPING_SHARE if self._due else 0)

@@ -1,0 +1,66 @@
+"""Scanning one chunk of a film. The result depends on the film and the models alone."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
+
+from castviewer.faces.found import FoundChunk
+from castviewer.faces.models import Models
+from castviewer.faces.tracker import ShotTracker
+from castviewer.project.spans import joined
+from castviewer.video.cuts import with_cuts
+from castviewer.video.film import Video
+from castviewer.video.reader import Reader
+
+_CHUNK_SECONDS = 10.0
+_SILENCE_SECONDS = 1.0  # thinning never leaves out this much, so frames missing for longer are unreadable
+
+
+class Chunk(NamedTuple):
+    first: int  # frame numbers
+    stop: int
+
+
+def plan_chunks(video: Video) -> list[Chunk]:
+    """Each starts on a keyframe, so that none needs another's decoder."""
+    starts = [0]
+    for keyframe in video.index.keyframes:
+        time = video.time_of(keyframe.frame)
+        if time - video.time_of(starts[-1]) >= _CHUNK_SECONDS and video.duration - time >= _CHUNK_SECONDS / 4:
+            starts.append(keyframe.frame)
+    return [Chunk(*frames) for frames in pairwise([*starts, video.frame_count])]
+
+
+def scan_chunk(video: Video, chunk: Chunk, models: Models, on_frame: Callable[[int], None]) -> FoundChunk:
+    """Cuts and tracks from one decode. `on_frame` is told each frame reached, and may raise to stop."""
+    found = FoundChunk(video.time_of(chunk.first), video.time_of(chunk.stop))
+    tracker = ShotTracker(models, found.start)
+    onward, decoded = None, [chunk.first - 1]
+    with Reader(video, rough=True) as reader, Reader(video, rough=True) as spare:
+        # One frame of the next chunk shows whether a cut lies between, and where the tracks go on.
+        pictures = reader.pictures(chunk.first, min(chunk.stop + 1, video.frame_count), thin=True)
+        for picture, thumbnail, cut in with_cuts(pictures, spare):
+            on_frame(picture.number)
+            decoded.append(picture.number)
+            if cut is not None:
+                found.cuts.append(video.time_of(cut))
+                found.tracks += tracker.finish(found.cuts[-1])
+                tracker = ShotTracker(models, found.cuts[-1])
+            if picture.number < chunk.stop:
+                tracker.see(picture, thumbnail)
+            else:
+                onward = picture
+        found.tracks += tracker.finish(found.stop, onward)
+        found.unreadable = _unreadable(video, chunk, decoded, reader.damaged)
+    return found
+
+
+def _unreadable(video: Video, chunk: Chunk, decoded: list[int], damaged: set[int]) -> list[tuple[float, float]]:
+    at = video.time_of
+    spans = [(at(frame), at(frame + 1)) for frame in damaged if chunk.first <= frame < chunk.stop]
+    for before, after in pairwise([*decoded, chunk.stop]):
+        if after - before > 8 and at(after) - at(before + 1) > _SILENCE_SECONDS:
+            spans.append((at(before + 1), at(after)))
+    if chunk.stop == video.frame_count and video.index.promised_duration > video.duration:
+        spans.append((video.duration, video.index.promised_duration))
+    return joined(spans, _SILENCE_SECONDS)

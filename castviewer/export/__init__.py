@@ -1,0 +1,1 @@
+"""A project out to other tools, a file per format."""

@@ -1,0 +1,56 @@
+"""What a method may know of the tracks that it groups."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from castviewer.faces import crops
+from castviewer.project.cast import Cast
+from castviewer.project.project import Project
+from castviewer.project.records import Face, Track
+from castviewer.project.together import pairs_together
+from castviewer.project.tracks import Description, read_crop, read_descriptions
+
+
+class Evidence:
+    """Arrays have a row for each of `tracks`. Each part is read when first asked for."""
+
+    def __init__(self, project: Project, cast: Cast, tracks: Sequence[Track]) -> None:
+        self.project = project
+        self.cast = cast
+        self.tracks = tracks
+
+    def crop(self, face: Face) -> np.ndarray:
+        """As BGR; see `faces.crops`."""
+        return crops.decode(read_crop(self.project.database, face.id))
+
+    def described(self, what: Description) -> tuple[np.ndarray, list[Face], np.ndarray]:
+        """The faces that have this description: each one's track row, the face, and its vector."""
+        faces = [(row, face) for row, track in enumerate(self.tracks) for face in track.faces]
+        vectors = read_descriptions(self.project.database, what, (face.id for _, face in faces))
+        faces = [(row, face) for row, face in faces if face.id in vectors]
+        stacked = np.array([vectors[face.id] for _, face in faces], np.float32)
+        return np.array([row for row, _ in faces], int), [face for _, face in faces], stacked
+
+    @cached_property
+    def durations(self) -> np.ndarray:
+        return np.array([track.duration for track in self.tracks])
+
+    @cached_property
+    def shots(self) -> np.ndarray:
+        """Shot numbers, counting on from film to film with one skipped between."""
+        films = self.cast.films
+        firsts = dict(zip(films, np.cumsum([0, *(len(film.cuts) + 2 for film in films.values())]), strict=False))
+        return np.array([firsts[track.film] + films[track.film].shot_at(track.start) for track in self.tracks], int)
+
+    @cached_property
+    def together(self) -> np.ndarray:
+        """(pairs, 2): the rows of tracks that share a frame."""
+        return np.array(list(pairs_together(self.tracks)), int).reshape(-1, 2)
+
+    @cached_property
+    def pinned(self) -> np.ndarray:
+        """The person that the user's decisions give each track: 0 for none yet, -1 for set aside."""
+        pins = self.cast.verdicts.pins
+        return np.array([pins[track.id].person or -1 if track.id in pins else 0 for track in self.tracks], int)

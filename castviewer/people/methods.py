@@ -1,0 +1,57 @@
+"""The one list of grouping methods, for the window, the command line and the benchmarks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from castviewer.errors import CastviewerError
+
+if TYPE_CHECKING:  # the command line's help lists the methods, and must load quickly
+    import numpy as np
+
+    from castviewer.people.evidence import Evidence
+
+Report = Callable[[float], None]
+"""Told the share done. It raises to cancel."""
+
+
+class Groups(NamedTuple):
+    """A row for each of the evidence's tracks."""
+
+    labels: np.ndarray  # alike within a group; -1 for a track set aside
+    confidence: np.ndarray  # 0 to 1
+
+
+class Method(Protocol):
+    """A distance between tracks and a way to group them. `constraints` runs after it, so it may ignore them."""
+
+    def distances(self, evidence: Evidence, report: Report) -> np.ndarray:
+        """(tracks, tracks), symmetric, low for one person."""
+
+    def group(self, evidence: Evidence, people: int | None, report: Report) -> Groups:
+        """Into `people` groups, or as many as there seem to be."""
+
+
+class Listing(NamedTuple):
+    title: str
+    summary: str
+    place: str  # module:attribute, imported when first used
+
+
+DEFAULT_METHOD = "auto"
+METHODS = {
+    "auto": Listing("Automatic", "Faces, clothes and staging, weighed on the film itself", "auto:AUTO"),
+}
+
+
+def load_method(name: str) -> Method:
+    require_method(name)
+    module, attribute = METHODS[name].place.split(":")
+    return getattr(import_module(f"{__package__}.{module}"), attribute)
+
+
+def require_method(name: str) -> None:
+    if name not in METHODS:
+        raise CastviewerError(f"There is no method called {name}: choose from {', '.join(METHODS)}.")
