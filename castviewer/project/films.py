@@ -6,6 +6,7 @@ from pathlib import Path
 
 from castviewer.project.database import Database
 from castviewer.project.records import Film
+from castviewer.video.clip import Clip, read_clip
 from castviewer.video.film import Video
 
 
@@ -17,8 +18,8 @@ def add_film(database: Database, video: Video, fingerprint: str) -> int:
             move_film(database, known, video.path)
             return known
         return database.write(
-            "INSERT INTO films (path, relative_path, fingerprint, width, height, duration, rate)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO films (path, relative_path, fingerprint, width, height, duration, rate, clip)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             [
                 *_paths(database, video.path),
                 fingerprint,
@@ -26,6 +27,7 @@ def add_film(database: Database, video: Video, fingerprint: str) -> int:
                 video.height,
                 video.duration,
                 video.rate,
+                read_clip(video).to_json(),
             ],
         )
 
@@ -35,8 +37,8 @@ def move_film(database: Database, film: int, path: Path) -> None:
 
 
 def read_film(database: Database, film: int) -> Film:
-    [(path, relative, *facts)] = database.rows(
-        "SELECT path, relative_path, fingerprint, width, height, duration, rate, detector, embedder"
+    [(path, relative, clip, *facts)] = database.rows(
+        "SELECT path, relative_path, clip, fingerprint, width, height, duration, rate, detector, embedder"
         " FROM films WHERE id = ?",
         [film],
     )
@@ -49,6 +51,7 @@ def read_film(database: Database, film: int) -> Film:
         scanned=chunks[-1][0] if chunks else 0.0,
         cuts=tuple(cut for _, cuts, _ in chunks for cut in json.loads(cuts)),
         unreadable=tuple((start, end) for *_, spans in chunks for start, end in json.loads(spans)),
+        clip=Clip.from_json(clip),
     )  # type: ignore[misc]
 
 

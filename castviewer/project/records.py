@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from castviewer.boxes import Box
+from castviewer.video.clip import Clip
 
 Span = tuple[float, float]
 Origin = Literal["scan", "drawn", "object"]
@@ -31,6 +32,7 @@ class Film:
     scanned: float  # seconds scanned, from the start
     cuts: tuple[float, ...]  # when each shot but the first starts
     unreadable: tuple[Span, ...]
+    clip: Clip
 
     @property
     def is_scanned(self) -> bool:

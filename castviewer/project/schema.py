@@ -14,6 +14,7 @@ TABLES = (
         height INTEGER NOT NULL,
         duration REAL NOT NULL,
         rate REAL NOT NULL,
+        clip TEXT NOT NULL,
         detector TEXT NOT NULL DEFAULT '',
         embedder TEXT NOT NULL DEFAULT ''
     )""",
