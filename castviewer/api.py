@@ -3,13 +3,15 @@
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Self
+from typing import Any, BinaryIO, Self
 
 from castviewer.engine import analysis, grouping
 from castviewer.engine.home import project_for
 from castviewer.engine.job import Job
 from castviewer.engine.locate import film_video
 from castviewer.errors import CastviewerError
+from castviewer.export.formats import Choices
+from castviewer.export.run import export
 from castviewer.people.methods import DEFAULT_METHOD, require_method
 from castviewer.project.cast import Cast
 from castviewer.project.database import is_project
@@ -93,6 +95,11 @@ class Session:
         """Let the tracks that nobody has decided on follow the latest edits and method. It decodes nothing."""
         grouping.regroup(self.project, job or Job())
         return self.cast
+
+    def export(self, format: str, output: AnyPath | BinaryIO, job: Job | None = None, **choices: Any) -> None:
+        """Write the cast in one of `export.formats.FORMATS`. The keywords are those of `export.formats.Choices`."""
+        destination = Path(output) if isinstance(output, str | os.PathLike) else output
+        export(self.project, format, destination, Choices(**choices), job or Job())
 
     def video(self, film: int) -> Video:
         """The film's file, for a `Reader`."""

@@ -1,26 +1,54 @@
 """The command that takes a cast to other tools."""
 
 import sys
+from io import BytesIO
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from castviewer.cli.options import ProjectFile
+from castviewer.cli.terminal import watched_job
+from castviewer.errors import CastviewerError
+from castviewer.export.formats import DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, Choices, find_format
+from castviewer.people.methods import METHODS
+
+_BINARY = ("png", "npz")
+# Click leaves a paragraph that starts with \b unwrapped.
+_FORMAT_LIST = "\b\nFormats:\n" + "\n".join(f"  {name:9}{each.description}" for name, each in FORMATS.items())
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(epilog=_FORMAT_LIST)
 def export(
     project: ProjectFile,
-    format: Annotated[str, typer.Option(help="What to write.")] = "json",
-    output: Annotated[Path | None, typer.Option(help="Where to write it. By default, standard output.")] = None,
+    format: Annotated[str, typer.Option(metavar="F", help="What to write: see the list below.")] = "json",
+    output: Annotated[Path | None, typer.Option(help="The file or folder. By default, standard output.")] = None,
+    person: Annotated[
+        list[str] | None, typer.Option(metavar="ID|NAME", help="Only this person or object. Can be repeated.")
+    ] = None,
+    film: Annotated[list[str] | None, typer.Option(metavar="ID|NAME", help="Only this film. Can be repeated.")] = None,
+    gap: Annotated[float, typer.Option(metavar="SECONDS", help="Join appearances this close.")] = DEFAULT_GAP,
+    handles: Annotated[
+        float, typer.Option(metavar="SECONDS", help="For xml and otio: keep this much around each appearance.")
+    ] = DEFAULT_HANDLES,
+    timeline_start: Annotated[
+        str | None, typer.Option(metavar="TIMECODE", help="For edl: where the film starts. By default, as it says.")
+    ] = None,
+    method: Annotated[
+        str | None, typer.Option(metavar="|".join(METHODS), help="For npz: whose distances. By default, the project's.")
+    ] = None,
 ) -> None:
     """Write the cast for another tool."""
-    from castviewer import api
-    from castviewer.export import as_json
+    find_format(format)
+    destination = None if output == Path("-") else output
+    if destination is None and format in _BINARY and sys.stdout.isatty():
+        raise CastviewerError(f"A {format} file cannot be shown in a terminal: name one with --output.")
+    from castviewer.api import Session
 
-    with api.Session(project) as session:
-        data = as_json.render(session.cast)
-    output.write_bytes(data) if output else sys.stdout.buffer.write(data)
+    choices = Choices(person or (), film or (), gap, handles, timeline_start, method)
+    held = BytesIO()  # until the progress bar has left the terminal
+    with Session(project) as session, watched_job() as job:
+        session.export(format, destination or held, job, **choices._asdict())
+    sys.stdout.buffer.write(held.getbuffer())

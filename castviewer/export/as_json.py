@@ -1,35 +1,92 @@
-"""The whole cast as JSON. docs/formats.md describes it."""
+"""The cast as JSON. docs/exports.md describes the keys."""
 
 import json
+from collections.abc import Iterable, Iterator
+from typing import Any
 
-from castviewer.project.cast import Cast
+import numpy as np
+
+from castviewer.export.provenance import provenance
+from castviewer.export.selection import Selection, kind
+from castviewer.export.timecode import Clock
+from castviewer.project.records import Film, Person, Span, Track
+
+_PART_IDS = 10**13  # above every track's id, and still exact in JavaScript
 
 
-def render(cast: Cast) -> bytes:
+def render(selection: Selection) -> bytes:
+    object_tracks = [track for thing in selection.objects for track in thing.tracks]
     document = {
-        "films": [
-            {
-                "id": film.id,
-                "path": str(film.path),
-                "width": film.width,
-                "height": film.height,
-                "duration": film.duration,
-            }
-            for film in cast.films.values()
-        ],
-        "people": [{"id": p.id, "name": p.name, "screen_time": round(p.screen_time, 3)} for p in cast.people],
-        "tracks": [
-            {
-                "id": track.id,
-                "film": track.film,
-                "person": person.id if (person := cast.person_of(track.id)) else None,
-                "start": round(track.start, 4),
-                "end": round(track.end, 4),
-                "confidence": round(cast.confidence(track.id), 3),
-                "boxes": track.boxes.round(4).tolist(),
-            }
-            for track in cast.tracks.values()
-            if track.origin != "object"
-        ],
+        "castviewer": provenance(selection),
+        "duration": round(selection.duration, 3),
+        "extras_time": round(selection.extras_time, 3),
+        "films": [_film(selection, film) for film in selection.films.values()],
+        "people": [_member(selection, person) for person in selection.people],
+        "tracks": list(_tracks(selection, selection.face_tracks)),
+        "objects": [_member(selection, thing) for thing in selection.objects],
+        "object_tracks": list(_tracks(selection, object_tracks)),
     }
     return json.dumps(document).encode() + b"\n"
+
+
+def _film(selection: Selection, film: Film) -> dict[str, Any]:
+    return {
+        "id": film.id,
+        "path": str(film.path),
+        "width": film.width,
+        "height": film.height,
+        "duration": film.duration,
+        "rate": str(film.clip.rate),
+        "start_timecode": Clock.of(film.clip).timecode(0),
+        "fingerprint": film.fingerprint,
+        "detector": film.detector,
+        "embedder": film.embedder,
+        "complete": film.is_scanned,
+        "scanned": film.scanned,
+        "unreadable": film.unreadable,
+        "left_out": selection.left_out(film.id),
+        "cuts": [round(cut, 4) for cut in film.cuts],
+    }
+
+
+def _member(selection: Selection, member: Person) -> dict[str, Any]:
+    return {
+        "id": member.id,
+        "name": member.name,
+        "is_named": member.is_named,
+        "role": member.role,
+        "notes": member.notes,
+        "screen_time": round(member.screen_time, 3),
+        "shot_time": round(member.shot_time, 3),
+        "confirmed_share": round(selection.confirmed_share([member]), 4),
+        "appearances": [
+            {"film": film, "start": round(start, 4), "end": round(end, 4)}
+            for film, spans in selection.appearances[member.id].items()
+            for start, end in spans
+        ],
+    }
+
+
+def _tracks(selection: Selection, tracks: Iterable[Track]) -> Iterator[dict[str, Any]]:
+    """A range left out trims a track, or parts it."""
+    cast = selection.cast
+    for track in tracks:
+        member = cast.person_of(track.id)
+        for part, span in enumerate(selection.counted(track.film, (track.start, track.end))):
+            yield {
+                "id": track.id + part * _PART_IDS,
+                "film": track.film,
+                kind(member) if member else "person": member.id if member else None,
+                "start": round(span[0], 4),
+                "end": round(span[1], 4),
+                "confidence": round(cast.confidence(track.id), 3),
+                "confirmed": cast.is_confirmed(track.id),
+                "boxes": _boxes(track, span).round(4).tolist(),
+            }
+
+
+def _boxes(track: Track, span: Span) -> np.ndarray:
+    if span == (track.start, track.end):
+        return track.boxes
+    times = np.unique(np.clip(track.boxes[:, 0], *span))
+    return np.array([(time, *track.box_at(time)) for time in times])

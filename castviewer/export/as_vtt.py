@@ -1,0 +1,23 @@
+"""Who is on screen, as WebVTT subtitles."""
+
+from html import escape
+
+from castviewer.export.selection import Selection, kind, stretches
+from castviewer.project.records import Film
+
+
+def render(selection: Selection, film: Film) -> bytes:
+    blocks = ["WEBVTT"]
+    for (start, end), members in stretches(selection.lanes[film.id]):
+        lines = (
+            ", ".join(selection.labels[member.id] for member in members if kind(member) == line)
+            for line in ("person", "object")
+        )
+        if _stamp(start) != _stamp(end):
+            blocks.append(f"{_stamp(start)} --> {_stamp(end)}\n" + escape("\n".join(filter(None, lines)), quote=False))
+    return ("\n\n".join(blocks) + "\n").encode()
+
+
+def _stamp(time: float) -> str:
+    seconds, thousandths = divmod(round(time * 1000), 1000)
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{thousandths:03}"

@@ -1,0 +1,115 @@
+"""The one list of export formats, for the window and the command line. It imports nothing heavy."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from castviewer.errors import CastviewerError
+
+DEFAULT_GAP = 1.0
+DEFAULT_HANDLES = 0.5
+
+
+class Choices(NamedTuple):
+    """What to export. People and films are given by id or by name; none means all."""
+
+    people: Sequence[int | str] = ()  # objects too
+    films: Sequence[int | str] = ()
+    gap: float = DEFAULT_GAP  # appearances at most this many seconds apart are joined
+    handles: float = DEFAULT_HANDLES  # seconds kept before and after each select
+    timeline_start: str | None = None  # a timecode, in place of the clip's own
+    method: str | None = None  # whose distances; by default the project's
+
+
+class Format(NamedTuple):
+    title: str
+    description: str
+    suffix: str  # empty for a folder
+    shape: Literal["file", "folder", "file per film"]
+    place: str  # module:function, imported when first used
+    choices: tuple[str, ...] = ()  # the `Choices` that it heeds, besides people and films
+
+    def is_folder(self, films: int) -> bool:
+        """Whether an export of so many films is a folder."""
+        return self.shape == "folder" or (self.shape == "file per film" and films > 1)
+
+
+FORMATS = {
+    "html": Format(
+        "Report",
+        "A web page: portraits, screen time, timeline, who is with whom",
+        ".html",
+        "file",
+        "as_html:render",
+        ("gap",),
+    ),
+    "png": Format("Cast sheet", "One picture with everyone's portrait and name", ".png", "file", "as_png:render"),
+    "csv": Format(
+        "Appearances",
+        "A spreadsheet with a row for each time that someone is on screen",
+        ".csv",
+        "file",
+        "as_csv:appearances",
+        ("gap",),
+    ),
+    "summary": Format(
+        "Screen time", "A spreadsheet with a row for each person", ".csv", "file", "as_csv:summary", ("gap",)
+    ),
+    "xml": Format(
+        "Selects (Final Cut 7 XML)",
+        "A sequence of each person's appearances, for Premiere Pro or Resolve",
+        ".xml",
+        "file",
+        "as_xml:render",
+        ("gap", "handles"),
+    ),
+    "otio": Format(
+        "Selects (OpenTimelineIO)",
+        "One timeline of appearances, person after person",
+        ".otio",
+        "file",
+        "as_otio:render",
+        ("gap", "handles"),
+    ),
+    "edl": Format(
+        "Resolve markers",
+        "A Resolve marker for each appearance, a colour for each person",
+        ".edl",
+        "file per film",
+        "as_edl:render",
+        ("gap", "timeline_start"),
+    ),
+    "keywords": Format(
+        "Resolve keywords", "Who is in each clip, for Resolve's metadata import", ".csv", "file", "as_csv:keywords"
+    ),
+    "eaf": Format(
+        "ELAN annotations",
+        "An ELAN file with a tier for each person",
+        ".eaf",
+        "file per film",
+        "as_eaf:render",
+        ("gap",),
+    ),
+    "vtt": Format(
+        "Subtitles (WebVTT)", "Subtitles that say who is on screen", ".vtt", "file per film", "as_vtt:render", ("gap",)
+    ),
+    "json": Format(
+        "Data (JSON)",
+        "Every person, track and box, and how they were found",
+        ".json",
+        "file",
+        "as_json:render",
+        ("gap",),
+    ),
+    "crops": Format(
+        "Face crops", "The stored pictures of faces, in a folder for each person", "", "folder", "as_crops:files"
+    ),
+    "npz": Format(
+        "Distances (NumPy)", "The distance between each two face tracks", ".npz", "file", "as_npz:render", ("method",)
+    ),
+}
+
+
+def find_format(name: str) -> Format:
+    if name not in FORMATS:
+        raise CastviewerError(f"There is no format called {name}: choose from {', '.join(FORMATS)}.")
+    return FORMATS[name]

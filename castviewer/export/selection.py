@@ -1,0 +1,168 @@
+"""The part of a cast that is being exported, with its figures."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import groupby, pairwise
+from math import isfinite
+
+from castviewer.engine.job import Job
+from castviewer.errors import CastviewerError
+from castviewer.export.formats import Choices
+from castviewer.export.text import distinct, plain
+from castviewer.project.project import Project
+from castviewer.project.records import Face, Film, Person, Span, Track
+from castviewer.project.spans import length, without
+from castviewer.project.tracks import read_crop
+
+Lane = tuple[Person, list[Span]]
+
+
+class Selection:
+    """
+    films            those chosen, by id
+    people, objects  those chosen who are in these films, with their tracks and times in these films alone
+    members          the people, then the objects
+    extras           the tracks set aside in these films
+    """
+
+    def __init__(self, project: Project, choices: Choices, job: Job) -> None:
+        if not all(isfinite(seconds) and seconds >= 0 for seconds in (choices.gap, choices.handles)):
+            raise CastviewerError("The gap and the handles must be 0 seconds or more.")
+        self.project = project
+        self.choices = choices
+        self.job = job
+        self.cast = cast = project.cast
+        films = _chosen(choices.films, {id: film.path.name for id, film in cast.films.items()}, "film")
+        self.films = {id: film for id, film in cast.films.items() if id in films}
+        chosen = _chosen(choices.people, {each.id: each.name for each in (*cast.people, *cast.objects)}, "person")
+        self.people = self._within_films(person for person in cast.people if person.id in chosen)
+        self.objects = self._within_films(thing for thing in cast.objects if thing.id in chosen)
+        self.members = [*self.people, *self.objects]
+        self.extras = [track for track in cast.extras if track.film in films]
+
+    @property
+    def title(self) -> str:
+        named_after = next(iter(self.films.values())).path if len(self.films) == 1 else self.project.path
+        return plain(named_after.stem)
+
+    @cached_property
+    def labels(self) -> dict[int, str]:
+        """By id, distinct names for formats with no other way to tell namesakes, or people and objects, apart."""
+        names = {person.id: plain(person.name) or f"Person {person.id}" for person in self.people}
+        return distinct(names | {thing.id: f"{plain(thing.name)} (object)" for thing in self.objects})
+
+    @cached_property
+    def ranks(self) -> dict[int, int]:
+        """By id, places in the whole cast, so that a person's colour does not depend on who else is chosen."""
+        return {each.id: rank for rank, each in enumerate((*self.cast.people, *self.cast.objects))}
+
+    @cached_property
+    def appearances(self) -> dict[int, dict[int, list[Span]]]:
+        """By member and then film, with short gaps joined."""
+        return {each.id: self.cast.appearances(each.tracks, self.choices.gap) for each in self.members}
+
+    @cached_property
+    def lanes(self) -> dict[int, list[Lane]]:
+        """By film, each member who is in it, and their appearances."""
+        lanes: dict[int, list[Lane]] = {film: [] for film in self.films}
+        for member in self.members:
+            for film, spans in self.appearances[member.id].items():
+                lanes[film].append((member, spans))
+        return lanes
+
+    @cached_property
+    def face_tracks(self) -> list[Track]:
+        """By film and time. Those set aside are among them unless people were chosen."""
+        tracks = [track for person in self.people for track in person.tracks]
+        return sorted(tracks if self.choices.people else tracks + self.extras, key=lambda t: (t.film, t.start, t.id))
+
+    @cached_property
+    def duration(self) -> float:
+        """Seconds of these films that count."""
+        return sum(length(self.counted(film.id, (0.0, film.duration))) for film in self.films.values())
+
+    @cached_property
+    def extras_time(self) -> float:
+        return _total(self.cast.appearances(self.extras))
+
+    def left_out(self, film: int) -> list[Span]:
+        return self.cast.verdicts.left_out.get(film, [])
+
+    def counted(self, film: int, span: Span) -> list[Span]:
+        """The parts of the span that are not left out."""
+        return without([span], self.left_out(film))
+
+    def counted_faces(self, track: Track) -> list[Face]:
+        holes = self.left_out(track.film)
+        return [face for face in track.faces if not any(start <= face.time < end for start, end in holes)]
+
+    def confirmed_share(self, members: Iterable[Person]) -> float:
+        """How much of their screen time the user has vouched for."""
+        confirmed = total = 0.0
+        for member in members:
+            confirmed += _total(self.cast.appearances(t for t in member.tracks if self.cast.is_confirmed(t.id)))
+            total += member.screen_time
+        return confirmed / total if total else 0.0
+
+    def jpeg(self, face: Face) -> bytes:
+        jpeg = read_crop(self.project.database, face.id)
+        if jpeg is None:
+            raise CastviewerError("A film was scanned again during the export: export once more.")
+        return jpeg
+
+    def _within_films(self, members: Iterable[Person]) -> list[Person]:
+        narrowed = []
+        for member in members:
+            tracks = tuple(track for track in member.tracks if track.film in self.films)
+            if len(tracks) == len(member.tracks):
+                narrowed.append(member)
+            elif tracks:
+                screen_time, shot_time = _total(self.cast.appearances(tracks)), _total(self.cast.shots(tracks))
+                narrowed.append(replace(member, tracks=tracks, screen_time=screen_time, shot_time=shot_time))
+        return sorted(narrowed, key=lambda member: (-member.screen_time, member.id))
+
+
+def kind(member: Person) -> str:
+    return "object" if member.tracks[0].origin == "object" else "person"
+
+
+def stretches(lanes: Sequence[Lane]) -> Iterator[tuple[Span, list[Person]]]:
+    """Each span of one film over which the same members are on screen, and who they are, in the lanes' order."""
+    edges = sorted((time, row) for row, (_, spans) in enumerate(lanes) for span in spans for time in span)
+    changes = [(time, [row for _, row in group]) for time, group in groupby(edges, lambda edge: edge[0])]
+    present: set[int] = set()
+    for (start, rows), (end, _) in pairwise(changes):
+        for row in rows:
+            present ^= {row}
+        if present:
+            yield (start, end), [lanes[row][0] for row in sorted(present)]
+
+
+def shortcomings(film: Film) -> str:
+    """Why the film's figures may be too low, or nothing."""
+    causes = []
+    if not film.is_scanned:
+        causes.append(f"only {int(100 * film.scanned / film.duration)}% of it is scanned")
+    if film.unreadable:
+        causes.append(f"{length(film.unreadable):.1f} s of it could not be read")
+    return f"{plain(film.path.name)} is incomplete: {' and '.join(causes)}." if causes else ""
+
+
+def _chosen(asked: Sequence[int | str], names: Mapping[int, str], what: str) -> set[int]:
+    by_name = defaultdict(set)
+    for id, name in names.items():
+        by_name[name.casefold()].add(id)
+    by_id = {str(id): {id} for id in names}
+    chosen = set()
+    for each in [asked] if isinstance(asked, str) else asked:
+        ids = by_id.get(str(each)) or by_name.get(str(each).casefold())
+        if not ids:
+            raise CastviewerError(f"There is no {what} with the id or name {plain(str(each))}.")
+        chosen |= ids
+    return chosen or set(names)
+
+
+def _total(spans: Mapping[int, list[Span]]) -> float:
+    return sum(map(length, spans.values()))

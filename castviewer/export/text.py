@@ -1,0 +1,37 @@
+"""Names made fit for other programs' files."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
+_REORDERING = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
+_FILE_NAME_BYTES = 120
+
+
+def plain(text: str) -> str:
+    """One line, with nothing that XML forbids or that would reverse the text beside it."""
+    return _UNPRINTABLE.sub(" ", _REORDERING.sub("", text)).strip()
+
+
+def distinct(names: Mapping[int, str]) -> dict[int, str]:
+    """By id. A name that is taken, even in another case or Unicode form, gains the id."""
+    taken: set[str] = set()
+    result = {}
+    for id, name in names.items():
+        while (key := unicodedata.normalize("NFC", name).casefold()) in taken:
+            name = f"{name} ({id})"
+        taken.add(key)
+        result[id] = name
+    return result
+
+
+def file_names(names: Mapping[int, str]) -> dict[int, str]:
+    """By id, distinct names that are visible and allowed on Linux, macOS and Windows."""
+    from pathvalidate import sanitize_filename
+
+    def safe(name: str) -> str:
+        short = plain(name).encode()[:_FILE_NAME_BYTES].decode(errors="ignore")
+        return sanitize_filename(short.replace("/", "_").replace("\\", "_").strip(". "), "_", "universal") or "_"
+
+    return distinct({id: safe(name) for id, name in names.items()})
