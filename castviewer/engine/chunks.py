@@ -10,6 +10,7 @@ from castviewer.faces.tracker import ShotTracker
 from castviewer.project.spans import joined
 from castviewer.video.cuts import with_cuts
 from castviewer.video.film import Video
+from castviewer.video.picture import Picture
 from castviewer.video.reader import Reader
 
 _CHUNK_SECONDS = 10.0
@@ -36,6 +37,12 @@ def scan_chunk(video: Video, chunk: Chunk, models: Models, on_frame: Callable[[i
     found = FoundChunk(video.time_of(chunk.first), video.time_of(chunk.stop))
     tracker = ShotTracker(models, found.start)
     onward, decoded = None, [chunk.first - 1]
+
+    def end_shot(end: float, onward: Picture | None = None) -> None:
+        tracks, dissolves = tracker.finish(end, onward)
+        found.tracks += tracks
+        found.cuts += dissolves
+
     with Reader(video, rough=True) as reader, Reader(video, rough=True) as spare:
         # One frame of the next chunk shows whether a cut lies between, and where the tracks go on.
         pictures = reader.pictures(chunk.first, min(chunk.stop + 1, video.frame_count), thin=True)
@@ -43,14 +50,14 @@ def scan_chunk(video: Video, chunk: Chunk, models: Models, on_frame: Callable[[i
             on_frame(picture.number)
             decoded.append(picture.number)
             if cut is not None:
+                end_shot(video.time_of(cut))
                 found.cuts.append(video.time_of(cut))
-                found.tracks += tracker.finish(found.cuts[-1])
                 tracker = ShotTracker(models, found.cuts[-1])
             if picture.number < chunk.stop:
                 tracker.see(picture, thumbnail)
             else:
                 onward = picture
-        found.tracks += tracker.finish(found.stop, onward)
+        end_shot(found.stop, onward)
         found.unreadable = _unreadable(video, chunk, decoded, reader.damaged)
     return found
 

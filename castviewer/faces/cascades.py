@@ -1,52 +1,98 @@
 """The built-in detector: OpenCV's cascades find faces, and their look is followed when they turn away."""
 
-import threading
-from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from castviewer.boxes import WHOLE, Box
-from castviewer.faces.detector import Detection, distinct
+from castviewer.faces.detector import SAME_FACE_OVERLAP, Detection, distinct
 from castviewer.faces.following import follow_look
-from castviewer.faces.view import View
+from castviewer.faces.view import View, fitted_size
 
-_FRONTAL = "haarcascade_frontalface_alt2.xml"
-_PROFILE = "haarcascade_profileface.xml"
-_NEAR_SIDE = 64
-_NEAR_MARGIN = 2.0
+
+class _Pose(NamedTuple):
+    cascade: tuple[str, bool]  # see `haar.Kind`
+    face: Box  # the face within the cascade's window
+    frontal: float
+
+
+_FRONT = _Pose(("frontalface_alt", False), Box(0.1, -0.02, 0.8, 1.09), 1.0)
+_FRONT_MIRRORED = _FRONT._replace(cascade=("frontalface_alt", True))
+_LEFT = _Pose(("profileface", False), Box(0.11, 0.07, 0.67, 0.91), 0.25)
+_RIGHT = _Pose(("profileface", True), Box(0.22, 0.07, 0.67, 0.91), 0.25)
+
+_SWEEP_SCALES = tuple(1.19**-level for level in range(22))
+_SPARE_STAGES = 3  # a window that fails only the last few stages is half a vote
+_MOST_PROPOSALS = 80
+_NEAR_SIDE = 48
+_NEAR_MARGIN = 1.75
+_NEAR_SCALES = tuple(1.07**-level for level in range(9))
+_TILT_DEGREES = 22
+_FINDING_VOTES = 7.0
+_FOLLOWING_VOTES = 2.0
+_EVEN_ODDS_VOTES = 6.0
 
 
 class Cascades:
     name = "cascades-1"
     family = "cascades"
-    sweep_seconds = 1.0
-
-    def __init__(self) -> None:
-        self._local = threading.local()  # a classifier keeps state while it runs
+    sweep_seconds = 0.55
 
     def sweep(self, view: View, finest: int) -> list[Detection]:
-        width, height = (finest, finest / view.aspect) if view.aspect >= 1 else (finest * view.aspect, finest)
-        grey = view.grey(WHOLE, max(round(width), 2), max(round(height), 2))
-        return distinct(self._find(_FRONTAL, grey, WHOLE, 1.2, 20, 0))
+        """A sparse search proposes places, and a dense one around each decides."""
+        grey = view.grey(WHOLE, *fitted_size(view, finest))
+        boxes, votes, _ = _windows(grey, _SWEEP_SCALES, (_FRONT, _LEFT, _RIGHT))
+        proposals: list[Box] = []
+        for box in map(Box._make, boxes[np.argsort(-votes, kind="stable")].tolist()):
+            if all(box.iou(other) < SAME_FACE_OVERLAP for other in proposals):
+                proposals.append(box)
+        checked = (self._search(view, box, _FINDING_VOTES) for box in proposals[:_MOST_PROPOSALS])
+        return distinct(filter(None, checked))
 
     def near(self, view: View, box: Box, before: View | None = None) -> Detection | None:
         followed = follow_look(before, box, view) if before else None
-        expected = followed or box
-        window = expected.square(view.aspect, _NEAR_MARGIN)
-        found = self._find(_FRONTAL, view.grey(window, _NEAR_SIDE, _NEAR_SIDE), window, 1.1, 24, 44)
-        best = max(found, key=lambda each: each.score, default=None)
-        return best or (Detection(followed, 0.0, 0.0) if followed else None)
+        found = self._search(view, followed or box, _FOLLOWING_VOTES)
+        return found or (Detection(followed, 0.0, 0.0) if followed else None)
 
     def landmarks(self, crop: np.ndarray) -> np.ndarray | None:
         return None
 
-    def _find(self, file: str, grey: np.ndarray, region: Box, step: float, least: int, most: int) -> list[Detection]:
-        if not hasattr(self._local, file):
-            setattr(self._local, file, cv2.CascadeClassifier(str(Path(cv2.data.haarcascades) / file)))  # type: ignore[attr-defined]
-        boxes, votes = getattr(self._local, file).detectMultiScale2(grey, step, 2, 0, (least, least), (most, most))
-        rows, columns = grey.shape
-        return [
-            Detection(region.part(Box(x / columns, y / rows, w / columns, h / rows)), count / (count + 4), 1.0)
-            for (x, y, w, h), count in zip(np.asarray(boxes).tolist(), np.ravel(votes).tolist(), strict=True)
-        ]
+    def _search(self, view: View, box: Box, least_votes: float) -> Detection | None:
+        region = box.square(view.aspect, _NEAR_MARGIN)
+        grey = view.grey(region, _NEAR_SIDE, _NEAR_SIDE)
+        boxes, votes, frontal = _windows(grey, _NEAR_SCALES, (_FRONT, _FRONT_MIRRORED, _LEFT, _RIGHT))
+        if votes.sum() < least_votes:
+            tilts = (_tilted_windows(grey, degrees) for degrees in (_TILT_DEGREES, -_TILT_DEGREES))
+            boxes, votes, frontal = max(tilts, key=lambda windows: windows[1].sum())
+        total = float(votes.sum())
+        if total < least_votes:
+            return None
+        mean = region.part(Box(*(votes @ boxes / total).tolist()))
+        return Detection(mean, total / (total + _EVEN_ODDS_VOTES), float(votes @ frontal) / total)
+
+
+def _windows(
+    grey: np.ndarray, scales: tuple[float, ...], poses: tuple[_Pose, ...]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each window that looks like a face: its face's box in fractions of the image, its vote and its pose."""
+    from castviewer.faces.haar import Pyramid  # loads numba
+
+    pyramid = Pyramid(grey, scales)
+    boxes, votes, frontal = [], [], []
+    for pose in poses:
+        windows, failed = pyramid.find(pose.cascade, _SPARE_STAGES)
+        sizes = windows[:, 2:]
+        boxes.append(np.hstack([windows[:, :2] + sizes * pose.face[:2], sizes * pose.face[2:]]))
+        votes.append(np.where(failed, 0.5, 1.0))
+        frontal.append(np.full(len(failed), pose.frontal))
+    return np.vstack(boxes), np.concatenate(votes), np.concatenate(frontal)
+
+
+def _tilted_windows(grey: np.ndarray, degrees: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    turn = cv2.getRotationMatrix2D(((_NEAR_SIDE - 1) / 2,) * 2, degrees, 1)
+    upright = cv2.warpAffine(grey, turn, grey.shape, borderMode=cv2.BORDER_REPLICATE)
+    boxes, votes, frontal = _windows(upright, _NEAR_SCALES, (_FRONT, _LEFT, _RIGHT))
+    half = boxes[:, 2:] / 2
+    boxes[:, :2] = (boxes[:, :2] + half - 0.5) @ turn[:, :2] + 0.5 - half
+    return boxes, votes, frontal / 2

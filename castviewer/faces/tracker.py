@@ -8,6 +8,7 @@ from castviewer.faces.detector import SAME_FACE_OVERLAP, Detection
 from castviewer.faces.found import FoundTrack
 from castviewer.faces.models import Models
 from castviewer.faces.trail import Trail
+from castviewer.video.cuts import dissolves
 from castviewer.video.picture import Picture
 
 _LOOK_SECONDS = 0.19
@@ -27,40 +28,53 @@ class ShotTracker:
         self._start = start
         self._looks: deque[Picture] = deque()
         self._look_times: list[float] = []
-        self._unseen: Picture | None = None
+        self._thumbnails: list[np.ndarray] = []
+        self._unseen: tuple[Picture, np.ndarray] | None = None
         self._last_sweep = -np.inf
         self._live: list[Trail] = []
         self._ended: list[Trail] = []
 
     def see(self, picture: Picture, thumbnail: np.ndarray) -> None:
-        self._unseen = picture
+        self._unseen = picture, thumbnail
         if not self._looks or picture.time - self._looks[-1].time >= _LOOK_SECONDS:
-            self._look(picture, picture.time - self._last_sweep >= self._detector.sweep_seconds)
+            self._look(self._detector.sweep_seconds)
 
-    def finish(self, end: float, onward: Picture | None = None) -> list[FoundTrack]:
-        """The shot's tracks. `onward` is the picture at `end`, if the shot goes on in the next chunk."""
-        if self._unseen:
-            self._look(self._unseen, self._unseen.time - self._last_sweep >= _CLOSING_SWEEP_SECONDS)
-        if onward and self._looks:
+    def finish(self, end: float, onward: Picture | None = None) -> tuple[list[FoundTrack], list[float]]:
+        """The tracks, and the dissolves that turned out to divide the shot.
+
+        `onward` is the picture at `end`, if the shot goes on in the next chunk.
+        """
+        self._look(_CLOSING_SWEEP_SECONDS)
+        times = self._look_times
+        if not times:
+            return [], []
+        if onward:
             self._follow(onward, offer_portraits=False)
-        trails = [trail for trail in self._ended + self._live if self._is_believable(trail)]
-        edges = np.array([self._start, *np.add(self._look_times[:-1], self._look_times[1:]) / 2, end])
-        for trail in trails:
-            # A face is taken to come and go halfway between a look that saw it and one that did not.
-            first, last = np.searchsorted(self._look_times, [min(trail.sightings), trail.last_time])
-            trail.start, trail.end = float(edges[first]), float(edges[min(last + 1, len(edges) - 1)])
-        return [trail.finish(self._models) for trail in sorted(trails, key=lambda each: each.start)]
+        # A face is taken to come and go halfway between a look that saw it and one that did not.
+        edges = [self._start, *(np.add(times[:-1], times[1:]) / 2).tolist(), end]
+        blends = dissolves(times, self._thumbnails)
+        for look in blends:
+            edges[look] = times[look]
+        pieces = [piece for trail in self._ended + self._live for piece in trail.split([times[i] for i in blends])]
+        tracks = []
+        for trail in filter(self._is_believable, pieces):
+            first, last = np.searchsorted(times, [min(trail.sightings), trail.last_time])
+            tracks.append(trail.finish(self._models, edges[first], edges[min(last + 1, len(times))]))
+        return sorted(tracks, key=lambda track: track.start), [times[look] for look in blends]
 
     def _is_believable(self, trail: Trail) -> bool:
         detected = sum(detection.score > 0 for detection in trail.sightings.values())
         return detected >= min(2, len(self._look_times))
 
-    def _look(self, picture: Picture, sweep: bool) -> None:
-        self._unseen = None
+    def _look(self, sweep_seconds: float) -> None:
+        if self._unseen is None:
+            return
+        (picture, thumbnail), self._unseen = self._unseen, None
+        self._thumbnails.append(thumbnail)
         self._follow(picture)
         self._looks.append(picture)
         self._look_times.append(picture.time)
-        if sweep:
+        if picture.time - self._last_sweep >= sweep_seconds:
             self._last_sweep = picture.time
             side = min(_SWEEP_SIDE, 2 * max(picture.video.width, picture.video.height))
             for detection in self._detector.sweep(picture, side):

@@ -1,6 +1,8 @@
 """One face's sightings while it is being followed, and the track that they become."""
 
+from copy import copy
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -37,7 +39,6 @@ class _Portrait:
 class Trail:
     def __init__(self, picture: Picture, detection: Detection) -> None:
         self.sightings: dict[float, Detection] = {}
-        self.start = self.end = picture.time
         self.last_time = self.last_detected = picture.time
         self._born = picture.time
         self._portraits: dict[int, _Portrait] = {}
@@ -62,9 +63,21 @@ class Trail:
             if portrait.time < before:
                 portrait.cut_out()
 
-    def finish(self, models: Models) -> FoundTrack:
+    def split(self, times: list[float]) -> list["Trail"]:
+        """The pieces before, between and after these moments."""
+        pieces = []
+        for start, end in pairwise([-np.inf, *times, np.inf]):
+            piece = copy(self)
+            piece.sightings = {time: seen for time, seen in self.sightings.items() if start <= time < end}
+            piece._portraits = {key: each for key, each in self._portraits.items() if start <= each.time < end}
+            if piece._portraits:
+                piece.last_time = max(piece.sightings)
+                pieces.append(piece)
+        return pieces
+
+    def finish(self, models: Models, start: float, end: float) -> FoundTrack:
         portraits = _spread(sorted(self._portraits.values(), key=lambda each: each.time), MAX_FACES)
-        worthwhile = 1 + int((self.end - self.start) / _SECONDS_PER_EMBEDDING)
+        worthwhile = 1 + int((end - start) / _SECONDS_PER_EMBEDDING)
         most = models.embedder.faces_per_track
         embedded = _spread(portraits, most if most >= MAX_FACES else min(worthwhile, most))
         faces = []
@@ -79,7 +92,7 @@ class Trail:
             faces.append(face)
         boxes = np.array([(time, *detection.box) for time, detection in sorted(self.sightings.items())])
         score = float(np.mean([detection.score for detection in self.sightings.values()]))
-        return FoundTrack(self.start, self.end, score, boxes, faces)
+        return FoundTrack(start, end, score, boxes, faces)
 
 
 def quality(detection: Detection, picture_height: int) -> float:

@@ -39,3 +39,9 @@ class Still:
         )
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(pixels, to_source, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def fitted_size(view: View, longer_side: int) -> tuple[int, int]:
+    """The even width and height at which the whole view has about this longer side."""
+    width, height = longer_side * min(view.aspect, 1), longer_side / max(view.aspect, 1)
+    return max(2 * round(width / 2), 2), max(2 * round(height / 2), 2)

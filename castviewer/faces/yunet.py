@@ -12,7 +12,7 @@ from castviewer.boxes import WHOLE, Box
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops, runtime
 from castviewer.faces.detector import Detection, distinct
-from castviewer.faces.view import Still, View
+from castviewer.faces.view import Still, View, fitted_size
 
 _STRIDES = (8, 16, 32)
 _FINDING_SCORE = 0.6
@@ -49,8 +49,7 @@ class YuNet:
         return best[1] if best and best[0].box.iou(middle) >= 2 * _NEAR_IOU else None
 
     def _sweep_at(self, view: View, side: int) -> list[Detection]:
-        width, height = (side, side / view.aspect) if view.aspect >= 1 else (side * view.aspect, side)
-        width, height = max(2 * round(width / 2), 2), max(2 * round(height / 2), 2)
+        width, height = fitted_size(view, side)
         image = view.colour(WHOLE, width, height)
         padded = cv2.copyMakeBorder(image, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT)
         region = Box(0, 0, padded.shape[1] / width, padded.shape[0] / height)

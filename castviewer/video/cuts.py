@@ -1,7 +1,7 @@
 """Finding cuts, to the frame, in a decode that leaves frames out."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -14,8 +14,11 @@ from castviewer.video.reader import Reader
 
 _THUMBNAIL = (48, 28)
 _NOISE = 4.0  # grey levels: keeps the grain of a black frame from counting as contrast
-_LEAST_CHANGE = 0.16
-_SURGE = 2.2  # how many times its neighbours' change a cut must be
+_LEAST_CHANGE = 0.17  # beyond what the motion around it explains
+_MOTION_ALLOWANCE = 1.3
+_UNRELATED = 0.7  # pictures this different are of different shots, unless the camera is racing
+_BLEND_SECONDS = (0.6, 1.2, 2.4)
+_BLEND_RESIDUE = 0.17  # of the difference between the two ends
 _NEIGHBOURS = 2
 
 
@@ -24,7 +27,7 @@ class _Step:
     picture: Picture
     thumbnail: np.ndarray
     change: float = 0.0  # since the picture before
-    pace: float = 0.0  # the same, allowing for the frames left out
+    frames: int = 1  # since the picture before
 
 
 def thumbnail(picture: Picture) -> np.ndarray:
@@ -60,14 +63,16 @@ def _steps(pictures: Iterable[Picture]) -> Iterator[_Step]:
         step = _Step(picture, thumbnail(picture))
         if last:
             step.change = difference(last.thumbnail, step.thumbnail)
-            step.pace = step.change / max(picture.number - last.picture.number, 1) ** 0.5
+            step.frames = max(picture.number - last.picture.number, 1)
         yield (last := step)
 
 
 def _stands_out(step: _Step, window: Iterable[_Step | None]) -> bool:
-    # The second highest, so that a flash frame or a repeated frame nearby hides no cut and makes none.
-    paces = sorted(other.pace for other in window if other and other is not step and other.change)
-    return not paces or step.pace > _SURGE * paces[max(len(paces) - 2, 0)]
+    others = [other for other in window if other and other is not step]
+    motion = sorted(other.change * min(step.frames / other.frames, 2) ** 0.5 for other in others)
+    if motion and motion[-1] > _UNRELATED < step.change:
+        motion.pop()  # the other end of a very short shot
+    return step.change > _LEAST_CHANGE + _MOTION_ALLOWANCE * max(motion, default=0)
 
 
 def _exact(before: _Step, after: _Step, spare: Reader) -> int:
@@ -76,3 +81,26 @@ def _exact(before: _Step, after: _Step, spare: Reader) -> int:
         if difference(between, after.thumbnail) < difference(between, before.thumbnail):
             return frame
     return after.picture.number
+
+
+def dissolves(times: Sequence[float], thumbnails: Sequence[np.ndarray]) -> list[int]:
+    """Which of some pictures between two cuts start a shot by a dissolve or a fade.
+
+    In a dissolve, every picture between two unlike ones is a blend of those two. In motion it is not.
+    """
+    pictures = np.reshape(thumbnails, (len(times), -1))
+    found: list[int] = []
+    free = 0
+    for first in range(len(times)):
+        for last in np.searchsorted(times, np.add(times[first], _BLEND_SECONDS)).tolist():
+            if first < free or not first + 2 < last < len(times):
+                continue
+            apart = difference(pictures[first], pictures[last])
+            if apart < _UNRELATED or min(pictures[first].std(), pictures[last].std()) < 0.5:
+                continue
+            ends, between = pictures[[first, last]], pictures[first + 1 : last]
+            shares = np.linalg.lstsq(ends.T, between.T)[0].T
+            if np.abs(between - shares @ ends).mean(axis=1).max() < _BLEND_RESIDUE * apart:
+                found.append(first + 1 + int(np.sum(shares[:, 0] > shares[:, 1])))
+                free = last
+    return found
