@@ -7,7 +7,7 @@ from itertools import combinations
 from castviewer.clock import clock_text, duration_text
 from castviewer.export.colours import colour
 from castviewer.export.provenance import provenance
-from castviewer.export.selection import Lane, Selection, shortcomings, stretches
+from castviewer.export.selection import Lane, Selection, kind, shortcomings, stretches
 from castviewer.export.templating import fill
 from castviewer.project.records import Film, Person, Span
 
@@ -35,6 +35,7 @@ def render(selection: Selection) -> bytes:
         colour=lambda member: colour(selection.ranks[member.id]),
         duration=duration_text,
         clock=clock_text,
+        kind=kind,
         percent=_percent,
         ticks=_ticks,
         bars=_bars,

@@ -36,7 +36,7 @@ def render(selection: Selection) -> bytes:
 
 def _sound_tracks(selects: list[Select]) -> list[schema.Track]:
     """A track for each stream and channel count that any clip has. OTIO has no channels: these are Resolve's."""
-    tracks = []
+    tracks: list[schema.Track] = []
     for stream, count in sorted({slot for select in selects for slot in _slots(select)}):
         layout = {"Resolve_OTIO": {"Audio Type": _LAYOUTS.get(count, f"Adaptive{count}")}}
         track = schema.Track(f"Sound {len(tracks) + 1}", kind=schema.TrackKind.Audio, metadata=layout)

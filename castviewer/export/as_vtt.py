@@ -8,7 +8,8 @@ from castviewer.project.records import Film
 
 def render(selection: Selection, film: Film) -> bytes:
     blocks = ["WEBVTT"]
-    for (start, end), members in stretches(selection.lanes[film.id]):
+    lanes = sorted(selection.lanes[film.id], key=lambda lane: selection.ranks[lane[0].id])  # alike in every episode
+    for (start, end), members in stretches(lanes):
         lines = (
             ", ".join(selection.labels[member.id] for member in members if kind(member) == line)
             for line in ("person", "object")

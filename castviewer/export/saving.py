@@ -14,14 +14,14 @@ from castviewer.video.container import open_container, picture_stream
 
 def require_free_file(path: Path, suffix: str, films: Iterable[Film]) -> None:
     """Only what could be an earlier export is replaced: a damaged or camera raw film is not known for a film."""
+    if path.is_file() and is_project(path):
+        raise CastviewerError(f"{path.name} is a project, and an export never replaces one.")
     if _is_film(path, films):
         raise CastviewerError(f"{path.name} is a film, and an export never replaces one.")
     if not path.exists():
         return
     if not path.is_file():
         raise CastviewerError(f"{path} is {'a folder' if path.is_dir() else 'not a file'}: give a file's name.")
-    if is_project(path):
-        raise CastviewerError(f"{path.name} is a project, and an export never replaces one.")
     if path.resolve().suffix.lower() not in (suffix, "") and path.stat().st_size:
         raise CastviewerError(f"{path.name} exists and is not a {suffix} file, so it is not replaced.")
 

@@ -1,0 +1,107 @@
+import io
+from fractions import Fraction
+from types import SimpleNamespace
+
+import av
+import numpy as np
+import pytest
+
+from castviewer.api import Session
+from castviewer.boxes import Box
+from castviewer.faces import crops
+from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
+from castviewer.project.records import Placement
+
+MODELS = ("yunet-" + "a" * 64, "onnx-" + "b" * 64)
+SHADES = {1: (40, 40, 220), 2: (40, 220, 40), 3: (220, 40, 40), None: (128, 128, 128), "object": (220, 40, 220)}
+
+
+def _write_film(path, rate=25, seconds=20, timecode=None, sounds=()):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with av.open(path, "w") as film:
+        if timecode:
+            film.metadata["timecode"] = timecode
+        picture = film.add_stream("mpeg4", rate=Fraction(rate), width=64, height=48)
+        streams = [film.add_stream("pcm_s16le", rate=48_000, layout=layout) for layout in sounds]
+        for stream in streams:
+            silence = np.zeros((1, 480 * stream.channels), np.int16)
+            frame = av.AudioFrame.from_ndarray(silence, layout=stream.layout.name)
+            frame.sample_rate, frame.pts = 48_000, 0
+            film.mux(stream.encode(frame))
+        frame = av.VideoFrame.from_ndarray(np.zeros((72, 64), np.uint8), "yuv420p")
+        for frame.pts in range(round(seconds * rate)):
+            film.mux(picture.encode(frame))
+        film.mux(picture.encode())
+    return path
+
+
+def _track(who, start, end):
+    """Its box drifts right by a hundredth a second, and its crops and embeddings tell who it is."""
+    row = list(SHADES).index(who)
+    jpeg = crops.encode(np.full((crops.SIDE, crops.SIDE, 3), SHADES[who], np.uint8))
+    boxes = np.array([(time, (time - start) / 100, row / 5, 0.1, 0.1) for time in np.linspace(start, end, 5)[:-1]])
+    vectors = {"embedding": np.eye(128)[row], "landmarks": np.array([[4, 4], [6, 4], [5, 5], [4, 6], [6, 6]]) / 10}
+    faces = [FoundFace(time, Box(*box), 0.9, jpeg, **vectors) for time, *box in boxes[1::2].tolist()]
+    return FoundTrack(start, end, 0.9, boxes, faces)
+
+
+def _stage(session, scripts):
+    """Store a scan and its grouping. `scripts` has each film's (person, start, end) rows."""
+    project, people = session.project, {}
+    for film, script in scripts.items():
+        project.start_scan(film, *MODELS)
+        tracks = [_track(*row) for row in script]
+        project.add_chunk(film, MODELS, FoundChunk(0.0, project.films[film].duration, [10.0], tracks))
+        stored = sorted(id for id, track in session.cast.tracks.items() if track.film == film)
+        people |= {id: Placement(row[0], 0.8) for id, row in zip(stored, script, strict=True)}
+    project.set_grouping(people)
+
+
+def _settle(session):
+    """Keep the staged grouping after edits, whatever the automatic method would make of these flat crops."""
+    cast = session.cast
+    people = {id: cast.person_of(id) for id, track in cast.tracks.items() if track.origin == "scan"}
+    session.project.set_grouping({id: Placement(person and person.id, 0.8) for id, person in people.items()})
+
+
+@pytest.fixture(scope="session")
+def studio():
+    return SimpleNamespace(write_film=_write_film, track=_track, stage=_stage, settle=_settle, shades=SHADES)
+
+
+@pytest.fixture
+def series(tmp_path):
+    """Two clips of one name, on a drive that is then unplugged.
+
+    1: 25 a second from 10:00:00:00, stereo and mono.  2: 50 a second, no timecode, silent.
+    """
+    drive = tmp_path / "drive é #1"
+    with Session(tmp_path / "Series.cast", create=True) as session:
+        session.add_film(_write_film(drive / "a/C0001.mov", 25, timecode="10:00:00:00", sounds=("stereo", "mono")))
+        session.add_film(_write_film(drive / "b/C0001.mov", 50))
+        first = [(1, 0.0, 4.0), (1, 4.6, 8.0), (2, 2.0, 6.0), (2, 12.0, 16.0), (None, 17.0, 18.0)]
+        _stage(session, {1: first, 2: [(1, 10.0, 14.0), (3, 10.0, 11.0)]})
+        for id, name in enumerate(("Anna", "Ben", "Cléo"), 1):
+            session.edit.rename(id, name)
+        session.edit.confirm([1])
+        _settle(session)
+        drive.rename(tmp_path / "unplugged")
+        yield session
+
+
+@pytest.fixture
+def with_object(series):
+    track = series.edit.add_track(1, "object", _track("object", 3.0, 5.0))
+    series.edit.rename(series.edit.move([track]), "Vase")
+    _settle(series)
+    return series
+
+
+@pytest.fixture
+def exported():
+    def export(session, format, **choices):
+        file = io.BytesIO()
+        session.export(format, file, **choices)
+        return file.getvalue()
+
+    return export
