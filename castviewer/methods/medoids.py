@@ -178,9 +178,7 @@ def _swap_until_settled(matrix: np.ndarray, weights: np.ndarray, medoids: np.nda
 
 
 @kernel
-def _find_two_nearest(
-    matrix: np.ndarray, medoids: np.ndarray, item: int, owners: np.ndarray, gaps: np.ndarray
-) -> None:
+def _find_two_nearest(matrix: np.ndarray, medoids: np.ndarray, item: int, owners: np.ndarray, gaps: np.ndarray) -> None:
     best = runner_up = 0
     nearest = second = np.inf
     for slot in range(len(medoids)):

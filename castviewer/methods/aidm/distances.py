@@ -16,11 +16,12 @@ from castviewer.methods.kernels import Progress
 
 MAX_MATRIX_FACES = 5000
 
-# Each prior's weight, as a share of the typical image term.
+# Each prior's weight, as a share of `FaceDistances.scale`.
 _DEFORMATION_SHARE = 0.01
-_SPEED_SHARE = 0.2
+_SPEED_SHARE = 0.1
 _SHOT_SHARE = 0.05
-_SCALE_PAIRS = 256
+_SCALE_PAIRS = 128
+_SMALLEST_SCALE = 0.01  # flat or symmetric pictures must not switch the priors off
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Settings:
     method: str = "aidm"
     deformation: DeformationPrior | None = GENERIC_PRIOR
     speed: bool = True
-    shot: bool = True
+    shot: bool = False
     robust: bool = True
 
     def __post_init__(self) -> None:
@@ -86,9 +87,7 @@ class FaceDistances:
     sightings: where and when each was seen. Stills have none, and so no speed or shot term.
     """
 
-    def __init__(
-        self, crops: ArrayLike, sightings: Sightings | None = None, settings: Settings | None = None
-    ) -> None:
+    def __init__(self, crops: ArrayLike, sightings: Sightings | None = None, settings: Settings | None = None) -> None:
         self.crops = checked_crops(crops)
         if sightings is not None and len(sightings) != len(self.crops):
             raise ValueError(f"There are {len(self.crops)} faces but {len(sightings)} sightings.")
@@ -103,18 +102,25 @@ class FaceDistances:
 
     @cached_property
     def scale(self) -> float:
-        """The median image term, without priors, of a seeded sample of pairs."""
-        if len(self) < 2:
-            return 0.0
-        random = np.random.default_rng(0)
-        first = random.integers(len(self), size=_SCALE_PAIRS)
-        second = (first + random.integers(1, len(self), size=_SCALE_PAIRS)) % len(self)
-        sample = align(self.pyramids, np.c_[first, second], self.settings.method, robust=self.settings.robust)
-        return float(np.median(sample.image))
+        """The image term of unrelated pictures: its median between faces and other faces turned upside down.
+
+        Unlike the median over real pairs, it does not depend on how many people there are.
+        """
+        if not len(self):
+            return _SMALLEST_SCALE
+        sample = np.random.default_rng(0).integers(len(self), size=(2, _SCALE_PAIRS))
+        stack = np.vstack([self.pyramids[sample[0]], pyramids(self.crops[sample[1], ::-1])])
+        pairs = np.arange(len(stack)).reshape(2, -1).T
+        unrelated = align(stack, pairs, self.settings.method, robust=self.settings.robust)
+        return max(float(np.median(unrelated.image)), _SMALLEST_SCALE)
 
     def pairs(self, pairs: ArrayLike, progress: Progress | None = None) -> Terms:
         """The terms, each (m,), of the pairs of faces (m, 2)."""
         return self._measure(pairs, progress)[0]
+
+    def warps(self, pairs: ArrayLike) -> np.ndarray:
+        """The parameters (m, 6) that align the pairs of faces (m, 2)."""
+        return self._measure(pairs, None)[1]
 
     def matrix(self, faces: ArrayLike | None = None, progress: Progress | None = None) -> Terms:
         """The terms, each (k, k) and symmetric, among the k faces named (all by default; at most 5,000)."""

@@ -46,11 +46,7 @@ def euclidean_point_distance(first: ArrayLike, second: ArrayLike) -> float:
 def gaussian_prior(precision: ArrayLike) -> PointPrior:
     """aᵀΛa for Λ = `precision` (6, 6), where a lists the rows of [A − 1 | t]."""
     matrix = np.asarray(precision, float)
-    if (
-        matrix.shape != (6, 6)
-        or not np.isfinite(matrix).all()
-        or np.linalg.eigvalsh(matrix + matrix.T)[0] < -1e-9
-    ):
+    if matrix.shape != (6, 6) or not np.isfinite(matrix).all() or np.linalg.eigvalsh(matrix + matrix.T)[0] < -1e-9:
         raise ValueError("The prior's precision must be a positive semidefinite 6 x 6 matrix.")
 
     def cost(linear: np.ndarray, shift: np.ndarray) -> float:
@@ -83,8 +79,7 @@ def _match_with_prior(points: np.ndarray, prior: PointPrior) -> PointMatch:
     starts = (np.eye(2), np.linalg.lstsq(first, second)[0].T)
     guesses = [np.r_[linear.ravel(), 0, 0] for linear in starts]
     found = [
-        minimize(lambda values: match(values).squared_distance, guess, method="SLSQP", tol=1e-12).x
-        for guess in guesses
+        minimize(lambda values: match(values).squared_distance, guess, method="SLSQP", tol=1e-12).x for guess in guesses
     ]
     matches = [match(values) for values in (*guesses, *found) if np.isfinite(values).all()]
     return min(matches, key=lambda candidate: candidate.squared_distance)

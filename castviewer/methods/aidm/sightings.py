@@ -18,9 +18,7 @@ class Sightings:
     centre: (n, 2), x and y, both in picture widths.
     """
 
-    def __init__(
-        self, film: ArrayLike, time: ArrayLike, centre: ArrayLike, shot: ArrayLike, track: ArrayLike
-    ) -> None:
+    def __init__(self, film: ArrayLike, time: ArrayLike, centre: ArrayLike, shot: ArrayLike, track: ArrayLike) -> None:
         columns = [np.asarray(column, float) for column in (film, time, shot, track)]
         count = columns[0].size
         self.centre = np.asarray(centre, float) if count else np.empty((0, 2))

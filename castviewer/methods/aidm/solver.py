@@ -145,7 +145,7 @@ def _difference(first: np.ndarray, second: np.ndarray, weights: np.ndarray, soft
         first[i], second[i] = u, v
         square = (u - v) * (u - v)
         total += weights[i] * square / (float32(1) + soft * square)
-    return 0.5 * total
+    return 0.5 * float(total)
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""The claims of Fitzgibbon and Zisserman (2002), measured."""

@@ -1,0 +1,156 @@
+"""From faces to a cast list (section 4): prune, measure, cluster, join duplicates and rank."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from castviewer.methods.aidm.distances import FaceDistances, Settings
+from castviewer.methods.aidm.duplicates import affinities, join_duplicates
+from castviewer.methods.aidm.false_detections import false_clusters
+from castviewer.methods.aidm.preprocessing import unit_vectors
+from castviewer.methods.aidm.sightings import Sightings
+from castviewer.methods.kernels import Progress
+from castviewer.methods.medoids import pam, prune
+
+SET_ASIDE = -1
+EXEMPLARS = 600
+
+_CANDIDATES = 16  # exemplars that each face is aligned with
+_TRACKS_PER_CLUSTER = 3
+_FEWEST_CLUSTERS = 20
+_KINDRED_SHARE = 0.2  # a real face is like at least this share of the others, such as those in its pose
+
+
+@dataclass(frozen=True)
+class CastList:
+    """People are numbered from 0, by falling number of faces.
+
+    labels: (n,), each face's person, or −1 if it is set aside. The faces of a track all have the same.
+    medoids: (people,), the face at the centre of each person.
+    exemplars: the faces that pruning kept.
+    """
+
+    labels: np.ndarray
+    medoids: np.ndarray
+    exemplars: np.ndarray
+
+
+def list_cast(
+    crops: ArrayLike,
+    sightings: Sightings | None = None,
+    settings: Settings | None = None,
+    *,
+    people: int | None = None,
+    exemplars: int = EXEMPLARS,
+    suppress_duplicates: bool = True,
+    drop_false_detections: bool = True,
+    progress: Progress | None = None,
+) -> CastList:
+    """Group faces into people, in time and memory linear in their number.
+
+    crops: (n, 81, 81) grey. A track with only flat crops is set aside.
+    sightings: where and when each face was seen. Without them, each face is a track of its own.
+    settings: the method and its priors; by default "aidm" with the deformation and speed priors.
+    people: K, the most people to list; None chooses it.
+    exemplars: how many faces Euclidean pruning keeps. n or more turns pruning off.
+    suppress_duplicates: cluster finely and join clusters of one actor. False is the paper's plain PAM.
+    drop_false_detections: set aside clusters that look like scenery.
+    """
+    for name, number in (("people", 1 if people is None else people), ("exemplars", exemplars)):
+        if not isinstance(number, int | np.integer) or number < 1:
+            raise ValueError(f"The number of {name} must be a whole number of at least 1, not {number}.")
+    distances = FaceDistances(crops, sightings, settings)
+    tracks = sightings.track if sightings else np.arange(len(distances))
+    faces = np.flatnonzero(distances.pyramids.any(axis=1))
+    if not len(faces):
+        return CastList(np.full(len(distances), SET_ASIDE), faces, faces)
+    graph = _Graph(distances, tracks, faces, exemplars, progress)
+    fine = max(len(np.unique(tracks[faces])) // _TRACKS_PER_CLUSTER, _FEWEST_CLUSTERS, 3 * (people or 0))
+    labels = graph.clustered(fine)
+    if drop_false_detections and sightings:
+        labels = graph.without_scenery(labels, sightings.track_steps)
+    labels = graph.joined(labels, people)
+    if not suppress_duplicates:
+        plain = graph.clustered(people or labels.max() + 1)
+        labels = _ranked(np.where(labels == SET_ASIDE, SET_ASIDE, plain))
+    return CastList(labels, graph.medoids(labels), graph.exemplars)
+
+
+class _Graph:
+    """The distances among the exemplars, and from every face to the few exemplars likely to be nearest."""
+
+    def __init__(
+        self, distances: FaceDistances, tracks: np.ndarray, faces: np.ndarray, keep: int, progress: Progress | None
+    ) -> None:
+        self.distances, self.tracks, self.faces = distances, tracks, faces
+        self.exemplars, own = faces, np.arange(len(faces))
+        if len(faces) > keep:
+            pruned = prune(unit_vectors(distances.pyramids)[faces], keep, progress=_part(progress, 0, 0.15))
+            self.exemplars, own = faces[pruned.medoids], pruned.labels
+        count = len(self.exemplars)
+        split = 0.15 + 0.85 * count**2 / (count**2 + 2 * _CANDIDATES * (len(faces) - count))
+        self.matrix = distances.matrix(self.exemplars, _part(progress, 0.15, split)).total
+
+        # A face's candidates are its own exemplar and that one's nearest in other tracks.
+        ranking = np.where(tracks[self.exemplars, None] == tracks[self.exemplars], np.inf, self.matrix)
+        np.fill_diagonal(ranking, -np.inf)
+        self.candidates = np.argsort(ranking, axis=1, kind="stable")[own, :_CANDIDATES]
+        self.reach = self.matrix[own[:, None], self.candidates]
+        dropped = faces != self.exemplars[own]
+        pairs = np.stack(np.broadcast_arrays(faces[dropped, None], self.exemplars[self.candidates[dropped]]), -1)
+        terms = distances.pairs(pairs.reshape(-1, 2), _part(progress, split, 1))
+        self.reach[dropped] = terms.total.reshape(pairs.shape[:2])
+
+    def clustered(self, k: int) -> np.ndarray:
+        """Each face's cluster under PAM. A track goes where its face with the shortest way to a medoid does."""
+        partition = pam(self.matrix, min(k, len(self.matrix)))
+        onward = self.matrix[partition.medoids[partition.labels], np.arange(len(self.matrix))]
+        ways = self.reach + onward[self.candidates]
+        choices = partition.labels[self.candidates[np.arange(len(ways)), ways.argmin(axis=1)]]
+        best = _least_of_each(self.tracks[self.faces], ways.min(axis=1))
+        of_track = np.full(self.tracks.max() + 1, SET_ASIDE)
+        of_track[self.tracks[self.faces[best]]] = choices[best]
+        return _ranked(of_track[self.tracks])
+
+    def without_scenery(self, labels: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        """`labels` with the clusters of false detections set aside."""
+        steps = steps[labels[steps[:, 0]] != SET_ASIDE]
+        changes = self.distances.pairs(steps).image / self.distances.scale
+        strangeness = np.quantile(self.matrix, _KINDRED_SHARE, axis=1)[self.candidates[:, 0]]
+        scenery = false_clusters(labels[self.faces], strangeness, labels[steps[:, 0]], changes)
+        return _ranked(np.where(np.isin(labels, scenery), SET_ASIDE, labels))
+
+    def joined(self, labels: np.ndarray, people: int | None) -> np.ndarray:
+        """`labels` with the clusters of one actor joined."""
+        listed = labels[self.faces] != SET_ASIDE
+        faces, neighbours = self.faces[listed], self.exemplars[self.candidates[listed]]
+        useless = (self.tracks[neighbours] == self.tracks[faces, None]) | (labels[neighbours] == SET_ASIDE)
+        gaps = np.where(useless, np.inf, self.reach[listed] / self.distances.scale)
+        links = affinities(labels[faces], labels[neighbours], gaps, labels.max() + 1)
+        return _ranked(np.where(labels == SET_ASIDE, SET_ASIDE, join_duplicates(links, people)[labels]))
+
+    def medoids(self, labels: np.ndarray) -> np.ndarray:
+        """Each person's most central exemplar or, if pruning left them none, their face nearest to one."""
+        medoids = self.faces[_least_of_each(labels[self.faces], self.reach.min(axis=1))]
+        owners = labels[self.exemplars]
+        central = _least_of_each(owners, np.sum(self.matrix, axis=1, where=owners[:, None] == owners))
+        medoids[owners[central]] = self.exemplars[central]
+        return medoids
+
+
+def _least_of_each(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The index of the least value in each group but those set aside, in the order of the groups."""
+    order = np.lexsort((values, groups))
+    names, firsts = np.unique(groups[order], return_index=True)
+    return order[firsts[names != SET_ASIDE]]
+
+
+def _ranked(labels: np.ndarray) -> np.ndarray:
+    listed = labels != SET_ASIDE
+    ranks = np.argsort(np.argsort(-np.bincount(labels[listed]), kind="stable"))
+    return np.where(listed, ranks[labels], SET_ASIDE)
+
+
+def _part(progress: Progress | None, start: float, stop: float) -> Progress | None:
+    return (lambda share: progress(start + share * (stop - start))) if progress else None

@@ -1,0 +1,49 @@
+"""Join the clusters that show one actor in different poses, which the paper leaves apart (figure 10)."""
+
+import numpy as np
+
+_LINKS = 5  # nearest faces in other tracks that each face is linked to
+_SHARPNESS = 8.0
+_DOUBTFUL = 0.7  # a distance, over the scale, at which a face is as likely to be somebody new
+_WEAKEST_LIFT = 0.3
+
+
+def affinities(clusters: np.ndarray, neighbour_clusters: np.ndarray, distances: np.ndarray, count: int) -> np.ndarray:
+    """How strongly the faces of `count` clusters are linked, as a symmetric (count, count) matrix.
+
+    A face's r-th nearest neighbour adds exp(−8 d) / r. Each face also has a link to its own cluster, so that
+    a face which resembles nothing stays alone.
+
+    clusters: (n,), each face's cluster.
+    neighbour_clusters, distances: (n, c), of its candidate neighbours; d is over the scale, or infinite.
+    """
+    nearest = np.argsort(distances, axis=1, kind="stable")[:, :_LINKS]
+    strengths = np.exp(-_SHARPNESS * np.take_along_axis(distances, nearest, axis=1))
+    links = np.diag(np.bincount(clusters, minlength=count) * np.exp(-_SHARPNESS * _DOUBTFUL))
+    ends = clusters[:, None], np.take_along_axis(neighbour_clusters, nearest, axis=1)
+    np.add.at(links, ends, strengths / np.arange(1, nearest.shape[1] + 1))
+    return links + links.T
+
+
+def join_duplicates(links: np.ndarray, people: int | None) -> np.ndarray:
+    """The group (count,) of each cluster, named by one of its clusters.
+
+    Joins the pair with the greatest lift, which is their link over what chance would give clusters of their
+    weight, until `people` groups are left or, with None, until no lift reaches 0.3.
+    """
+    links, groups = links.copy(), np.arange(len(links))
+    weights, total = links.sum(axis=1), links.sum()
+    lift = links * total / np.outer(weights, weights)
+    np.fill_diagonal(lift, -np.inf)
+    for _ in range(len(links) - (people or 1)):
+        kept, joined = np.unravel_index(lift.argmax(), lift.shape)
+        if people is None and lift[kept, joined] < _WEAKEST_LIFT:
+            break
+        groups[groups == joined] = kept
+        links[kept] += links[joined]
+        links[:, kept] = links[kept]
+        weights[kept] += weights[joined]
+        others = np.isfinite(lift[kept])
+        lift[kept, others] = lift[others, kept] = (links[kept] * total / (weights[kept] * weights))[others]
+        lift[joined] = lift[:, joined] = -np.inf
+    return groups
