@@ -1,0 +1,150 @@
+"""From a grey crop to the covariances of its 40 Gabor features in five regions."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+SCALES, ORIENTATIONS = 5, 8
+FEATURES = SCALES * ORIENTATIONS
+
+CROP_SCALE = 1.45
+"""The side of the square to cut round a face, as a multiple of the longer side of its box."""
+
+REGIONS = (
+    (0.0, 0.0, 1.0, 0.35),
+    (0.0, 0.15, 1.0, 0.35),
+    (0.15, 0.3, 0.7, 0.4),
+    (0.1, 0.5, 0.8, 0.35),
+    (0.1, 0.65, 0.8, 0.35),
+)
+"""Five overlapping bands from top to bottom, each (x, y, width, height) as fractions of the crop."""
+
+_DARK = 4.0  # grey levels added before the logarithm, so that noise in shadows is not blown up
+_FLAT = 1e-4  # a response below this is rounding, not texture
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The settings that the paper leaves open."""
+
+    size: int
+    """Crops are resized to this many pixels a side."""
+    wavelength: float
+    """Of the finest scale, in pixels."""
+    step: float
+    """The ratio of one scale's wavelength to the one before."""
+    envelope: float
+    """The standard deviation of the Gaussian, in wavelengths."""
+    even_contrast: bool
+    """Whether to divide by the local contrast and take the square root, which evens out harsh light."""
+    ridge: float
+    """Added to the diagonal of each covariance, as a share of its mean variance."""
+
+
+TRACKS = Recipe(size=48, wavelength=3, step=2**0.5, envelope=0.35, even_contrast=False, ridge=0.2)
+STILLS = Recipe(size=64, wavelength=3, step=1.33, envelope=0.65, even_contrast=True, ridge=0.03)
+
+
+def resized(crops: Iterable[ArrayLike], size: int) -> np.ndarray:
+    """Grey crops of any sizes, with values from 0 to 255, as one float32 stack of shape (n, size, size)."""
+    stack = []
+    for crop in crops:
+        image = np.asarray(crop, dtype=np.float32)
+        if image.ndim != 2 or not image.size:
+            raise ValueError(f"A crop must be a grey image of shape (height, width), not {image.shape}.")
+        if not (image.min() >= 0 and image.max() <= 255):
+            raise ValueError("A crop's grey levels must be numbers from 0 to 255.")
+        interpolation = cv2.INTER_AREA if min(image.shape) >= size else cv2.INTER_LINEAR
+        stack.append(cv2.resize(image, (size, size), interpolation=interpolation))
+    if not stack:
+        raise ValueError("At least one crop is needed.")
+    return np.stack(stack)
+
+
+def unit_rows(images: np.ndarray) -> np.ndarray:
+    """Each image as a row of mean 0 and length 1. Flat images, which have none, all get one constant row."""
+    rows = images.reshape(len(images), -1)
+    rows = rows - rows.mean(axis=1, keepdims=True)
+    rows[np.ptp(rows, axis=1) < 0.01] = 1
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+
+
+def gabor_features(crop: ArrayLike, recipe: Recipe = TRACKS) -> np.ndarray:
+    """The magnitudes |gₛₒ * log I| for 5 scales s and 8 orientations o, at every second pixel.
+
+    Parameters
+    ----------
+    crop : shape (height, width)
+        Grey levels from 0 to 255.
+
+    Returns
+    -------
+    features : shape (40, size / 2, size / 2)
+        Feature 8s + o answers to waves that travel at o × 22.5° from the x axis.
+    """
+    return _gabor_features(resized([crop], recipe.size)[0], recipe)
+
+
+def _gabor_features(image: np.ndarray, recipe: Recipe) -> np.ndarray:
+    image = np.log(image + _DARK)
+    down, across = _filter_bank(recipe)
+    # A real image times complex filters is one real product on their interleaved parts.
+    columns = ((image - image.mean()).T @ down.view(np.float32)).view(np.complex64)
+    features = np.abs(columns.reshape(recipe.size, FEATURES, -1).transpose(1, 2, 0) @ across)
+    if not recipe.even_contrast:
+        return features
+    contrast = cv2.GaussianBlur(features.mean(axis=0), (0, 0), 1)
+    return np.sqrt(features / (contrast + 0.01 * contrast.mean() + _FLAT))
+
+
+def region_covariances(crops: Iterable[ArrayLike], recipe: Recipe = TRACKS) -> np.ndarray:
+    """Each region's C = Σₚ (fₚ - μ)(fₚ - μ)ᵀ over its pixels p, scaled to a mean variance of 1, plus a ridge.
+
+    Parameters
+    ----------
+    crops : n grey images of any sizes
+
+    Returns
+    -------
+    covariances : shape (5, n, 40, 40)
+        A family of positive definite matrices per region (equation 7), even where a region is flat.
+    """
+    images = resized(crops, recipe.size)
+    covariances = np.empty((len(REGIONS), len(images), FEATURES, FEATURES))
+    side = recipe.size // 2
+    windows = [
+        np.s_[:, round(y * side) : round((y + height) * side), round(x * side) : round((x + width) * side)]
+        for x, y, width, height in REGIONS
+    ]
+    for index, image in enumerate(images):
+        features = _gabor_features(image, recipe)
+        for region, window in enumerate(windows):
+            samples = features[window].reshape(FEATURES, -1)
+            samples = samples - samples.mean(axis=1, keepdims=True)
+            covariances[region, index] = samples @ samples.T / samples.shape[1]
+    covariances /= np.einsum("rnii->rn", covariances)[..., None, None] / FEATURES + _FLAT**2
+    return covariances + recipe.ridge * np.eye(FEATURES)
+
+
+@cache
+def _filter_bank(recipe: Recipe) -> tuple[np.ndarray, np.ndarray]:
+    """Each filter's two separable factors, as matrices that also reflect the border and halve the size."""
+    size = recipe.size
+    offsets = np.arange(-size, 2 * size) - np.arange(0.5, size, 2)[:, None]
+    reflection = np.eye(size)[np.pad(np.arange(size), size, "symmetric")]
+    down, across = [], []
+    for wavelength in recipe.wavelength * recipe.step ** np.arange(SCALES):
+        envelope = np.exp(-0.5 * (offsets / (recipe.envelope * wavelength)) ** 2)
+        envelope /= envelope.sum(axis=1, keepdims=True)
+        for angle in np.arange(ORIENTATIONS) * np.pi / ORIENTATIONS:
+            direction = np.array([np.sin(angle), np.cos(angle)])
+            factors = envelope * np.exp(2j * np.pi / wavelength * direction[:, None, None] * offsets)
+            faster = factors[np.abs(direction).argmax()]
+            faster -= envelope * faster.sum(axis=1, keepdims=True)  # blind to plain brightness
+            down.append(factors[0] @ reflection)
+            across.append((factors[1] @ reflection).T)
+    return np.concatenate(down).T.astype(np.complex64, order="C"), np.array(across, dtype=np.complex64)

@@ -1,0 +1,121 @@
+"""Recognition by covariance profiles (algorithm 1), and the paper's two baselines."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from castviewer.methods.cp.distances import diagonality, sum_without_worst
+from castviewer.methods.cp.features import STILLS, Recipe, region_covariances, resized, unit_rows
+from castviewer.methods.cp.pham import covariance_profile
+
+_SWEEPS = 5
+_BATCH = 8  # crops scored against every class at once, which bounds memory
+
+
+class Recogniser(ABC):
+    """Learns classes from labelled grey crops (any sizes, levels 0 to 255), and ranks them for new crops."""
+
+    classes: np.ndarray | None = None
+    """The sorted labels, once fitted."""
+
+    def fit(self, crops: Sequence[ArrayLike], labels: ArrayLike) -> Self:
+        """Learn from n crops and their n labels, numbers or strings. One crop is enough for a class."""
+        labels = np.asarray(labels)
+        if labels.shape != (len(crops),) or not len(crops):
+            raise ValueError("Training needs at least one crop, and one label for each.")
+        classes = np.unique(labels)
+        self._fit([[crops[index] for index in np.flatnonzero(labels == label).tolist()] for label in classes])
+        self.classes = classes
+        return self
+
+    def distances(self, crops: Sequence[ArrayLike]) -> np.ndarray:
+        """Shape (crops, classes): how unlike each crop is to each of `classes`. Sort a row to rank them."""
+        if self.classes is None:
+            raise ValueError("The recogniser must be fitted first.")
+        return self._distances(crops)
+
+    def predict(self, crops: Sequence[ArrayLike]) -> np.ndarray:
+        """The label of each crop's nearest class."""
+        nearest = self.distances(crops).argmin(axis=1)
+        return np.asarray(self.classes)[nearest]
+
+    @abstractmethod
+    def _fit(self, groups: list[list[ArrayLike]]) -> None: ...
+
+    @abstractmethod
+    def _distances(self, crops: Sequence[ArrayLike]) -> np.ndarray: ...
+
+
+class ProfileRecogniser(Recogniser):
+    """Algorithm 1: d = Σᵣ score(Vʳ, Cʳ) - maxᵣ score(Vʳ, Cʳ), with a profile Vʳ per class and region."""
+
+    def __init__(self, recipe: Recipe = STILLS) -> None:
+        self.recipe = recipe
+
+    def _fit(self, groups: list[list[ArrayLike]]) -> None:
+        self.profiles = np.array(
+            [
+                [covariance_profile(family, sweeps=_SWEEPS) for family in region_covariances(group, self.recipe)]
+                for group in groups
+            ]
+        )
+
+    def _distances(self, crops: Sequence[ArrayLike]) -> np.ndarray:
+        covariances = region_covariances(crops, self.recipe)
+        profiles = self.profiles.swapaxes(0, 1)[:, None]
+        batches = np.split(covariances, range(_BATCH, len(crops), _BATCH), axis=1)
+        return np.concatenate([sum_without_worst(diagonality(profiles, c[:, :, None])) for c in batches])
+
+
+class GeodesicRecogniser(Recogniser):
+    """The nearest training crop by ρ(A, B) = √Σⱼ log² λⱼ(A⁻¹B), summed over all regions but the worst."""
+
+    def _fit(self, groups: list[list[ArrayLike]]) -> None:
+        self.whitenings = [np.linalg.inv(np.linalg.cholesky(region_covariances(g, STILLS))) for g in groups]
+
+    def _distances(self, crops: Sequence[ArrayLike]) -> np.ndarray:
+        covariances = region_covariances(crops, STILLS)
+        result = np.empty((len(crops), len(self.whitenings)))
+        for crop, label in np.ndindex(result.shape):
+            whitening = self.whitenings[label]
+            values = np.linalg.eigvalsh(whitening @ covariances[:, crop, None] @ whitening.mT)
+            result[crop, label] = sum_without_worst(np.linalg.norm(np.log(values), axis=-1)).min()
+        return result
+
+
+class SparseRecogniser(Recogniser):
+    """Sparse representation: x = argmin ½|y - Ax|² + λ|x|₁, then |y - Aδ(x)| with only a class's part of x.
+
+    The columns of A, and y, are crops shrunk to `size` pixels a side, with mean 0 and length 1.
+    """
+
+    _SPARSITY = 0.01
+    _PENALTY = 0.2
+    _STEPS = 300
+
+    def __init__(self, size: int = 12) -> None:
+        self.size = size
+
+    def _fit(self, groups: list[list[ArrayLike]]) -> None:
+        self.atoms = np.concatenate([unit_rows(resized(group, self.size)) for group in groups])
+        self.starts = np.cumsum([len(group) for group in groups[:-1]], dtype=int)
+
+    def _distances(self, crops: Sequence[ArrayLike]) -> np.ndarray:
+        queries = unit_rows(resized(crops, self.size))
+        parts = zip(np.split(self._codes(queries), self.starts, axis=1), np.split(self.atoms, self.starts), strict=True)
+        return np.column_stack([np.linalg.norm(queries - codes @ atoms, axis=1) for codes, atoms in parts])
+
+    def _codes(self, queries: np.ndarray) -> np.ndarray:
+        """The lasso for all queries at once, by alternating directions; solvers that take one at a time crawl."""
+        inverse = np.linalg.inv(self.atoms @ self.atoms.T + self._PENALTY * np.eye(len(self.atoms)))
+        fitted = queries @ self.atoms.T @ inverse
+        threshold = self._SPARSITY / self._PENALTY
+        codes, dual = np.zeros((2, *fitted.shape))
+        for _ in range(self._STEPS):
+            dense = fitted + self._PENALTY * (codes - dual) @ inverse + dual
+            dual = dense.clip(-threshold, threshold)
+            codes = dense - dual
+        return codes
