@@ -38,7 +38,8 @@ def _is_film(path: Path, known: Iterable[Film]) -> bool:
         return False
     try:
         with open_container(path) as container:
-            return picture_stream(container, path).codec_context.name != "png"
+            picture_stream(container, path)
+            return container.format.name != "png_pipe"  # an earlier cast sheet
     except CastviewerError:
         return False
 
