@@ -32,8 +32,8 @@ class Clip(NamedTuple):
 def read_clip(video: Video) -> Clip:
     with open_container(video.path) as container:
         # QuickTime tags the picture or a timecode track, and MXF and Matroska the whole file.
-        tagged = (container.streams[video.stream], container, *container.streams)
-        timecodes = (text for each in tagged for tag, text in each.metadata.items() if tag.lower() == "timecode")
+        tags = [container.streams[video.stream].metadata, container.metadata, *(s.metadata for s in container.streams)]
+        timecodes = (text for each in tags for tag, text in each.items() if tag.lower() == "timecode")
         codecs = (stream.codec_context for stream in container.streams.audio)
         sounds = tuple(Sound(codec.channels, codec.sample_rate) for codec in codecs if codec and codec.channels)
         return Clip(_exact(video.rate), next(timecodes, ""), sounds)
