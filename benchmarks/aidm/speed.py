@@ -41,16 +41,20 @@ def _best_time(work: Callable[[], object]) -> float:
 
 
 def _ecc(first: list[np.ndarray], second: list[np.ndarray]) -> bool:
-    """Coarse to fine, with our cap and tolerance. Returns whether it failed; a failure ends its work early."""
-    warp = np.eye(2, 3, dtype=np.float32)
+    """Coarse to fine, with our cap and tolerance. Returns whether it failed on the finest level.
+
+    It often fails on the coarsest, and then goes on to the next with the warp that it had.
+    """
+    warp, failed = np.eye(2, 3, dtype=np.float32), False
     criteria = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, ITERATIONS, 1e-3
-    try:
-        for template, image in zip(first, second, strict=True):
-            warp[:, 2] *= 2
-            warp = cv2.findTransformECC(template, image, warp, cv2.MOTION_AFFINE, criteria, None, 1)[1]
-    except cv2.error:
-        return True
-    return False
+    for template, image in zip(first, second, strict=True):
+        warp[:, 2] *= 2
+        try:
+            warp = cv2.findTransformECC(template, image, warp.copy(), cv2.MOTION_AFFINE, criteria, None, 1)[1]
+            failed = False
+        except cv2.error:
+            failed = True
+    return failed
 
 
 def _pair() -> None:

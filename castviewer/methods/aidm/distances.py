@@ -14,7 +14,7 @@ from castviewer.methods.aidm.sightings import Sightings
 from castviewer.methods.aidm.warps import half_warp, warp_image
 from castviewer.methods.kernels import Progress
 
-MAX_MATRIX_FACES = 5000
+MAX_MATRIX_FACES = 3000
 
 # Each prior's weight, as a share of `FaceDistances.scale`.
 _DEFORMATION_SHARE = 0.01
@@ -123,7 +123,7 @@ class FaceDistances:
         return self._measure(pairs, None)[1]
 
     def matrix(self, faces: ArrayLike | None = None, progress: Progress | None = None) -> Terms:
-        """The terms, each (k, k) and symmetric, among the k faces named (all by default; at most 5,000)."""
+        """The terms, each (k, k) and symmetric, among the k faces named (all by default; at most 3,000)."""
         chosen = np.arange(len(self)) if faces is None else np.ravel(faces)
         if len(chosen) > MAX_MATRIX_FACES:
             raise ValueError(f"A matrix holds at most {MAX_MATRIX_FACES:,} faces, not {len(chosen):,}.")

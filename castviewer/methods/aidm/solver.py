@@ -2,7 +2,7 @@
 
 The best latent image is the mean of the two warped faces u and v, which leaves the cost
 ½ Σ w (u − v)² + aᵀΛa. Eliminating it from equation 8 in the same way leaves a 6 × 6 system for each step.
-Everything on pixels is float32 in flat loops with unsigned indices, which is what lets LLVM vectorise.
+Work on pixels is in float32 and in flat loops, which is what lets LLVM vectorise it.
 """
 
 import numpy as np
@@ -16,6 +16,7 @@ MAX_STRETCH = 0.7
 _SETTLED = 1e-3  # a step that promises less than this share of the cost is not worth a warp
 _DAMPING = 1e-7  # keeps the system of a flat image solvable
 _TINY_ENERGY = 1e-12
+_FIXED_POINT = 768  # a level of unit variance and 41² pixels stays within ±41, so this fits 16 bits
 
 
 @kernel
@@ -37,7 +38,8 @@ def align_pairs(
     the result is the cost that the last step predicts, which is the tangent distance.
     """
     largest = sizes[-1] ** 2
-    planes = np.empty((4, largest), float32)
+    planes = np.empty((5, largest), float32)
+    packed = np.empty((3, largest), uint64)
     corners = np.empty(largest, uint32)
     system = np.empty((7, 6))
     trial, step = np.empty(6), np.empty(6)
@@ -51,14 +53,16 @@ def align_pairs(
             faces = pyramids[pairs[row, 0], start:stop], pyramids[pairs[row, 1], start:stop]
             level = size, points[0, start:stop], points[1, start:stop], points[2, start:stop]
             start = stop
-            cost = _image_cost(faces, level, warp, soft, planes, corners) + _prior_cost(warp, precision)
+            _pack(faces[0], size, packed[0])
+            _pack(faces[1], size, packed[1])
+            cost = _image_cost(packed, level, warp, soft, planes, corners) + _prior_cost(warp, precision)
             if linearised:
                 cost -= _newton_step(level, warp, precision, soft, planes, system, step)
                 warp += step
                 continue
             if _unwarped_cost(faces, level, soft, planes) < cost:  # the coarser level misled
                 warp[:] = 0
-                cost = _image_cost(faces, level, warp, soft, planes, corners)
+                cost = _image_cost(packed, level, warp, soft, planes, corners)
             moved = True
             for _ in range(iterations):
                 if not moved:
@@ -69,7 +73,7 @@ def align_pairs(
                     trial[k] = warp[k] + step[k]
                 moved = False
                 if _stretch(trial) <= MAX_STRETCH:
-                    trial_cost = _image_cost(faces, level, trial, soft, planes, corners)
+                    trial_cost = _image_cost(packed, level, trial, soft, planes, corners)
                     trial_cost += _prior_cost(trial, precision)
                     if trial_cost < cost:
                         cost, moved = trial_cost, True
@@ -80,12 +84,23 @@ def align_pairs(
 
 
 @kernel
+def _pack(image: np.ndarray, size: int, packed: np.ndarray) -> None:
+    """Each pixel's 2 x 2 neighbourhood as four 16-bit numbers, so that one load serves an interpolation."""
+    right, below, diagonal = image[1:], image[size:], image[size + 1 :]
+    parts, gain = packed.view(np.int16), float32(_FIXED_POINT)
+    for i in range(len(diagonal)):
+        parts[4 * i], parts[4 * i + 1] = np.int32(np.rint(gain * image[i])), np.int32(np.rint(gain * right[i]))
+        parts[4 * i + 2] = np.int32(np.rint(gain * below[i]))
+        parts[4 * i + 3] = np.int32(np.rint(gain * diagonal[i]))
+
+
+@kernel
 def _image_cost(
-    faces: tuple, level: tuple, warp: np.ndarray, soft: float32, planes: np.ndarray, corners: np.ndarray
+    packed: np.ndarray, level: tuple, warp: np.ndarray, soft: float32, planes: np.ndarray, corners: np.ndarray
 ) -> float:
     """The image term at `warp`. Leaves the two warped faces, at unit variance, in the first two planes."""
-    _resample(faces[0], level, warp, 0.5, planes[0], planes[2], planes[3], corners)
-    _resample(faces[1], level, warp, -0.5, planes[1], planes[2], planes[3], corners)
+    _resample(packed[0], level, warp, 0.5, planes[0], planes[2], planes[3], corners, packed[2])
+    _resample(packed[1], level, warp, -0.5, planes[1], planes[2], planes[3], corners, packed[2])
     return _difference(planes[0], planes[1], level[3], soft)
 
 
@@ -107,8 +122,9 @@ def _resample(
     across: np.ndarray,
     down: np.ndarray,
     corners: np.ndarray,
+    fetched: np.ndarray,
 ) -> None:
-    """Sample `image` at (1 + share G) x. The addresses come first, in a loop free of look-ups."""
+    """Sample a packed image at (1 + share G) x. The look-ups have a loop to themselves: the rest vectorises."""
     size, xs, ys, _ = level
     half = (size - 1) / 2
     xx, xy = float32(half * (1 + share * warp[0])), float32(half * share * warp[1])
@@ -122,12 +138,13 @@ def _resample(
         column, line = np.floor(x), np.floor(y)
         across[i], down[i] = x - column, y - line
         corners[i] = np.int32(line * width + column)
-    one, stride = uint64(1), uint64(size)
     for i in range(len(xs)):
-        above = uint64(corners[i])
-        below = above + stride
-        top = image[above] + across[i] * (image[above + one] - image[above])
-        bottom = image[below] + across[i] * (image[below + one] - image[below])
+        fetched[i] = image[corners[i]]
+    parts = fetched.view(np.int16)
+    for i in range(len(xs)):
+        top, bottom = float32(parts[4 * i]), float32(parts[4 * i + 2])
+        top += across[i] * (float32(parts[4 * i + 1]) - top)
+        bottom += across[i] * (float32(parts[4 * i + 3]) - bottom)
         out[i] = top + down[i] * (bottom - top)
 
 
@@ -165,7 +182,7 @@ def _newton_step(
     slope_y[: size * size] = 0
     _add_slopes(planes[0], size, warp, 0.5, slope_x, slope_y)
     _add_slopes(planes[1], size, warp, -0.5, slope_x, slope_y)
-    _normal_equations(level, planes[0], planes[1], slope_x, slope_y, soft, system)
+    _normal_equations(level, planes, soft, system)
     for i in range(6):
         system[i, i] += _DAMPING
         for j in range(6):
@@ -191,22 +208,17 @@ def _add_slopes(
 
 
 @kernel
-def _normal_equations(
-    level: tuple,
-    first: np.ndarray,
-    second: np.ndarray,
-    slope_x: np.ndarray,
-    slope_y: np.ndarray,
-    soft: float32,
-    system: np.ndarray,
-) -> None:
+def _normal_equations(level: tuple, planes: np.ndarray, soft: float32, system: np.ndarray) -> None:
     """JᵀWJ in the first six rows of `system` and JᵀWr in the last, where J = (slope_x, slope_y) ⊗ (x, y, 1)."""
-    _, xs, ys, weights = level
+    _, xs, ys, feather = level
+    first, second, slope_x, slope_y, weights = planes[0], planes[1], planes[2], planes[3], planes[4]
+    for i in range(len(xs)):
+        damped = float32(1) + soft * (first[i] - second[i]) * (first[i] - second[i])
+        weights[i] = feather[i] / (damped * damped)
     for axis, slope in enumerate((slope_x, slope_y)):
         at_x = at_y = at_one = float32(0)
         for i in range(len(xs)):
-            residual = first[i] - second[i]
-            pull = _robust_weight(weights[i], residual, soft) * residual * slope[i]
+            pull = weights[i] * (first[i] - second[i]) * slope[i]
             at_x += pull * xs[i]
             at_y += pull * ys[i]
             at_one += pull
@@ -215,7 +227,7 @@ def _normal_equations(
         p, q = slope_y if top else slope_x, slope_y if left else slope_x
         xx = xy = yy = x = y = one = float32(0)
         for i in range(len(xs)):
-            product = _robust_weight(weights[i], first[i] - second[i], soft) * p[i] * q[i]
+            product = weights[i] * p[i] * q[i]
             with_x, with_y = product * xs[i], product * ys[i]
             xx += with_x * xs[i]
             xy += with_x * ys[i]
@@ -225,12 +237,6 @@ def _normal_equations(
             one += product
         for k, moment in enumerate((xx, xy, x, xy, yy, y, x, y, one)):
             system[top + k // 3, left + k % 3] = system[left + k % 3, top + k // 3] = moment
-
-
-@kernel
-def _robust_weight(weight: float32, residual: float32, soft: float32) -> float32:
-    damped = float32(1) + soft * residual * residual
-    return weight / (damped * damped)
 
 
 @kernel

@@ -64,10 +64,11 @@ def test_known_warps_are_recovered(warped_pair, seed, robust):
     assert found.image[0] < 0.03
 
 
-def test_iterating_beats_tangent_which_beats_euclidean_under_a_large_warp(warped_pair):
-    faces = pyramids(np.vstack([warped_pair(seed, [0.2, -0.4, 0.3, 0.4, 0.2, -0.2]) for seed in range(20)]))
-    pairs = np.arange(40).reshape(-1, 2)
-    aidm, tangent, euclidean = (np.median(align(faces, pairs, method).image) for method in METHODS)
+def test_iterating_fails_on_fewer_large_warps_than_the_baselines(warped_pair):
+    truths = np.random.default_rng(0).normal(0, 0.2, (60, 6))
+    faces = pyramids(np.vstack([warped_pair(seed, truth) for seed, truth in enumerate(truths)]))
+    pairs = np.arange(120).reshape(-1, 2)
+    aidm, tangent, euclidean = (np.mean(align(faces, pairs, method).image > 0.2) for method in METHODS)
     assert 2 * aidm < tangent < euclidean
 
 

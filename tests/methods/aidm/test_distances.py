@@ -72,8 +72,8 @@ def test_flat_faces_and_no_faces_are_harmless():
 def test_bad_input_is_refused(views, sightings):
     with pytest.raises(ValueError, match="2 faces but 6 sightings"):
         FaceDistances(views([0, 1]), sightings)
-    with pytest.raises(ValueError, match="at most 5,000"):
-        FaceDistances(views([0])).matrix(np.zeros(5001, int))
+    with pytest.raises(ValueError, match="at most 3,000"):
+        FaceDistances(views([0])).matrix(np.zeros(3001, int))
     with pytest.raises(ValueError, match="finite"):
         Sightings([0], [np.nan], [(0, 0)], [0], [0])
     with pytest.raises(ValueError, match="Each face needs"):
