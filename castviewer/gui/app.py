@@ -1,0 +1,49 @@
+"""Starting and ending the program."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from castviewer.errors import CastviewerError
+from castviewer.gui.log import log, start_log
+from castviewer.gui.window import Window
+
+_CLOSING_SECONDS = 3.0
+_GIL_TURN_SECONDS = 0.001  # Python's 5 ms would be paid at every event while a job runs
+_NO_WINDOW = "The window cannot open: {}. 'castviewer analyze' works without one."
+
+
+def run(path: Path | None, models: str | None, demo: bool = False) -> int:
+    """Show the window until it is closed, and give the exit status."""
+    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, displays)):
+        raise CastviewerError(_NO_WINDOW.format("there is no display"))
+    start_log()
+    qInstallMessageHandler(_on_qt_message)
+    sys.setswitchinterval(_GIL_TURN_SECONDS)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # everything is saved as it happens
+    application = QApplication(["castviewer"])
+    application.setDesktopFileName("castviewer")
+    window = Window(models)
+    sys.excepthook = lambda _kind, error, _traceback: window.notices.report(error)
+    window.show()
+    if demo:
+        window.open_demo()
+    elif path:
+        window.open(path)
+    status = application.exec()
+    if not window.wait_until_closed(_CLOSING_SECONDS):
+        os._exit(status)  # a library call that cannot be cancelled; the project is safe at any moment
+    return status
+
+
+def _on_qt_message(kind: QtMsgType, _context: QMessageLogContext, text: str) -> None:
+    log.warning("Qt: %s", text)
+    if kind == QtMsgType.QtFatalMsg and "platform plugin" in text:  # Qt would abort next
+        cause = "the display does not answer, or a system library such as libxcb-cursor0 is missing"
+        print(f"castviewer: {_NO_WINDOW.format(cause)}", file=sys.stderr, flush=True)
+        os._exit(1)

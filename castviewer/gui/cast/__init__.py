@@ -1,0 +1,1 @@
+"""The Cast workspace: people, player, timeline and gallery."""

@@ -1,0 +1,1 @@
+"""Playing a film, with its boxes and sound."""

@@ -1,0 +1,1 @@
+"""What surrounds the workspaces: the welcome page, the bars and the standing menus."""

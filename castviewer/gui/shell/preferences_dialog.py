@@ -1,0 +1,76 @@
+"""Choosing the face models."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QRadioButton
+
+from castviewer.errors import CastviewerError
+from castviewer.faces.models import BUILT_IN, DEFAULT, files_in
+from castviewer.gui.widgets.parts import STRETCH, Label, Part, button, column, row
+from castviewer.gui.window import Window
+
+
+class PreferencesDialog(QDialog):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+        self._before = window.models or window.preferences.get("models", DEFAULT)
+        self.standard = QRadioButton("Standard (recommended)")
+        self.own = QRadioButton("From a folder")
+        self.built_in = QRadioButton("Built-in")
+        self.folder = QLineEdit(accessibleName="Models folder", placeholderText="Folder")
+        self.problem = Label(role="danger", wrap=True)
+        chosen = {DEFAULT: self.standard, BUILT_IN: self.built_in}.get(self._before, self.own)
+        self.folder.setText(self._before if chosen is self.own else "")
+        self.folder.textChanged.connect(lambda: self.own.setChecked(True))
+        save = button("Save", self.accept, "primary")
+        self.setLayout(
+            column(
+                Label("Face models", "title"),
+                Label("They find faces and tell people apart. Your names and edits outlast a change.", "muted", True),
+                10,
+                *_choice(self.standard, "YuNet and SFace: the most accurate. A 39 MB download, made once."),
+                *_choice(self.own, "A YuNet file, and at most one other ONNX file that describes faces."),
+                row(26, self.folder, button("Choose…", self._browse)),
+                8,
+                *_choice(self.built_in, "Needs no download, and finds fewer faces."),
+                self.problem,
+                row(STRETCH, button("Cancel", self.reject), save),
+                margins=(28, 24, 28, 20),
+                spacing=6,
+            )
+        )
+        chosen.setChecked(True)
+        save.setDefault(True)
+        self.setWindowTitle("Preferences")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(540)
+
+    def accept(self) -> None:
+        setting = DEFAULT if self.standard.isChecked() else BUILT_IN
+        if self.own.isChecked():
+            folder = Path(self.folder.text()).expanduser().absolute()
+            try:
+                files_in(folder)
+            except (CastviewerError, OSError) as error:
+                self.problem.setText(str(error))
+                return
+            setting = str(folder)
+        window = self._window
+        window.preferences.setValue("models", setting)
+        if setting != self._before:
+            window.models = None
+            if window.page:
+                window.document.analysis.models = None
+                window.document.analysis.offer_again("The new face models apply from the next analysis.")
+        super().accept()
+
+    def _browse(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Choose the Models Folder", self.folder.text()):
+            self.folder.setText(folder)
+
+
+def _choice(option: QRadioButton, explanation: str) -> tuple[Part, ...]:
+    option.setAccessibleDescription(explanation)
+    return option, row(26, Label(explanation, "caption", wrap=True)), 6

@@ -1,0 +1,81 @@
+"""The first page: open a film, a recent project or the demo."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QLabel, QProgressBar, QPushButton, QStackedWidget, QWidget
+
+from castviewer.gui.look.wording import tooltip
+from castviewer.gui.shell.file_menu import choose_and_open
+from castviewer.gui.widgets.glyph import Glyph
+from castviewer.gui.widgets.parts import STRETCH, Label, Panel, ShortLabel, button, column, row
+from castviewer.resources import resource
+
+if TYPE_CHECKING:
+    from castviewer.gui.window import Window
+
+_RECENT_SHOWN = 4
+
+
+class Welcome(QWidget):
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self._window = window
+        logo = QLabel()
+        logo.setPixmap(QIcon(str(resource("icon.svg"))).pixmap(72, 72))
+        self._busy = Label(role="muted")
+        self._recent = column(spacing=2)
+        self._card = QStackedWidget()
+        self._card.addWidget(self._invitation())
+        bar = QProgressBar(maximum=0, textVisible=False, accessibleName="Opening")
+        self._card.addWidget(Panel(column(STRETCH, _centred(self._busy), bar, STRETCH, margins=(90, 0, 90, 0)), "card"))
+        self._card.setFixedSize(520, 148)
+        title, promise = Label("castviewer", "hero"), Label("See who is in a film, when, and for how long.", "muted")
+        content = column(STRETCH, *map(_centred, (logo, title, promise)), 22, self._card, 18, self._recent, STRETCH, 24)
+        self.setLayout(row(STRETCH, content, STRETCH))
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocus()
+        self.refresh()
+
+    def show_busy(self, words: str) -> None:
+        """Say what is being opened; with no words, offer to open again."""
+        self._busy.setText(words)
+        self._card.setCurrentIndex(bool(words))
+
+    def refresh(self) -> None:
+        while item := self._recent.takeAt(0):
+            if widget := item.widget():
+                widget.hide()
+                widget.deleteLater()
+        recent = self._window.preferences.recent[:_RECENT_SHOWN]
+        if recent:
+            heading = Label("Recent", "caption")
+            heading.setContentsMargins(12, 0, 0, 4)
+            self._recent.addWidget(heading)
+        for title, project in recent:
+            self._recent.addWidget(self._recent_button(title, project))
+
+    def _invitation(self) -> QWidget:
+        choose = button("Open a Film…", partial(choose_and_open, self._window), "primary", "folder-open")
+        demo = button("Try the Demo", self._window.open_demo, icon_name="play-circle")
+        hint = Label("or drop one here. It never leaves this computer.", "caption")
+        return Panel(column(STRETCH, row(STRETCH, choose, demo, STRETCH), _centred(hint), STRETCH, spacing=14), "card")
+
+    def _recent_button(self, title: str, project: Path) -> QPushButton:
+        result = button("", partial(self._window.open, project), "entry")
+        result.setAccessibleName(f"Open {title}")
+        result.setToolTip(tooltip(str(project)))
+        words = column(ShortLabel(title, "heading"), ShortLabel(str(project.parent), "caption"), spacing=0)
+        result.setLayout(row(Glyph("film-strip", side=22), words, margins=(12, 6, 12, 6), spacing=12))
+        result.setFixedHeight(48)
+        return result
+
+
+def _centred(label: QLabel) -> QLabel:
+    label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return label

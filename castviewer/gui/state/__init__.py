@@ -1,0 +1,1 @@
+"""What every view shares: the open project, selection, playhead, and the work behind them."""

@@ -1,0 +1,74 @@
+"""Long work in the background, with progress and cancel."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from castviewer.engine.job import Job, Progress
+from castviewer.errors import Cancelled
+from castviewer.gui.state.notices import Notices
+from castviewer.gui.state.worker import Worker
+
+_SIDE_BY_SIDE = 8
+
+
+class Jobs(QObject):
+    """`running` holds each job's latest progress, oldest job first."""
+
+    changed = Signal()
+
+    def __init__(self, notices: Notices, parent: QObject) -> None:
+        super().__init__(parent)
+        self.running: dict[Job, Progress] = {}
+        self.worker = Worker("job", notices.report, _SIDE_BY_SIDE)
+        self._notices = notices
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[Job], Any],
+        done: Callable[[Any], object] | None = None,
+        stopped: Callable[[], object] | None = None,
+    ) -> Job:
+        """Run `work(job)`. Then `done` gets its result; or `stopped` is called, if it failed or was cancelled.
+
+        `title` shows until the work names a stage. Its notices and errors go to the banner.
+        """
+        post = self.worker.post
+        job = Job(
+            lambda progress: post(lambda: self._advance(job, progress)),
+            lambda text: post(partial(self._notices.tell, text)),
+        )
+
+        def succeed(result: Any) -> None:
+            self._end(job)
+            if done:
+                done(result)
+
+        def fail(error: BaseException) -> None:
+            self._end(job)
+            if not isinstance(error, Cancelled):
+                self._notices.report(error)
+            if stopped:
+                stopped()
+
+        self.running[job] = Progress(title, 0.0, None)
+        self.worker.submit(partial(work, job), succeed, fail)
+        self.changed.emit()
+        return job
+
+    def close(self) -> None:
+        for job in self.running:
+            job.cancel()
+        self.worker.close()
+
+    def _advance(self, job: Job, progress: Progress) -> None:
+        if job in self.running:
+            self.running[job] = progress
+            self.changed.emit()
+
+    def _end(self, job: Job) -> None:
+        del self.running[job]
+        self.changed.emit()

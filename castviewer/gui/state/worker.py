@@ -1,0 +1,65 @@
+"""Work off the window's thread, with its result brought back."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache, partial
+from typing import Any
+
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+
+Failed = Callable[[BaseException], object]
+
+
+class _Courier(QObject):
+    """Lives as long as the application, so a thread may post to it whatever has closed meanwhile."""
+
+    posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(QCoreApplication.instance())
+        self.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def _deliver(self, call: Callable[[], object]) -> None:
+        call()
+
+
+_courier = cache(_Courier)
+
+
+class Worker:
+    """Runs calls in order on its own thread, or side by side on several. Make it on the window's thread."""
+
+    def __init__(self, name: str, failed: Failed, threads: int = 1) -> None:
+        self._pool = ThreadPoolExecutor(threads, name)
+        self._failed = failed
+        self._courier = _courier()
+        self._is_open = True
+
+    def submit(
+        self, work: Callable[[], Any], done: Callable[[Any], object] | None = None, failed: Failed | None = None
+    ) -> Future[None]:
+        """`done` gets the result, or `failed` the error, on the window's thread."""
+
+        def run() -> None:
+            try:
+                result = work()
+            except Exception as error:
+                self.post(partial(failed or self._failed, error))
+            else:
+                if done:
+                    self.post(partial(done, result))
+
+        return self._pool.submit(run)
+
+    def post(self, call: Callable[[], object]) -> None:
+        """From any thread, have the window's thread make a call, unless this worker has closed by then."""
+        if self._is_open:
+            self._courier.posted.emit(lambda: self._is_open and call())
+
+    def close(self) -> None:
+        """Report nothing more. Work already submitted still runs."""
+        self._is_open = False
+        self._pool.shutdown(wait=False)
+
+    def join(self) -> None:
+        self._pool.shutdown()

@@ -1,0 +1,1 @@
+"""Who is on screen when, as a lane per person."""

@@ -1,0 +1,83 @@
+"""Painting the timeline's ruler, cuts and lanes."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter
+
+from castviewer.clock import clock_text
+from castviewer.gui.look.painting import fill, outline, write
+from castviewer.gui.look.theme import colours, font, person_colour
+from castviewer.gui.state.selection import EXTRAS, Selection
+from castviewer.gui.timeline.scale import Scale
+from castviewer.project.cast import Cast
+from castviewer.project.records import Film, Span, Track
+
+RULER = 32
+LANE = 24
+NAMES = 132
+_FEWEST_PIXELS_A_CUT = 9  # closer lines would hide the lanes
+
+
+class Lane(NamedTuple):
+    person: int
+    name: str
+    tracks: Sequence[Track]  # in every film
+
+
+def lanes_of(cast: Cast, film: int) -> list[Lane]:
+    everyone = [Lane(person.id, person.name, person.tracks) for person in (*cast.people, *cast.objects)]
+    everyone.append(Lane(EXTRAS, "Extras", cast.extras))
+    return [lane for lane in everyone if any(track.film == film for track in lane.tracks)]
+
+
+def paint_lane(painter: QPainter, scale: Scale, film: int, lane: Lane, top: float, selection: Selection) -> None:
+    look, colour, is_chosen = colours(), person_colour(lane.person), lane.person in selection.people
+    if is_chosen:
+        wash = QColor(look.accent)
+        wash.setAlpha(36)
+        painter.fillRect(QRectF(0, top, scale.left + scale.width + 20, LANE), wash)
+    fill(painter, QRectF(16, top + LANE / 2 - 4, 8, 8), colour, 4)
+    name = QRectF(32, top, NAMES - 40, LANE)
+    write(painter, name, lane.name, look.text if is_chosen else look.muted, font(0.9, is_chosen))
+    tracks = [track for track in lane.tracks if track.film == film]
+    for left, right in scale.bars(_spans(tracks)):
+        fill(painter, QRectF(left, top + 5, right - left, LANE - 10), colour, 2.5)
+    for left, right in scale.bars(_spans(track for track in tracks if track.id in selection.tracks)):
+        outline(painter, QRectF(left - 1, top + 4, right - left + 2, LANE - 8), look.text, 3, 1.5)
+
+
+def paint_backdrop(painter: QPainter, scale: Scale, film: Film, left_out: Sequence[Span], height: int) -> None:
+    """The cuts, and hatching over what is unscanned, unreadable or left out."""
+    look = colours()
+    cuts = _cuts(scale, film)
+    if len(cuts) * _FEWEST_PIXELS_A_CUT < scale.width:
+        painter.setPen(QColor(look.raised))
+        painter.drawLines([QLineF(x, RULER, x, height) for x in cuts])
+    holes = sorted([*film.unreadable, *left_out, *([] if film.is_scanned else [(film.scanned, film.duration)])])
+    hatching = QBrush(QColor(look.line), Qt.BrushStyle.BDiagPattern)
+    for left, right in scale.bars(np.array(holes).reshape(-1, 2)):
+        painter.fillRect(QRectF(left, RULER, right - left, height), hatching)
+
+
+def paint_ruler(painter: QPainter, scale: Scale, film: Film, width: int) -> None:
+    look = colours()
+    painter.fillRect(QRectF(0, 0, width, RULER), QColor(look.panel))
+    painter.fillRect(QRectF(0, RULER - 1, width, 1), QColor(look.line))
+    for time in scale.ticks():
+        x = round(scale.x(time))
+        painter.fillRect(QRectF(x, 7, 1, 12), QColor(look.line))
+        if x + 44 < width:
+            write(painter, QRectF(x + 5, 5, 64, 16), clock_text(time), look.muted, font(0.82))
+    painter.setPen(QColor(look.faint))
+    painter.drawLines([QLineF(x, RULER - 6, x, RULER - 2) for x in _cuts(scale, film)])
+
+
+def _cuts(scale: Scale, film: Film) -> list[int]:
+    return list({round(scale.x(cut)) for cut in film.cuts if scale.start <= cut <= scale.start + scale.span})
+
+
+def _spans(tracks: Iterable[Track]) -> np.ndarray:
+    return np.array([(track.start, track.end) for track in tracks]).reshape(-1, 2)

@@ -1,0 +1,150 @@
+"""A list whose rows keep their identity, so that new contents disturb neither selection nor scrolling."""
+
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import groupby
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QListView
+
+from castviewer.gui.look.wording import tooltip
+from castviewer.gui.widgets.empty import Empty
+from castviewer.gui.widgets.parts import ARROW_KEYS, keep_keys
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+
+
+class KeyedModel(QAbstractListModel):
+    """`describe` words an item for tooltips and screen readers."""
+
+    def __init__(self, describe: Callable[[Any], str], parent: QObject) -> None:
+        super().__init__(parent)
+        self.keys: list[Any] = []
+        self.items: Mapping[Any, Any] = {}
+        self.rows: dict[Any, int] = {}
+        self._describe = describe
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.keys)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _FLAGS
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            return self._describe(self.item(index))
+        return tooltip(self._describe(self.item(index))) if role == Qt.ItemDataRole.ToolTipRole else None
+
+    def item(self, index: Index) -> Any:
+        return self.items[self.keys[index.row()]]
+
+    def replace(self, items: Mapping[Any, Any]) -> None:
+        """Show these, by key and in this order. The count changes at the end, and the rows then move."""
+        old, new = self.keys, list(items)
+        self.items = {**self.items, **items}
+        if new != old:
+            if len(new) > len(old):
+                self.beginInsertRows(_ROOT, len(old), len(new) - 1)
+                self.keys = old + new[len(old) :]
+                self.endInsertRows()
+            self.layoutAboutToBeChanged.emit()
+            self.rows = {key: row for row, key in enumerate(new)}
+            self.keys = new + old[len(new) :]
+            held = self.persistentIndexList()
+            rows = [self.rows.get(old[index.row()]) if index.row() < len(old) else None for index in held]
+            self.changePersistentIndexList(held, [_ROOT if row is None else self.index(row) for row in rows])
+            self.layoutChanged.emit()
+            if len(new) < len(old):
+                self.beginRemoveRows(_ROOT, len(new), len(old) - 1)
+                self.keys = new
+                self.endRemoveRows()
+        self.items = items
+
+
+class KeyedList(QListView):
+    chosen = Signal(list)  # the keys selected, when the user changes them
+
+    def __init__(self, name: str, describe: Callable[[Any], str]) -> None:
+        super().__init__()
+        self.empty: Empty | None = None
+        self.contents = KeyedModel(describe, self)
+        self._is_following = False
+        self.setModel(self.contents)
+        self.setAccessibleName(name)
+        self.setUniformItemSizes(True)
+        self.setMouseTracking(True)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.selectionModel().selectionChanged.connect(self._on_selection)
+        keep_keys(self, *ARROW_KEYS)
+
+    def selected_keys(self) -> list[Any]:
+        spans = self.selectionModel().selection()
+        keys = self.contents.keys
+        return [key for at in range(spans.count()) for key in keys[spans.at(at).top() : spans.at(at).bottom() + 1]]
+
+    def index_of(self, key: Hashable) -> QModelIndex:
+        return self.contents.index(self.contents.rows.get(key, -1))
+
+    def show_items(self, items: Mapping[Any, Any], selected: Collection[Any]) -> None:
+        with self._following():
+            if list(items) != self.contents.keys:
+                self.selectionModel().clearSelection()  # moving thousands of selected rows is slow
+            self.contents.replace(items)
+        self.show_selection(selected)
+        self.viewport().update()
+
+    def show_selection(self, keys: Collection[Any], reveal: bool = False) -> None:
+        """Follow a choice made elsewhere."""
+        rows = sorted(self.contents.rows[key] for key in keys if key in self.contents.rows)
+        if {self.contents.keys[row] for row in rows} == set(self.selected_keys()):
+            return
+        selection, index = QItemSelection(), self.contents.index
+        for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+            adjacent = [row for _, row in run]
+            selection.select(index(adjacent[0]), index(adjacent[-1]))
+        with self._following():
+            self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+            if rows and self.currentIndex().row() not in rows:
+                self.selectionModel().setCurrentIndex(index(rows[0]), QItemSelectionModel.SelectionFlag.NoUpdate)
+        if rows and reveal:
+            self.scrollTo(self.currentIndex())
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are the window's shortcuts."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.empty and not self.contents.keys:
+            with QPainter(self.viewport()) as painter:
+                self.empty.paint(painter, self.viewport().rect())
+
+    @contextmanager
+    def _following(self) -> Iterator[None]:
+        self._is_following = True
+        self.setAutoScroll(False)
+        try:
+            yield
+        finally:
+            self.setAutoScroll(True)
+            self._is_following = False
+
+    def _on_selection(self) -> None:
+        if not self._is_following:
+            self.chosen.emit(self.selected_keys())

@@ -1,0 +1,186 @@
+"""The main window: the welcome page, or an open project's workspaces."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSize, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QPaintEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from castviewer.gui import registry
+from castviewer.gui.commands import Commands
+from castviewer.gui.look.theme import apply_theme
+from castviewer.gui.shell.banner import Banner
+from castviewer.gui.shell.welcome import Welcome
+from castviewer.gui.state.notices import Notices
+from castviewer.gui.state.preferences import Preferences
+from castviewer.gui.state.worker import Worker
+from castviewer.gui.widgets.parts import column
+from castviewer.resources import resource
+
+if TYPE_CHECKING:
+    from castviewer.api import Session
+    from castviewer.gui.shell.project_page import ProjectPage
+    from castviewer.gui.state.document import Document
+    from castviewer.project.cast import Cast
+
+
+class Window(QMainWindow):
+    """Features and workspaces reach everything through it: `document`, `commands`, `notices`, `preferences`."""
+
+    document_changed = Signal()
+
+    def __init__(self, models: str | None = None) -> None:
+        super().__init__()
+        self.preferences = Preferences(self)
+        self.follow_appearance()
+        self.models = models
+        self.page: ProjectPage | None = None
+        self.notices = Notices(self)
+        self.commands = Commands(self)
+        self.banner = Banner(self.notices)
+        self.welcome = Welcome(self)
+        self._worker = Worker("open", self.notices.report)
+        self._closing: Future[None] | None = None
+        self._unclaimed: list[Session] = []  # opened, and not yet a document's to close
+        self._is_painted = False
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        centre = QWidget()
+        centre.setLayout(column(self.banner, self._pages, spacing=0))
+        self.setCentralWidget(centre)
+        self.setWindowTitle("castviewer")
+        self.setWindowIcon(QIcon(str(resource("icon.svg"))))
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(self.preferences.get("layout/window", QByteArray())):
+            self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1440, 900)))
+        for feature in registry.FEATURES:
+            import_module(f"castviewer.gui.{feature}").install(self)
+        self.commands.refresh()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self.follow_appearance)
+
+    @property
+    def document(self) -> Document:
+        """The open project. There is one whenever `page` is not None."""
+        assert self.page is not None
+        return self.page.document
+
+    def follow_appearance(self) -> None:
+        apply_theme(self.preferences.get("appearance", "System"))
+
+    def open(self, *paths: Path) -> None:
+        """Open a project, or films as one project. The one that is open stays if that fails."""
+
+        def session() -> Session:
+            from castviewer import api
+
+            return api.open(paths[0]) if len(paths) == 1 else api.open_films(paths)
+
+        self._open(f"Opening {paths[0].name}…", session, self.models)
+
+    def open_demo(self) -> None:
+        def session() -> Session:
+            from castviewer import api
+            from castviewer.engine.demo import demo_film
+
+            return api.open(demo_film())
+
+        self._open("Making the demo film…", session, self.models or "none")  # it needs no network
+
+    def close_project(self) -> None:
+        if self.page is None:
+            return
+        page, self.page = self.page, None
+        self._worker.submit(page.document.close())
+        self._pages.removeWidget(page)
+        page.hide()
+        page.deleteLater()
+        page.document.deleteLater()
+        self.notices.cleared.emit()
+        self.setWindowTitle("castviewer")
+        self.welcome.refresh()
+        self.commands.refresh()
+        self.document_changed.emit()
+
+    def wait_until_closed(self, seconds: float) -> bool:
+        """After `close`: whether the background work ended in that time."""
+        if self._closing and wait([self._closing], seconds).not_done:
+            return False
+        self._worker.join()
+        return True
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._is_painted:
+            self._is_painted = True
+            QTimer.singleShot(0, self, self._warm_up)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._closing is None:
+            self.preferences.setValue("layout/window", self.saveGeometry())
+            self.close_project()
+            self.preferences.sync()
+            unclaimed = self._unclaimed
+            self._closing = self._worker.submit(lambda: [session.close() for session in unclaimed])
+            self._worker.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open(*(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()))
+
+    def _warm_up(self) -> None:
+        if self._closing is None:
+            self._worker.submit(_load_engine)
+
+    def _open(self, words: str, make_session: Callable[[], Session], models: str | None) -> None:
+        def work() -> tuple[Session, Cast]:
+            _load_engine()
+            session = make_session()
+            self._unclaimed.append(session)
+            return session, session.cast
+
+        def fail(error: BaseException) -> None:
+            self._show_busy("")
+            self.notices.report(error)
+
+        self._show_busy(words)
+        self._worker.submit(work, lambda opened: self._show_project(*opened, models), fail)
+
+    def _show_busy(self, words: str) -> None:
+        self.welcome.show_busy(words)
+        if words and self.page:
+            self.notices.tell(words, topic="opening")
+        else:
+            self.notices.withdrawn.emit("opening")
+
+    def _show_project(self, session: Session, cast: Cast, models: str | None) -> None:
+        from castviewer.gui.shell.project_page import ProjectPage
+        from castviewer.gui.state.document import Document
+
+        self._unclaimed.remove(session)
+        self.close_project()
+        self.notices.cleared.emit()
+        self._show_busy("")
+        document = Document(session, cast, models, self.notices, self.preferences)
+        self.page = ProjectPage(self, document)
+        self._pages.addWidget(self.page)
+        self._pages.setCurrentWidget(self.page)
+        self.page.start()
+        self.preferences.add_recent(document.title, session.path.absolute())
+        self.document_changed.emit()
+        document.analysis.begin()
+
+
+@cache
+def _load_engine() -> None:
+    import_module("castviewer.api")
+    gc.freeze()  # or each full collection would walk every module, and stall the picture
