@@ -37,16 +37,16 @@ class Recipe:
     """Of the finest scale, in pixels."""
     step: float
     """The ratio of one scale's wavelength to the one before."""
-    envelope: float
-    """The standard deviation of the Gaussian, in wavelengths."""
+    envelope: tuple[float, float]
+    """The standard deviation of the Gaussian, in wavelengths, at the finest scale and at the coarsest."""
     even_contrast: bool
     """Whether to divide by the local contrast and take the square root, which evens out harsh light."""
     ridge: float
     """Added to the diagonal of each covariance, as a share of its mean variance."""
 
 
-TRACKS = Recipe(size=48, wavelength=3, step=2**0.5, envelope=0.35, even_contrast=False, ridge=0.2)
-STILLS = Recipe(size=64, wavelength=3, step=1.33, envelope=0.65, even_contrast=True, ridge=0.03)
+TRACKS = Recipe(size=48, wavelength=3, step=2**0.5, envelope=(0.35, 0.35), even_contrast=False, ridge=0.2)
+STILLS = Recipe(size=64, wavelength=3, step=1.33, envelope=(0.75, 0.45), even_contrast=True, ridge=0.05)
 
 
 def resized(crops: Iterable[ArrayLike], size: int) -> np.ndarray:
@@ -97,7 +97,7 @@ def _gabor_features(image: np.ndarray, recipe: Recipe) -> np.ndarray:
     features = np.abs(columns.reshape(recipe.size, FEATURES, -1).transpose(1, 2, 0) @ across)
     if not recipe.even_contrast:
         return features
-    contrast = cv2.GaussianBlur(features.mean(axis=0), (0, 0), 1)
+    contrast = cv2.GaussianBlur(features.mean(axis=0), (0, 0), 1.5)
     return np.sqrt(features / (contrast + 0.01 * contrast.mean() + _FLAT))
 
 
@@ -137,8 +137,9 @@ def _filter_bank(recipe: Recipe) -> tuple[np.ndarray, np.ndarray]:
     offsets = np.arange(-size, 2 * size) - np.arange(0.5, size, 2)[:, None]
     reflection = np.eye(size)[np.pad(np.arange(size), size, "symmetric")]
     down, across = [], []
-    for wavelength in recipe.wavelength * recipe.step ** np.arange(SCALES):
-        envelope = np.exp(-0.5 * (offsets / (recipe.envelope * wavelength)) ** 2)
+    for scale, width in enumerate(np.linspace(*recipe.envelope, SCALES)):
+        wavelength = recipe.wavelength * recipe.step**scale
+        envelope = np.exp(-0.5 * (offsets / (width * wavelength)) ** 2)
         envelope /= envelope.sum(axis=1, keepdims=True)
         for angle in np.arange(ORIENTATIONS) * np.pi / ORIENTATIONS:
             direction = np.array([np.sin(angle), np.cos(angle)])

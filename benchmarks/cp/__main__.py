@@ -1,0 +1,18 @@
+"""python -m benchmarks.cp [PART]"""
+
+import argparse
+
+from benchmarks.cp import clustering, recognition, speed
+
+PARTS = {
+    "objects": clustering.objects,
+    "recognition": recognition.table,
+    "training": recognition.training_size,
+    "speed": speed.main,
+}
+
+parser = argparse.ArgumentParser(description="Covariance profiles: the paper's tables and plots, and speed.")
+parser.add_argument("part", nargs="?", choices=PARTS, help="all of them by default")
+chosen = parser.parse_args().part
+for name in [chosen] if chosen else PARTS:
+    PARTS[name]()
