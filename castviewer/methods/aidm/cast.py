@@ -44,7 +44,7 @@ def list_cast(
     people: int | None = None,
     exemplars: int = EXEMPLARS,
     suppress_duplicates: bool = True,
-    drop_false_detections: bool = True,
+    drop_false_detections: bool = False,
     progress: Progress | None = None,
 ) -> CastList:
     """Group faces into people, in time and memory linear in their number.
@@ -55,7 +55,7 @@ def list_cast(
     people: K, the most people to list; None chooses it.
     exemplars: how many faces Euclidean pruning keeps. n or more turns pruning off.
     suppress_duplicates: cluster finely and join clusters of one actor. False is the paper's plain PAM.
-    drop_false_detections: set aside clusters that look like scenery.
+    drop_false_detections: set aside clusters that look like scenery, at the cost of a few real faces.
     """
     for name, number in (("people", 1 if people is None else people), ("exemplars", exemplars)):
         if not isinstance(number, int | np.integer) or number < 1:

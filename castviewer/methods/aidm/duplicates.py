@@ -29,7 +29,8 @@ def join_duplicates(links: np.ndarray, people: int | None) -> np.ndarray:
     """The group (count,) of each cluster, named by one of its clusters.
 
     Joins the pair with the greatest lift, which is their link over what chance would give clusters of their
-    weight, until `people` groups are left or, with None, until no lift reaches 0.3.
+    weight, until `people` groups are left or no lift reaches 0.3. If more than `people` remain then, the
+    lightest joins its best partner, and so on, which keeps the leads apart.
     """
     links, groups = links.copy(), np.arange(len(links))
     weights, total = links.sum(axis=1), links.sum()
@@ -37,8 +38,12 @@ def join_duplicates(links: np.ndarray, people: int | None) -> np.ndarray:
     np.fill_diagonal(lift, -np.inf)
     for _ in range(len(links) - (people or 1)):
         kept, joined = np.unravel_index(lift.argmax(), lift.shape)
-        if people is None and lift[kept, joined] < _WEAKEST_LIFT:
-            break
+        if lift[kept, joined] < _WEAKEST_LIFT:
+            if people is None:
+                break
+            remaining = np.unique(groups)
+            joined = remaining[weights[remaining].argmin()]
+            kept = lift[joined].argmax()
         groups[groups == joined] = kept
         links[kept] += links[joined]
         links[:, kept] = links[kept]

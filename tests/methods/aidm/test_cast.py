@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -53,9 +55,11 @@ def test_the_smallest_casts(views, people, expected):
 def test_scenery_is_set_aside_unless_the_whole_film_is_still(views):
     scenery = views([9] * 6, noise=0.02)
     film = np.vstack([views(PEOPLE, noise=0.6), scenery])
-    assert (list_cast(film, in_tracks(78)).labels == SET_ASIDE).tolist() == [False] * 72 + [True] * 6
-    assert list_cast(film, in_tracks(78), drop_false_detections=False).labels.min() == 0
-    assert list_cast(np.vstack([views(PEOPLE, noise=0.02), scenery]), in_tracks(78)).labels.min() == 0
+    still_film = np.vstack([views(PEOPLE, noise=0.02), scenery])
+    dropping = partial(list_cast, sightings=in_tracks(78), drop_false_detections=True)
+    assert (dropping(film).labels == SET_ASIDE).tolist() == [False] * 72 + [True] * 6
+    assert dropping(still_film).labels.min() == 0
+    assert list_cast(film, in_tracks(78)).labels.min() == 0
 
 
 def test_flat_tracks_are_set_aside(views):
@@ -82,6 +86,11 @@ def test_progress_rises_to_one_and_can_cancel(views):
 def test_joining_counts_the_links_of_everything_joined():
     links = np.array([[9, 8, 0, 0], [8, 9, 3, 0], [0, 3, 1, 0], [0, 0, 0, 30.0]])
     assert join_duplicates(links, None).tolist() == [0, 0, 0, 3]
+
+
+def test_a_small_k_costs_the_smallest_part_and_not_a_lead():
+    links = np.array([[90, 2, 0], [2, 80, 0.01], [0, 0.01, 5]])
+    assert join_duplicates(links, 2).tolist() == [0, 1, 1]
 
 
 @pytest.mark.parametrize("option", [{"people": 0}, {"people": 2.5}, {"exemplars": 0}])
