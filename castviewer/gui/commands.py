@@ -69,7 +69,8 @@ class Commands(QObject):
         action.setShortcuts(list({each.toString(): each for each in sequences}.values()))
         if icon:
             action.setIcon(named_icon(icon))
-        action.triggered.connect(lambda: (run(), self.refresh()))
+        action.triggered.connect(lambda: run())
+        action.triggered.connect(self.refresh)
         menu, end = self._end_of(place)
         menu.insertAction(end, action)
         self._window.addAction(action)

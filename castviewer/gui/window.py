@@ -126,8 +126,7 @@ class Window(QMainWindow):
             self.preferences.setValue("layout/window", self.saveGeometry())
             self.close_project()
             self.preferences.sync()
-            unclaimed = self._unclaimed
-            self._closing = self._worker.submit(lambda: [session.close() for session in unclaimed])
+            self._closing = self._worker.submit(self._close_unclaimed)
             self._worker.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -136,6 +135,10 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.open(*(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()))
+
+    def _close_unclaimed(self) -> None:
+        for session in self._unclaimed:
+            session.close()
 
     def _warm_up(self) -> None:
         if self._closing is None:
@@ -153,7 +156,7 @@ class Window(QMainWindow):
             self.notices.report(error)
 
         self._show_busy(words)
-        self._worker.submit(work, lambda opened: self._show_project(*opened, models), fail)
+        self._worker.submit(work, lambda opened: self._show_project(opened[0], opened[1], models), fail)
 
     def _show_busy(self, words: str) -> None:
         self.welcome.show_busy(words)

@@ -10,7 +10,7 @@ from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS, successor
 from castviewer.gui.widgets.empty import Empty
 from castviewer.gui.widgets.keyed_list import KeyedList
-from castviewer.gui.widgets.parts import STRETCH, Label, Panel, column, row
+from castviewer.gui.widgets.parts import STRETCH, Label, Panel, column, named, row
 from castviewer.project.editor import Editor
 from castviewer.project.records import Person
 
@@ -19,7 +19,7 @@ class PeoplePanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.search = QLineEdit(placeholderText="Search", accessibleName="Search the cast", clearButtonEnabled=True)
+        self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search the cast")
         self.search.setProperty("role", "search")
         self.search.addAction(icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition)
         self.list = KeyedList("Cast", Entry.describe)

@@ -1,5 +1,6 @@
 """A screen with its controls and its commands."""
 
+import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import partial
@@ -52,7 +53,9 @@ class Player(Panel):
         """Add the scrubber, the buttons and the Play menu. Only one player on show may have them."""
         playback = self.playback
 
-        def add(group: str, text: str | Callable[[], str], run: Callable[[], object], key: str, icon: str = "") -> QAction:
+        def add(
+            group: str, text: str | Callable[[], str], run: Callable[[], object], key: str, icon: str = ""
+        ) -> QAction:
             return commands.add(f"Play/{group}", text, run, key, icon, self, enabled=lambda: playback.video)
 
         self._play = add("transport", lambda: "Pause" if playback.speed else "Play", playback.toggle, "Space")
@@ -66,7 +69,7 @@ class Player(Panel):
         cut_before = add("cuts", "Previous Cut", partial(self._step_cut, -1), "Up", "skip-back")
         cut_after = add("cuts", "Next Cut", partial(self._step_cut, 1), "Down", "skip-forward")
         add("cuts", "Start of the Film", partial(self.playhead.seek, 0.0), "Home")
-        add("cuts", "End of the Film", lambda: playback.video and playback.step(playback.video.frame_count), "End")
+        add("cuts", "End of the Film", partial(playback.step, sys.maxsize), "End")
         self._mute = commands.add(
             "Play/sound",
             lambda: "Unmute" if playback.speaker.is_muted else "Mute",

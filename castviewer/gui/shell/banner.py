@@ -39,7 +39,9 @@ class Banner(QWidget):
             details = notice.details or notice.text
             layout.addWidget(button("Copy Details", lambda: QGuiApplication.clipboard().setText(details), "quiet"))
         if offer := notice.offer:
-            layout.addWidget(button(offer[0], lambda: (self._dismiss(notice.topic), offer[1]()), "quiet"))
+            accept = button(offer[0], lambda: self._dismiss(notice.topic), "quiet")
+            accept.clicked.connect(lambda: offer[1]())
+            layout.addWidget(accept)
         layout.addWidget(icon_button("Dismiss", "x", lambda: self._dismiss(notice.topic)))
         strip = Panel(layout, "error" if notice.is_error else "notice")
         strip.setAccessibleName(notice.text)

@@ -26,7 +26,8 @@ def install(window: Window) -> None:
 
 
 def _show_shortcuts(window: Window) -> None:
-    grid = QGridLayout(horizontalSpacing=28, verticalSpacing=6)
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(28)
     line = left = 0
     for title in window.commands.menus:
         actions = [action for action in window.commands.offered(title) if action.shortcuts()]
@@ -34,7 +35,8 @@ def _show_shortcuts(window: Window) -> None:
             line, left = 0, left + 2
         if actions:
             grid.addWidget(Label(title, "heading"), line, left)
-            for line, action in enumerate(actions, line + 1):  # noqa: B020
+            for action in actions:
+                line += 1
                 keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
                 grid.addWidget(Label(action.iconText()), line, left)
                 grid.addWidget(Label(keys, "muted"), line, left + 1)

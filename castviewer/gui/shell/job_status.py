@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from castviewer.engine.job import Progress
 from castviewer.gui.state.jobs import Jobs
-from castviewer.gui.widgets.parts import STRETCH, ShortLabel, column, icon_button, row
+from castviewer.gui.widgets.parts import STRETCH, ShortLabel, column, icon_button, named, row
 
 _STEPS = 1000
 _QUIET_MILLISECONDS = 300  # a job shorter than this would only flicker
@@ -17,7 +17,7 @@ class JobStatus(QWidget):
         self._jobs = jobs
         self.words = ShortLabel(role="caption")
         self.stop = icon_button("Stop", "x", self._cancel)
-        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self._bar = named(QProgressBar(textVisible=False), "Progress")
         self._delay = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
         self._delay.timeout.connect(self.show)
         self.setLayout(row(column(STRETCH, self.words, self._bar, STRETCH, spacing=5), self.stop))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QRadioButton
 
 from castviewer.errors import CastviewerError
 from castviewer.faces.models import BUILT_IN, DEFAULT, files_in
-from castviewer.gui.widgets.parts import STRETCH, Label, Part, button, column, row
+from castviewer.gui.widgets.parts import STRETCH, Label, Part, button, column, named, row
 from castviewer.gui.window import Window
 
 
@@ -19,7 +19,7 @@ class PreferencesDialog(QDialog):
         self.standard = QRadioButton("Standard (recommended)")
         self.own = QRadioButton("From a folder")
         self.built_in = QRadioButton("Built-in")
-        self.folder = QLineEdit(accessibleName="Models folder", placeholderText="Folder")
+        self.folder = named(QLineEdit(placeholderText="Folder"), "Models folder")
         self.problem = Label(role="danger", wrap=True)
         chosen = {DEFAULT: self.standard, BUILT_IN: self.built_in}.get(self._before, self.own)
         self.folder.setText(self._before if chosen is self.own else "")

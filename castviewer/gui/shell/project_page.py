@@ -13,7 +13,17 @@ from castviewer.clock import clock_text
 from castviewer.gui import registry
 from castviewer.gui.shell.job_status import JobStatus
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import ARROW_KEYS, STRETCH, Panel, ShortLabel, column, keep_keys, row, tool_button
+from castviewer.gui.widgets.parts import (
+    ARROW_KEYS,
+    STRETCH,
+    Panel,
+    ShortLabel,
+    column,
+    keep_keys,
+    named,
+    row,
+    tool_button,
+)
 
 if TYPE_CHECKING:
     from castviewer.gui.window import Window
@@ -24,7 +34,7 @@ class ProjectPage(QWidget):
         super().__init__()
         self.document = document
         self.current = ""  # the title of the workspace that shows
-        self.films = QComboBox(accessibleName="Film", minimumContentsLength=18)
+        self.films = named(QComboBox(minimumContentsLength=18), "Film")
         self.films.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.films.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.films.activated.connect(lambda: document.playhead.seek(0.0, self.films.currentData()))

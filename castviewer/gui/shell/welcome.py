@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QLabel, QProgressBar, QPushButton, QStackedWidget,
 from castviewer.gui.look.wording import tooltip
 from castviewer.gui.shell.file_menu import choose_and_open
 from castviewer.gui.widgets.glyph import Glyph
-from castviewer.gui.widgets.parts import STRETCH, Label, Panel, ShortLabel, button, column, row
+from castviewer.gui.widgets.parts import STRETCH, Label, Panel, ShortLabel, button, column, named, row
 from castviewer.resources import resource
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Welcome(QWidget):
         self._recent = column(spacing=2)
         self._card = QStackedWidget()
         self._card.addWidget(self._invitation())
-        bar = QProgressBar(maximum=0, textVisible=False, accessibleName="Opening")
+        bar = named(QProgressBar(maximum=0, textVisible=False), "Opening")
         self._card.addWidget(Panel(column(STRETCH, _centred(self._busy), bar, STRETCH, margins=(90, 0, 90, 0)), "card"))
         self._card.setFixedSize(520, 148)
         title, promise = Label("castviewer", "hero"), Label("See who is in a film, when, and for how long.", "muted")

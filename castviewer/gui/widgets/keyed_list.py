@@ -38,12 +38,14 @@ class KeyedModel(QAbstractListModel):
         self._describe = describe
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self.keys)
+        return 0 if parent.isValid() else len(self.keys)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _FLAGS
+        return _FLAGS if index.isValid() else Qt.ItemFlag.NoItemFlags
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
         if role == Qt.ItemDataRole.AccessibleTextRole:
             return self._describe(self.item(index))
         return tooltip(self._describe(self.item(index))) if role == Qt.ItemDataRole.ToolTipRole else None

@@ -1,6 +1,7 @@
 """Labels, buttons and layouts in the program's style. resources/style.qss styles each `role`."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent
@@ -10,6 +11,7 @@ from castviewer.gui.look.icons import icon
 from castviewer.gui.look.theme import font
 
 Key = Qt.Key
+W = TypeVar("W", bound=QWidget)
 ARROW_KEYS = (Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_Home, Key.Key_End)
 STRETCH = None
 _TYPE = {"hero": (2.3, True), "title": (1.25, True), "heading": (1.0, True), "caption": (0.9, False)}
@@ -41,9 +43,15 @@ class ShortLabel(Label):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
+def named(widget: W, name: str) -> W:
+    """The widget, with the name that a screen reader gives it."""
+    widget.setAccessibleName(name)
+    return widget
+
+
 def button(text: str, clicked: Callable[[], object], role: str = "", icon_name: str = "") -> QPushButton:
     """Roles: primary, quiet."""
-    result = QPushButton(f" {text}" if icon_name else text, accessibleName=text)
+    result = named(QPushButton(f" {text}" if icon_name else text), text)
     result.setProperty("role", role)
     if icon_name:
         result.setIcon(icon(icon_name, "on_accent" if role == "primary" else "text"))
@@ -56,7 +64,7 @@ def button(text: str, clicked: Callable[[], object], role: str = "", icon_name: 
 
 def tool_button(action: QAction, size: int = 18, labelled: bool = False) -> QToolButton:
     """An icon that stands for a command."""
-    result = QToolButton(autoRaise=True, accessibleName=action.iconText())
+    result = named(QToolButton(autoRaise=True), action.iconText())
     result.setIconSize(QSize(size, size))
     result.setDefaultAction(action)
     if labelled:
@@ -106,8 +114,8 @@ class _KeyKeeper(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in self._keys:
-            event.accept()
-            return True
+            event.setAccepted(not event.modifiers() & Qt.KeyboardModifier.AltModifier)
+            return event.isAccepted()
         return False
 
 

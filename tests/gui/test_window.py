@@ -1,0 +1,178 @@
+import os
+import subprocess
+import sys
+from threading import Event
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLineEdit, QMenu, QSplitter, QWidget
+
+import castviewer
+from castviewer.gui import registry
+from castviewer.gui.shell.preferences_dialog import PreferencesDialog
+
+
+def test_a_dropped_film_is_analysed_and_a_tile_leads_to_its_frame_and_box(launch, fresh_film):
+    user, dropped = launch(), QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(fresh_film)])
+    user.window.dropEvent(QDropEvent(QPointF(), Qt.CopyAction, dropped, Qt.LeftButton, Qt.NoModifier))
+    user.wait(lambda: user.window.page)
+    user.settle()
+    person = user.document.cast.people[1]
+    track = person.tracks[-1]
+
+    user.click_item(user.cast_view.people.list, person.id)
+    assert user.cast_view.gallery.tiles.contents.keys == [each.id for each in person.tracks]
+    user.click_item(user.cast_view.gallery.tiles, track.id)
+
+    user.wait_for_frame(user.playback.video.frame_at(track.best_face.time))
+    view = user.cast_view.player.view
+    assert dict(view.boxes())[track].contains(view.to_widget(track.best_face.box).center())
+    assert fresh_film.with_suffix(".cast").exists()
+
+
+def test_closing_during_a_scan_resumes_from_the_recent_list(launch, fresh_film):
+    user = launch().open(fresh_film)
+    assert user.document.analysis.is_running
+    user.quit()
+    with castviewer.open(fresh_film) as session:
+        assert not session.cast.films[1].is_scanned
+
+    user = launch()
+    user.click_button("Open Fresh")
+    user.wait(lambda: user.window.page)
+    assert user.document.analysis.is_running
+    user.press("Ctrl+.")
+    user.settle()
+    assert "stopped before the end" in user.window.banner.texts[0]
+    user.click_button("Resume")
+    assert user.settle().document.cast.films[1].is_scanned
+
+
+def test_a_finished_project_is_not_scanned_again_but_better_models_are_offered(launch, demo_project):
+    user = launch(models=None).open(demo_project)
+    assert not user.document.analysis.is_running
+    assert "built-in detector" in user.window.banner.texts[0]
+    user.click_button("Dismiss")
+    assert not user.window.banner.texts
+
+
+def test_a_bad_file_gets_a_sentence_and_leaves_the_project_open(user, tmp_path):
+    (tmp_path / "empty.mp4").touch()
+    document = user.document
+    user.window.open(tmp_path / "empty.mp4")
+    user.wait(lambda: user.window.banner.texts == ["empty.mp4 is empty."])
+    assert user.document is document
+
+
+def test_the_cast_of_a_missing_film_can_be_browsed(launch, demo_project, fresh_film):
+    castviewer.api.open_films([fresh_film], demo_project).close()
+    fresh_film.unlink()
+    user = launch().open(demo_project)
+    user.wait(lambda: "no longer at" in user.playback.problem)
+    user.wait(lambda: user.document.thumbnails.get(user.document.cast.people[0].portrait.id))
+    assert user.cast_view.gallery.tiles.contents.keys
+
+
+def test_edits_by_another_program_show(user, demo_project):
+    with castviewer.open(demo_project) as other:
+        other.edit.rename(other.cast.people[0].id, "Eileen")
+    user.wait(lambda: user.cast_view.gallery.name.text() == "Eileen")
+
+
+def test_a_failed_job_is_told_plainly_with_details_to_copy(user):
+    user.document.jobs.start("Dividing", lambda job: 1 / 0)
+    user.settle()
+    assert user.window.banner.texts[0].startswith("Something went wrong")
+    user.click_button("Copy Details")
+    assert "Traceback" in QGuiApplication.clipboard().text()
+
+
+def test_a_job_shows_its_progress_and_can_be_stopped(user):
+    def endless(job):
+        report = job.stage("Counting")
+        while not Event().wait(0.01):
+            report(0.25)
+
+    stopped, status = [], user.window.page.status
+    user.document.jobs.start("Starting", endless, stopped=lambda: stopped.append(True))
+    user.wait(lambda: status.isVisible() and "25%" in status.words.text())
+    user.click(status.stop, status.stop.rect().center())
+    user.wait(lambda: stopped)
+    assert not status.isVisible() and not user.window.banner.texts
+
+
+def test_appearance_and_layout_are_remembered(user, launch, demo_project):
+    light = user.window.grab().toImage().pixelColor(4, 4).lightness()
+    menu = next(each for each in user.window.findChildren(QMenu) if each.title() == "Appearance")
+    menu.actions()[-1].trigger()
+    user.cast_view.findChild(QSplitter).moveSplitter(222, 1)
+    user.quit()
+    user = launch().open(demo_project).settle()
+    assert user.window.grab().toImage().pixelColor(4, 4).lightness() < 60 < 200 < light
+    assert user.cast_view.people.width() == 222
+
+
+def test_preferences_refuse_a_folder_without_models_and_keep_a_choice(user, tmp_path):
+    user.press("Ctrl+,")
+    dialog = user.window.findChild(PreferencesDialog)
+    dialog.folder.setText(str(tmp_path))
+    user.click_button("Save")
+    assert "must hold one .onnx file" in dialog.problem.text()
+    (tmp_path / "yunet.onnx").touch()
+    user.click_button("Save")
+    assert user.window.preferences.get("models", "") == str(tmp_path)
+    assert "next analysis" in user.window.banner.texts[0]
+
+
+def test_a_workspace_is_built_when_shown_and_takes_over_the_shortcuts(launch, demo_project, monkeypatch):
+    pressed = []
+
+    class Other:
+        @staticmethod
+        def build(window):
+            widget = QWidget()
+            pressed.append("built")
+            window.commands.add("People/other", "Answer", lambda: pressed.append("space"), "Space", owner=widget)
+            return widget
+
+    monkeypatch.setitem(sys.modules, "castviewer.gui.other", Other)
+    monkeypatch.setattr(
+        registry, "WORKSPACES", (*registry.WORKSPACES[:1], registry.Workspace("Other", "user", "other"))
+    )
+    user = launch().open(demo_project)
+    user.wait_for_frame(0)
+    assert not pressed
+    user.press("Ctrl+2", "Space")
+    assert (pressed, user.playback.speed) == (["built", "space"], 0)
+    user.press("Ctrl+1", "Space")
+    assert (pressed, user.playback.speed) == (["built", "space"], 1)
+
+
+def test_controls_have_names_and_no_shortcut_is_used_twice(user):
+    controls = [
+        each for kind in (QAbstractButton, QAbstractItemView, QLineEdit) for each in user.window.findChildren(kind)
+    ]
+    reachable = [each for each in controls if each.isVisible() and each.focusPolicy() & Qt.TabFocus]
+    assert len(reachable) > 10 and all(each.accessibleName() for each in reachable)
+    keys = [key.toString() for action in user.window.actions() if action.isVisible() for key in action.shortcuts()]
+    assert len(keys) == len(set(keys))
+
+
+def test_the_welcome_page_needs_no_heavy_library():
+    code = (
+        "import sys; from castviewer.gui import app; qt = app.QApplication([]); window = app.Window();"
+        "print(*{'numpy', 'av', 'cv2', 'pyqtgraph', 'qtawesome'} & set(sys.modules))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize("platform", [{}, {"QT_QPA_PLATFORM": "xcb"}])
+def test_without_a_display_there_is_one_sentence(platform):
+    unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in unset} | platform
+    result = subprocess.run([sys.executable, "-m", "castviewer"], env=environment, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert result.stderr.startswith("castviewer: The window cannot open") and result.stderr.count("\n") == 1

@@ -1,0 +1,43 @@
+import av
+import numpy as np
+import pytest
+
+from castviewer.video.film import open_video
+from castviewer.video.sound import CHANNELS, RATE, read_sound
+
+BEEP = 2.0  # seconds after the first picture
+
+
+def write_film(path, codec, rate, sound_starts):
+    with av.open(path, "w") as container:
+        picture = container.add_stream("mpeg4", 25, width=64, height=48)
+        sound = codec and container.add_stream(codec, rate, layout="mono")
+        for number in range(75):
+            frame = av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8))
+            frame.pts = number
+            container.mux(picture.encode(frame))
+        container.mux(picture.encode())
+        if sound:
+            time = np.arange(sound_starts * rate, 3 * rate) / rate
+            samples = (0.5 * np.sin(2 * np.pi * 880 * time) * (time >= BEEP)).astype(np.float32)
+            block = av.AudioFrame.from_ndarray(samples[None], "fltp", "mono")
+            block.sample_rate, block.pts = rate, round(sound_starts * rate)
+            container.mux(sound.encode(block))
+            container.mux(sound.encode())
+    return open_video(path)
+
+
+@pytest.mark.parametrize("start", [0.0, 0.3, 1.7])
+@pytest.mark.parametrize(
+    ("name", "codec", "rate", "sound_starts"),
+    [("a.mp4", "aac", 44_100, 0), ("late.mkv", "flac", 22_050, 1), ("a.ts", "mp2", 48_000, 0)],
+)
+def test_sound_is_in_step_with_the_pictures(tmp_path, name, codec, rate, sound_starts, start):
+    video = write_film(tmp_path / name, codec, rate, sound_starts)
+    samples = np.frombuffer(b"".join(read_sound(video, start)), np.int16).reshape(-1, CHANNELS)
+    heard = np.argmax(samples > 6000, axis=0) / RATE
+    assert start + heard == pytest.approx([BEEP, BEEP], abs=0.015)
+
+
+def test_a_film_without_sound_gives_none(tmp_path):
+    assert list(read_sound(write_film(tmp_path / "silent.mp4", None, 0, 0), 0.0)) == []
