@@ -29,7 +29,7 @@ _NEAR_SIDE = 48
 _NEAR_MARGIN = 1.75
 _NEAR_SCALES = tuple(1.07**-level for level in range(9))
 _TILT_DEGREES = 22
-_FINDING_VOTES = 7.0
+_FINDING_VOTES = 4.5
 _FOLLOWING_VOTES = 2.0
 _EVEN_ODDS_VOTES = 6.0
 
@@ -37,7 +37,7 @@ _EVEN_ODDS_VOTES = 6.0
 class Cascades:
     name = "cascades-1"
     family = "cascades"
-    sweep_seconds = 0.55
+    sweep_seconds = 0.7
 
     def sweep(self, view: View, finest: int) -> list[Detection]:
         """A sparse search proposes places, and a dense one around each decides."""

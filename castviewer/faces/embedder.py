@@ -23,15 +23,17 @@ class Embedder(Protocol):
 
     name: str  # stored with each scan: a change means that films are scanned again
     faces_per_track: int  # how many of a track's best faces are worth its time
+    seconds_per_face: float  # and how much of the track each must stand for
 
     def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
-        """A unit vector for the face in a crop."""
+        """The vector for the face in a crop."""
 
 
 class OnnxEmbedder:
     """Any network that takes one aligned face as 1x3x112x112 RGB from 0 to 255."""
 
     faces_per_track = 3
+    seconds_per_face = 1.2
 
     def __init__(self, path: Path, name: str) -> None:
         from castviewer.faces import runtime

@@ -16,8 +16,8 @@ from castviewer.methods.kernels import kernel
 
 WINDOW = 20
 _STEP = 2  # pixels between windows
-_BLOCK = 128  # windows tested together
-_DENSE = 10  # with fewer of a block left than this, they go on one by one
+_BLOCK = 256  # windows tested together
+_DENSE = 24  # with fewer of a block left than this, they go on one by one
 _LEAST_CONTRAST = 2.5  # grey levels; OpenCV's 10 loses dark scenes
 
 

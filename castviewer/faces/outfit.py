@@ -1,4 +1,4 @@
-"""The colours of a person's hair, skin and clothes, which hold through a scene when the face turns away."""
+"""What surrounds a face. Hair and clothes hold through a scene, and a camera set-up returns with all in place."""
 
 import cv2
 import numpy as np
@@ -6,13 +6,43 @@ import numpy as np
 from castviewer.boxes import Box
 from castviewer.faces.view import View
 
-BANDS = 3  # hair, skin, clothes
-_AROUND = Box(-0.25, -0.25, 1.5, 2.5)  # in face sides, from the face's corner
-_GRID = (24, 40)
-_ROWS = ((slice(0, 6), slice(5, 19)), (slice(9, 17), slice(8, 16)), (slice(24, 40), slice(2, 22)))
+_AROUND = Box(-0.25, -0.25, 1.5, 2.5)  # head and chest, in face sides from the face's corner
+_WIDTH, _HEIGHT = 24, 40
+_HAIR, _SKIN, _CLOTHES = np.s_[1:7, 6:18], np.s_[9:17, 8:16], np.s_[23:40, 3:21]
+_BANDS = ((_HAIR, 0.49), (_SKIN, 0.49), (_CLOTHES, 0.72))  # weights whose squares sum to 1
+_BINS = 6
+_LOWEST, _HIGHEST = np.array([2.6, -0.2, -0.6], np.float32), np.array([5.4, 0.8, 0.4], np.float32)
+_LAYOUT = (6, 10)
+
+COLOURS = np.s_[..., : len(_BANDS) * _BINS**3]
+"""The part of an outfit that says which colours there are: a unit vector."""
+LAYOUT = np.s_[..., len(_BANDS) * _BINS**3 :]
+"""The part that says where they are."""
 
 
-def outfit(view: View, box: Box) -> np.ndarray:
-    """A tiny picture of head and chest."""
-    region = box.square(view.aspect).part(_AROUND)
-    return cv2.resize(view.colour(region, 48, 80), _GRID, interpolation=cv2.INTER_AREA).ravel()
+def surroundings(view: View, box: Box) -> np.ndarray:
+    """A tiny BGR picture of head and chest."""
+    pixels = view.colour(box.square(view.aspect).part(_AROUND), 2 * _WIDTH, 2 * _HEIGHT)
+    return cv2.resize(pixels, (_WIDTH, _HEIGHT), interpolation=cv2.INTER_AREA)
+
+
+def outfit(picture: np.ndarray) -> np.ndarray:
+    """The description of a picture from `surroundings`."""
+    tones = log_tones(picture)
+    layout = cv2.resize(tones, _LAYOUT, interpolation=cv2.INTER_AREA) * np.float32([1, 3, 3])
+    return np.concatenate(
+        [*(weight * _histogram(tones[band]) for band, weight in _BANDS), layout - [4, 0, 0]], axis=None
+    )
+
+
+def log_tones(pixels: np.ndarray) -> np.ndarray:
+    """Log brightness, red over green and blue over green: a change of exposure only shifts the first."""
+    mixing = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [1, -1, 0]], np.float32)
+    return np.log(pixels + np.float32(8)) @ mixing.T
+
+
+def _histogram(tones: np.ndarray) -> np.ndarray:
+    """Square roots of soft bins' shares, so that distances between them are Hellinger's."""
+    places = np.clip((tones.reshape(-1, 3) - _LOWEST) / (_HIGHEST - _LOWEST), 0, 1).T * (_BINS - 1)
+    light, red, blue = np.maximum(1 - np.abs(places[:, None] - np.arange(_BINS, dtype=np.float32)[:, None]), 0)
+    return np.sqrt((light[:, None] * red).reshape(_BINS**2, -1) @ blue.T / places.shape[1])

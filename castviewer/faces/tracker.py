@@ -12,10 +12,10 @@ from castviewer.video.cuts import dissolves
 from castviewer.video.picture import Picture
 
 _LOOK_SECONDS = 0.19
-_MEMORY_SECONDS = 1.6  # how far back a newly found face is followed
+_MEMORY_SECONDS = 2.4  # how far back a newly found face is followed
 _LOST_SECONDS = 0.7
 _COASTING_SECONDS = 3.0  # how long a face is followed by its look alone
-_CLOSING_SWEEP_SECONDS = 0.5
+_CLOSING_SWEEP_SECONDS = 0.4
 _SWEEP_SIDE = 640
 
 

@@ -11,13 +11,12 @@ from castviewer.faces import crops
 from castviewer.faces.detector import Detection
 from castviewer.faces.found import FoundFace, FoundTrack
 from castviewer.faces.models import Models
-from castviewer.faces.outfit import outfit
+from castviewer.faces.outfit import outfit, surroundings
 from castviewer.video.picture import Picture
 
 MAX_FACES = 8  # kept per track and chunk
 _PORTRAIT_SECONDS = 0.6  # each such stretch offers its best face
 _CLEAR_PIXELS = 100  # a face this tall gains nothing from being larger
-_SECONDS_PER_EMBEDDING = 1.2
 
 
 @dataclass
@@ -27,12 +26,12 @@ class _Portrait:
     quality: float
     picture: Picture | None
     crop: np.ndarray | None = None
-    outfit: np.ndarray | None = None
+    surroundings: np.ndarray | None = None
 
     def cut_out(self) -> None:
         """Take what is needed and let go of the frame."""
         if self.picture:
-            self.crop, self.outfit = crops.cut(self.picture, self.box), outfit(self.picture, self.box)
+            self.crop, self.surroundings = crops.cut(self.picture, self.box), surroundings(self.picture, self.box)
             self.picture = None
 
 
@@ -77,21 +76,20 @@ class Trail:
 
     def finish(self, models: Models, start: float, end: float) -> FoundTrack:
         portraits = _spread(sorted(self._portraits.values(), key=lambda each: each.time), MAX_FACES)
-        worthwhile = 1 + int((end - start) / _SECONDS_PER_EMBEDDING)
-        most = models.embedder.faces_per_track
-        embedded = _spread(portraits, most if most >= MAX_FACES else min(worthwhile, most))
+        worthwhile = 1 + int((end - start) / models.embedder.seconds_per_face)
+        embedded = _spread(portraits, min(worthwhile, models.embedder.faces_per_track))
         faces = []
         for portrait in portraits:
             portrait.cut_out()
-            assert portrait.crop is not None
+            assert portrait.crop is not None and portrait.surroundings is not None
             face = FoundFace(portrait.time, portrait.box, portrait.quality, crops.encode(portrait.crop))
-            face.outfit = portrait.outfit
             if any(portrait is each for each in embedded):
+                face.outfit = outfit(portrait.surroundings)
                 face.landmarks = models.detector.landmarks(portrait.crop)
                 face.embedding = models.embedder.embed(portrait.crop, face.landmarks)
             faces.append(face)
         boxes = np.array([(time, *detection.box) for time, detection in sorted(self.sightings.items())])
-        score = float(np.mean([detection.score for detection in self.sightings.values()]))
+        score = float(np.quantile([detection.score for detection in self.sightings.values()], 0.75))
         return FoundTrack(start, end, score, boxes, faces)
 
 

@@ -54,3 +54,9 @@ class Evidence:
         """The person that the user's decisions give each track: 0 for none yet, -1 for set aside."""
         pins = self.cast.verdicts.pins
         return np.array([pins[track.id].person or -1 if track.id in pins else 0 for track in self.tracks], int)
+
+    @cached_property
+    def rejections(self) -> list[tuple[int, int]]:
+        """A track's row, and a person that the user has said it is not."""
+        rejected = self.cast.verdicts.rejected
+        return [(row, person) for row, track in enumerate(self.tracks) for person in rejected.get(track.id, ())]

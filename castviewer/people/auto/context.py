@@ -1,0 +1,79 @@
+"""The cues that hold only within a scene: hair and clothes, returning camera set-ups, and staying in place."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from castviewer.faces import outfit
+from castviewer.faces.embedder import unit
+from castviewer.people.auto.faces import pooling_matrix
+from castviewer.people.auto.weights import Weights
+from castviewer.people.evidence import Evidence
+
+_REACH = 150  # tracks to each side that may be of the same scene
+_LINKS = 8  # kept for each track
+_SCENE_SECONDS = 20.0
+_PLACE_SECONDS = 4.0
+# How far apart strangers usually are, and how many pairs that share a frame that knowledge is worth.
+_USUAL_COLOURS, _USUAL_LAYOUT, _PRIOR_PAIRS = 0.55, 45.0, 10
+_CLOSEST = 0.06  # of that: any closer is no more telling
+
+
+class Links(NamedTuple):
+    """From one track to another, with log odds above 0 that they are one person."""
+
+    source: np.ndarray
+    target: np.ndarray
+    odds: np.ndarray
+
+
+def context_links(evidence: Evidence, weights: Weights) -> Links:
+    tracks, count = evidence.tracks, len(evidence.tracks)
+    rows, faces, outfits = evidence.described("outfit")
+    if not len(rows):
+        return Links(rows, rows, np.zeros(0))
+    means = pooling_matrix(rows, np.array([face.quality + 0.1 for face in faces]), count)[0] @ outfits
+    colours = _Ratios(unit(means[outfit.COLOURS]), evidence.together, _USUAL_COLOURS)
+    layout = _Ratios(means[outfit.LAYOUT], evidence.together, _USUAL_LAYOUT)
+    described = np.isin(np.arange(count), rows)
+    films, starts, ends = np.array([(track.film, track.start, track.end) for track in tracks]).T
+    firsts, lasts = np.array([(track.boxes[0, 1:], track.boxes[-1, 1:]) for track in tracks]).transpose(1, 0, 2)
+    found = []
+    for block in range(0, count, _REACH):
+        a = np.arange(block, min(block + _REACH, count))[:, None]
+        b = np.arange(max(block - _REACH, 0), min(block + 2 * _REACH, count))[None]
+        gap = np.maximum(starts[b] - ends[a], starts[a] - ends[b])
+        odds = weights.colours * colours.halvings(a, b) + weights.layout * layout.halvings(a, b)
+        odds -= weights.context_bar + weights.scene_fade * np.log2(1 + np.maximum(gap, 0) / _SCENE_SECONDS)
+        apart = np.where(starts[b] > starts[a], _apart(lasts[a], firsts[b]), _apart(firsts[a], lasts[b]))
+        same_shot = evidence.shots[a] == evidence.shots[b]
+        odds += weights.same_place * same_shot * np.exp(-(apart**2) - np.abs(gap) / _PLACE_SECONDS)
+        odds[(gap < -1e-3) | (films[a] != films[b]) | ~(described[a] & described[b])] = 0
+        best = np.argsort(-odds, axis=1, kind="stable")[:, :_LINKS]
+        found.append(np.broadcast_arrays(a, b[0, best], np.take_along_axis(odds, best, axis=1)))
+    source, target, odds = (np.concatenate(column, axis=None) for column in zip(*found, strict=True))
+    return Links(source[odds > 0], target[odds > 0], odds[odds > 0])
+
+
+def _apart(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """How far two boxes are from each other, in their own size."""
+    size = (one[..., 2:] + other[..., 2:]) / 2
+    shift = (one[..., :2] + one[..., 2:] / 2 - other[..., :2] - other[..., 2:] / 2) / size
+    return np.sqrt((shift**2).sum(axis=-1) + (2 * np.log(one[..., 3] / other[..., 3])) ** 2)
+
+
+class _Ratios:
+    """Squared distances as shares of that between this film's strangers."""
+
+    def __init__(self, vectors: np.ndarray, together: np.ndarray, usual: float) -> None:
+        self._vectors = vectors
+        self._squares = np.einsum("ij,ij->i", vectors, vectors)
+        seen = ((vectors[together[:, 0]] - vectors[together[:, 1]]) ** 2).sum(axis=1)
+        self._strangers = np.exp(
+            (np.log(seen + _CLOSEST * usual).sum() + _PRIOR_PAIRS * np.log(usual)) / (len(seen) + _PRIOR_PAIRS)
+        )
+
+    def halvings(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """How many times closer than strangers, in doublings, for a column and a row of tracks."""
+        squared = self._squares[a] + self._squares[b] - 2 * self._vectors[a[:, 0]] @ self._vectors[b[0]].T
+        return -np.log2(np.maximum(squared, 0) / self._strangers + _CLOSEST)

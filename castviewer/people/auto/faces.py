@@ -1,0 +1,96 @@
+"""The face cue: each track's mean embedding, and how alike strangers are in this film."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from castviewer.faces.embedder import unit
+from castviewer.people.auto.weights import Weights
+from castviewer.people.evidence import Evidence
+
+_CLEAR_QUALITY = 0.75
+_SAMPLE = 400  # tracks, whose pairs show how alike strangers are
+_PRIOR_PAIRS = 6  # what that sample is worth beside pairs that share a frame
+_MOST_STRANGER_LIKENESS = 0.3  # of the likeness within tracks
+_SHRINKAGE = 1.0
+_KEPT_VARIANCES = 100
+
+
+@dataclass(frozen=True)
+class Faces:
+    """A row for each track, or for each group of tracks."""
+
+    means: np.ndarray  # the weighted mean of its faces' unit vectors
+    weight: np.ndarray  # how much evidence that is
+    murk: np.ndarray  # 0 for a clear face, 1 for one that nobody could place
+    strangers: float  # the dot product of two clear strangers' vectors
+
+    def pooled(self, labels: np.ndarray, count: int) -> "Faces":
+        """The same for groups."""
+        pooling, weight = pooling_matrix(labels, self.weight, count)
+        return Faces(pooling @ self.means, weight, pooling @ self.murk, self.strangers)
+
+    def sides(self, weights: Weights) -> tuple[np.ndarray, np.ndarray]:
+        """Two sets of vectors. One row's first, dotted with another's second, is their likeness: about 0 for
+        strangers and 1 for one and the same face, whatever the embedder's own range."""
+        murk = self.murk * np.sqrt(weights.murk_likeness * (1 - self.strangers))
+        spread = np.einsum("ij,ij->i", self.means, self.means) - self.strangers
+        lengths = np.sqrt(np.maximum(spread, 0.1 * (1 - self.strangers)))[:, None]
+        ones = np.ones(len(murk))
+        first = np.column_stack([self.means, murk, self.strangers * ones]) / lengths
+        second = np.column_stack([self.means, -murk, -ones]) / lengths
+        return first.astype(np.float32), second.astype(np.float32)
+
+
+def pooling_matrix(labels: np.ndarray, weights: np.ndarray, count: int) -> tuple[sparse.csr_array, np.ndarray]:
+    """The matrix that takes weighted means by label, and each label's total weight."""
+    totals = np.bincount(labels, weights, count)
+    shares = (weights / totals[labels]).astype(np.float32)
+    return sparse.csr_array((shares, (labels, np.arange(len(labels)))), (count, len(labels))), totals
+
+
+class FaceCue:
+    def __init__(self, evidence: Evidence, weights: Weights, learnt: bool) -> None:
+        """A `learnt` cue has raw descriptions of heads, of which it must find the telling parts itself."""
+        self._rows, faces, self._vectors = evidence.described("embedding")
+        self._evidence = evidence
+        count = len(evidence.tracks)
+        scores = np.array([track.score for track in evidence.tracks])
+        self.belief = np.clip((scores - weights.doubtful_score) / (weights.sure_score - weights.doubtful_score), 0, 1)
+        self._clarity = np.minimum(np.array([face.quality for face in faces]) / _CLEAR_QUALITY, 1) + 1e-3
+        self._pooling, totals = pooling_matrix(self._rows, self._clarity, count)
+        self.clarity = np.zeros(count)
+        np.maximum.at(self.clarity, self._rows, self._clarity)
+        self._weight = np.sqrt(self.clarity * totals) * (0.1 + self.belief) + 1e-3
+        self.faces = self.relearnt(np.arange(count)) if learnt else self._calibrated()
+
+    def relearnt(self, labels: np.ndarray) -> Faces:
+        """With what varies inside these groups, such as pose and light, played down."""
+        shares = self._clarity * (0.01 + self.belief[self._rows])
+        centred = self._vectors - (shares @ self._vectors / shares.sum()).astype(np.float32)
+        pooling, _ = pooling_matrix(labels[self._rows], shares, len(labels))
+        residues = (centred - (pooling @ centred)[labels[self._rows]]) * np.sqrt(shares, dtype=np.float32)[:, None]
+        variances, axes = np.linalg.eigh(residues.T @ residues)
+        floor = _SHRINKAGE * variances[-_KEPT_VARIANCES:].mean() + 1e-6
+        whitened = unit(centred @ (axes / np.sqrt(np.maximum(variances, 0) + floor)))
+        return Faces(self._pooling @ whitened, self._weight, 1 - self.clarity, 0.0)
+
+    def _calibrated(self) -> Faces:
+        faces = Faces(self._pooling @ self._vectors, self._weight, 1 - self.clarity, 0.0)
+        return replace(faces, strangers=self._strangers(faces.means))
+
+    def _strangers(self, means: np.ndarray) -> float:
+        """From faces that share a frame; and, as there may be none, from the less alike of all pairs."""
+        trust = self.clarity * self.belief
+        sample = np.argsort(-trust, kind="stable")[: min(max(len(means) // 2, 8), _SAMPLE)]
+        pairs = (means[sample] @ means[sample].T)[np.triu_indices(len(sample), 1)]
+        same_track = self._rows[1:] == self._rows[:-1]
+        within = np.einsum("ij,ij->i", self._vectors[1:][same_track], self._vectors[:-1][same_track])
+        # If even the least alike pairs are nearly as alike as one track's faces, the film has one person.
+        ceiling = _MOST_STRANGER_LIKENESS * (np.median(within) if len(within) else 0.7)
+        guess = min(np.quantile(pairs, 0.3), ceiling) if len(pairs) else ceiling
+        one, other = self._evidence.together.T
+        worth = trust[one] * trust[other]
+        seen = np.minimum(np.einsum("ij,ij->i", means[one], means[other]), 2 * ceiling)
+        return float((worth @ seen + _PRIOR_PAIRS * guess) / (worth.sum() + _PRIOR_PAIRS))

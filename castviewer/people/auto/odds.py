@@ -1,0 +1,103 @@
+"""All the cues together: the log odds that two groups of tracks are one person."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from castviewer.people.auto.context import Links
+from castviewer.people.auto.faces import Faces
+from castviewer.people.auto.neighbours import nearest
+from castviewer.people.auto.weights import Weights
+
+_NEIGHBOURS = 6
+SHARING = 0.75
+
+
+class Pairs(NamedTuple):
+    one: np.ndarray
+    other: np.ndarray
+    odds: np.ndarray
+
+
+class GroupOdds:
+    """For tracks in `count` groups, numbered by `labels`."""
+
+    def __init__(self, faces: Faces, links: Links, weights: Weights, labels: np.ndarray, count: int) -> None:
+        self.count = count
+        self.faces = faces.pooled(labels, count)
+        self.sizes = np.bincount(labels, minlength=count)
+        self._weights = weights
+        self._first, self._second = self.faces.sides(weights)
+        # Each track's best link into each other group, summed over its own group.
+        outward = labels[links.source] != labels[links.target]
+        reaches, best = _reduced(
+            np.maximum, links.source[outward] * count + labels[links.target[outward]], links.odds[outward]
+        )
+        self._linked, self._link_sums = _reduced(np.add, labels[reaches // count] * count + reaches % count, best)
+
+    def candidates(self) -> Pairs:
+        """The pairs worth weighing, each once: those with the closest faces, and those linked by context."""
+        one, other = nearest(self._first, self._second, _NEIGHBOURS)
+        one, other = np.append(one, self._linked // self.count), np.append(other, self._linked % self.count)
+        one, other = np.divmod(np.unique(np.minimum(one, other) * self.count + np.maximum(one, other)), self.count)
+        return Pairs(one, other, self.between(one, other))
+
+    def between(self, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+        likeness = np.einsum("...i,...i->...", self._first[one], self._second[other])
+        return self._odds(likeness, one, other)
+
+    def matrix(self) -> np.ndarray:
+        """Between every two groups."""
+        groups = np.arange(self.count)
+        return np.vstack(
+            [
+                self._odds(self._first[rows] @ self._second.T, rows[:, None], groups)
+                for rows in np.array_split(groups, self.count // 500 + 1)
+            ],
+            dtype=np.float32,
+        )
+
+    def _odds(self, likeness: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+        faces = face_odds(
+            likeness,
+            self.faces.murk[one],
+            self.faces.murk[other],
+            self.faces.weight[one],
+            self.faces.weight[other],
+            self._weights,
+        )
+        return faces + np.maximum(self._context(one, other), self._context(other, one))
+
+    def _context(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+        """Many tracks' links count for more than one's, but not by their number: they share their errors."""
+        return looked_up(self._linked, self._link_sums, source * self.count + target) / self.sizes[source] ** SHARING
+
+
+def face_odds(
+    likeness: np.ndarray,
+    murk: np.ndarray,
+    other_murk: np.ndarray,
+    weight: np.ndarray,
+    other_weight: np.ndarray,
+    w: Weights,
+) -> np.ndarray:
+    clarity = (1 - murk) * (1 - other_murk)
+    bar = w.murky_bar + (w.clear_bar - w.murky_bar) * clarity
+    smaller, larger = np.minimum(weight, other_weight), np.maximum(weight, other_weight)
+    return w.face * (likeness - bar) + w.support * np.log2(1 + smaller) + w.crowd * np.log2(1 + larger)
+
+
+def looked_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The values of the wanted keys, or 0. `keys` are sorted."""
+    if not len(keys):
+        return np.zeros(wanted.shape)
+    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return np.where(keys[places] == wanted, values[places], 0.0)
+
+
+def _reduced(operation: np.ufunc, keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct keys in order, and `operation` over each one's values, which are not negative."""
+    distinct, places = np.unique(keys, return_inverse=True)
+    results = np.zeros(len(distinct))
+    operation.at(results, places, values)
+    return distinct, results

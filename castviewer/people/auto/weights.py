@@ -1,0 +1,58 @@
+"""How much each cue counts. Sums are log odds that two groups are one person.
+
+No figure here is in an embedder's own units: likeness is measured from that of the film's strangers.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Weights:
+    face: float  # per unit of likeness
+    clear_bar: float  # the likeness that gives even odds between clear faces
+    murky_bar: float  # and when one of them is murky
+    murk_likeness: float  # how alike two wholly murky faces look, whoever they are
+    support: float  # per doubling of the smaller group's evidence
+    crowd: float  # per doubling of the larger group: a face is more often a lead's than a newcomer's
+    colours: float  # per halving of the distance between outfits
+    layout: float  # per halving of the distance between camera set-ups
+    context_bar: float  # what those two must exceed to count at all
+    scene_fade: float  # lost per doubling of the time between
+    same_place: float  # for taking up, in the same shot, where the other left off
+    doubtful_score: float  # the detector's score for what is probably no face
+    sure_score: float
+    listing: float  # how clear a face must be, beside the film's best, to make a person
+
+
+WITH_MODEL = Weights(
+    face=15,
+    clear_bar=0.38,
+    murky_bar=0.29,
+    murk_likeness=0.25,
+    support=0,
+    crowd=0.2,
+    colours=2.5,
+    layout=1.2,
+    context_bar=0.4,
+    scene_fade=0.3,
+    same_place=4.5,
+    doubtful_score=0.6,
+    sure_score=0.9,
+    listing=0.6,
+)
+BUILT_IN = Weights(
+    face=7,
+    clear_bar=0.52,
+    murky_bar=0.46,
+    murk_likeness=0.1,
+    support=0,
+    crowd=0.1,
+    colours=2,
+    layout=1,
+    context_bar=1,
+    scene_fade=0.3,
+    same_place=3,
+    doubtful_score=0.4,
+    sure_score=0.8,
+    listing=0.45,
+)
