@@ -97,6 +97,7 @@ class Window(QMainWindow):
     def close_project(self) -> None:
         if self.page is None:
             return
+        self.setFocus()  # which saves a name being typed
         page, self.page = self.page, None
         self._worker.submit(page.document.close())
         self._pages.removeWidget(page)
@@ -185,5 +186,6 @@ class Window(QMainWindow):
 
 @cache
 def _load_engine() -> None:
-    import_module("castviewer.api")
+    for module in ("api", "gui.shell.project_page", f"gui.{registry.WORKSPACES[0].module}"):
+        import_module(f"castviewer.{module}")
     gc.freeze()  # or each full collection would walk every module, and stall the picture

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QAbstractItemModelTester
 
+import castviewer
 from castviewer.gui.widgets.keyed_list import KeyedList
 
 
@@ -108,3 +109,11 @@ def test_new_contents_keep_a_lists_selection_cursor_and_scrolling(qtbot):
         assert (view.selected_keys(), keys[view.currentIndex().row()]) == ([7], 7)
         assert view.verticalScrollBar().value() == 300
     assert not told
+
+
+def test_a_name_being_typed_is_saved_on_quitting(user, demo_project):
+    user.press("F2")
+    user.type("Eileen")
+    user.quit()
+    with castviewer.open(demo_project) as session:
+        assert session.cast.people[0].name == "Eileen"

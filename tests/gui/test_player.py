@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from shiboken6 import isValid
 
 from castviewer.gui.look.theme import person_colour
 from castviewer.gui.player.player import Player
@@ -90,3 +91,5 @@ def test_a_second_player_loops_without_moving_the_first(user):
     second.loop_track(track)
     assert [each for each, _ in second.view.boxes()] == [track]
     assert user.document.playhead.time == 0.0
+    second.deleteLater()  # while it plays: its threads must still end
+    user.wait(lambda: not isValid(second))

@@ -10,7 +10,7 @@ from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS, successor
 from castviewer.gui.widgets.empty import Empty
 from castviewer.gui.widgets.keyed_list import KeyedList
-from castviewer.gui.widgets.parts import STRETCH, Label, Panel, column, named, row
+from castviewer.gui.widgets.parts import STRETCH, Label, Panel, column, keep_keys, named, row
 from castviewer.project.editor import Editor
 from castviewer.project.records import Person
 
@@ -34,6 +34,7 @@ class PeoplePanel(Panel):
         self.rows.named.connect(self._name)
         self.rows.closeEditor.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
         self.search.textChanged.connect(self._refresh)
+        keep_keys(self.search, Qt.Key.Key_Up, Qt.Key.Key_Down)
         self.search.returnPressed.connect(self._choose_first)
         document.cast_changed.connect(self._refresh)
         document.analysis.changed.connect(self._refresh)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractItemModel, QRectF, QSize, Signal
+from PySide6.QtCore import QAbstractItemModel, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -14,6 +14,7 @@ from castviewer.gui.look.wording import counted, share_text
 from castviewer.gui.state.selection import EXTRAS
 from castviewer.gui.state.thumbnails import Thumbnails
 from castviewer.gui.widgets.keyed_list import Index, KeyedList
+from castviewer.gui.widgets.parts import keep_keys
 from castviewer.project.editor import MAX_NAME
 from castviewer.project.records import Person
 
@@ -85,6 +86,7 @@ class PersonRow(QStyledItemDelegate):
         editor = QLineEdit(person.name if person.is_named else "", parent, maxLength=MAX_NAME)
         editor.setPlaceholderText("Name")
         editor.setAccessibleName(f"Name of {person.name}")
+        keep_keys(editor, Qt.Key.Key_Up, Qt.Key.Key_Down)
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:

@@ -37,10 +37,11 @@ class Playback(QObject):
         self.speed = 0
         self.problem = ""
         self.dropped_frames = 0
-        self.speaker = Speaker(document.worker("sound"), self)
+        self.speaker = Speaker(document, self)
         self._document = document
-        self._worker = document.worker("pictures")
-        self._decoder = Decoder(self._worker, self._show_still, self._fail)
+        self.destroyed.connect(lambda: decoder.request(None))  # first, while its worker is still open
+        self._worker = document.worker("pictures", self)
+        self._decoder = decoder = Decoder(self._worker, self._show_still, self._fail)
         self._source: object = None
         self._room = QSize(640, 360)
         self._loop: tuple[float, float] | None = None

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Generator
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QIODevice, QObject
 
 from castviewer.gui.log import log
-from castviewer.gui.state.worker import Worker
+from castviewer.gui.state.document import Document
 from castviewer.video.film import Video
 from castviewer.video.sound import CHANNELS, RATE, SAMPLE_BYTES, read_sound
 
@@ -26,10 +27,11 @@ Blocks = Generator[bytes, None, None]
 class Speaker(QObject):
     """Silent, with no `position`, where there is no sound or nothing to play it on."""
 
-    def __init__(self, worker: Worker, parent: QObject) -> None:
+    def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
         self.is_muted = False
-        self._worker = worker
+        self._worker = document.worker("sound", self)
+        self._worker.submit(partial(import_module, "PySide6.QtMultimedia"), failed=log.warning)  # ahead of Play
         self._sink: QAudioSink | None = None
         self._device: QIODevice | None = None
         self._blocks: Blocks | None = None
@@ -88,8 +90,7 @@ class Speaker(QObject):
     def _open_sink(self) -> QAudioSink | None:
         try:
             from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
-        except ImportError as error:  # on Linux, without libpulse
-            log.warning("No sound: %s", error)
+        except ImportError:  # on Linux, without libpulse
             return None
         output = QMediaDevices.defaultAudioOutput()
         if output.isNull():

@@ -51,7 +51,7 @@ class Document(QObject):
         self.thumbnails = Thumbnails(session.crop, notices.report, self)
         self.analysis = Analysis(self, models)
         self._workers: list[Worker] = []
-        self._store = self.worker("project")  # one thread, so edits and snapshots keep their order
+        self._store = self.worker("project", self)  # one thread, so edits and snapshots keep their order
         self._is_syncing = False
         session.subscribe(lambda: self._store.post(self._on_change))
         self._poll = QTimer(self, singleShot=True, interval=_POLL_MILLISECONDS)
@@ -100,10 +100,12 @@ class Document(QObject):
         """Call `then` once `cast` shows everything done so far."""
         self.edit(lambda _: None, lambda _: then())
 
-    def worker(self, name: str) -> Worker:
-        """A thread for a view's own short work. It ends with the document."""
-        self._workers.append(Worker(name, self.notices.report))
-        return self._workers[-1]
+    def worker(self, name: str, view: QObject) -> Worker:
+        """A thread for a view's own short work. It ends with the view or the document."""
+        worker = Worker(name, self.notices.report)
+        view.destroyed.connect(lambda: worker.close())
+        self._workers.append(worker)
+        return worker
 
     def close(self) -> Callable[[], None]:
         """Stop all work. Gives the call that waits for it to end and closes the file, for another thread."""

@@ -37,7 +37,7 @@ class Worker:
 
     def submit(
         self, work: Callable[[], Any], done: Callable[[Any], object] | None = None, failed: Failed | None = None
-    ) -> Future[None]:
+    ) -> Future[None] | None:
         """`done` gets the result, or `failed` the error, on the window's thread."""
 
         def run() -> None:
@@ -49,7 +49,7 @@ class Worker:
                 if done:
                     self.post(partial(done, result))
 
-        return self._pool.submit(run)
+        return self._pool.submit(run) if self._is_open else None
 
     def post(self, call: Callable[[], object]) -> None:
         """From any thread, have the window's thread make a call, unless this worker has closed by then."""
@@ -57,7 +57,7 @@ class Worker:
             self._courier.posted.emit(lambda: self._is_open and call())
 
     def close(self) -> None:
-        """Report nothing more. Work already submitted still runs."""
+        """Accept and report nothing more. Work already submitted still runs."""
         self._is_open = False
         self._pool.shutdown(wait=False)
 
