@@ -21,7 +21,7 @@ def describe_track(crops: Iterable[ArrayLike], method: str = "cp") -> Descriptor
     Parameters
     ----------
     crops : one or more grey images of any sizes, in order of time
-        Grey levels from 0 to 255. For faces, cut a square of `CROP_SCALE` times the box, 48 pixels or more.
+        Grey levels from 0 to 255. For faces, cut a square of `CROP_SCALE` times the box, 32 pixels or more.
     method : "cp", "pa" or "kpa"
     """
     _check_method(method)

@@ -45,7 +45,7 @@ class Recipe:
     """Added to the diagonal of each covariance, as a share of its mean variance."""
 
 
-TRACKS = Recipe(size=48, wavelength=3, step=2**0.5, envelope=(0.35, 0.35), even_contrast=False, ridge=0.2)
+TRACKS = Recipe(size=32, wavelength=3, step=2**0.5, envelope=(0.35, 0.35), even_contrast=False, ridge=0.2)
 STILLS = Recipe(size=64, wavelength=3, step=1.33, envelope=(0.75, 0.45), even_contrast=True, ridge=0.05)
 
 

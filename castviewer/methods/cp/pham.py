@@ -6,6 +6,8 @@ from numpy.typing import ArrayLike
 from castviewer.methods.cp.matrices import positive_definite
 from castviewer.methods.kernels import kernel
 
+_ROUNDING = float(np.finfo(float).eps)
+
 
 def covariance_profile(family: ArrayLike, *, tolerance: float = 1e-6, sweeps: int = 100) -> np.ndarray:
     """The matrix V that minimises Σᵢ score(V, Cᵢ), so that every VᵀCᵢV is as diagonal as can be.
@@ -37,16 +39,15 @@ def covariance_profile(family: ArrayLike, *, tolerance: float = 1e-6, sweeps: in
         return whitening
     whitened = whitening.T @ matrices @ whitening
     # One whitened member's eigenvectors solve the exact case outright and start the others close.
-    rows = np.ascontiguousarray(np.linalg.eigh(whitened[0])[1].T)
+    # A trace of the rest breaks ties between its eigenvalues, which could start the sweeps on a saddle.
+    start = whitened[0] + np.tensordot(1e-5 / np.arange(1, len(whitened)), whitened[1:], axes=1)
+    rows = np.ascontiguousarray(np.linalg.eigh(start)[1].T)
     products = np.ascontiguousarray((rows @ whitened).transpose(1, 0, 2))
     diagonals = np.einsum("jnk,jk->jn", products, rows, order="C")
     for _ in range(sweeps):
         if _sweep(rows, products, diagonals) < tolerance:
             break
     return whitening @ rows.T
-
-
-_ROUNDING = float(np.finfo(float).eps)
 
 
 @kernel

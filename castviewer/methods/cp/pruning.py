@@ -36,19 +36,19 @@ def estimate_the_rest(rough: np.ndarray, first: np.ndarray, second: np.ndarray, 
     """Turn `rough` in place into the model d = uᵢ uⱼ roughᵃ that best fits the measured pairs' logarithms."""
     count = len(rough)
     x, y = np.log(rough[first, second] + _TINY, dtype=float), np.log(measured + _TINY, dtype=float)
-    usable = rough[first, second] > 0.01 * rough.mean()  # near copies would decide the whole fit
-    first, second, x, y = first[usable], second[usable], x[usable], y[usable]
-    if not usable.any():
-        return
+    # Only far pairs are estimated, so far pairs decide the fit, and near copies have no say in it.
+    weights = np.exp(2 * x)
+    weights /= weights.sum()
     ends = np.concatenate([first, second])
-    degrees = np.maximum(np.bincount(ends, minlength=count), 1)
+    degrees = np.bincount(ends, np.tile(weights, 2), count) + weights.mean()
     offsets = np.zeros(count)
-    centred = x - x.mean()
+    centred = weights * (x - weights @ x)
     for _ in range(20):
         rest = y - offsets[first] - offsets[second]
-        power = np.clip(centred @ rest / (centred @ centred + _TINY), 0.25, 2)
-        level = np.mean(rest - power * x)
-        offsets += np.bincount(ends, np.tile(rest - power * x - level, 2), count) / (2 * degrees)
+        power = np.clip(centred @ rest / (centred @ x + _TINY), 0.25, 2)
+        level = weights @ (rest - power * x)
+        errors = weights * (rest - power * x - level)
+        offsets += np.bincount(ends, np.tile(errors, 2), count) / (2 * degrees)
     factors = np.exp(offsets + level / 2).astype(np.float32)
     for row, factor in zip(rough, factors, strict=True):
         row[:] = row ** np.float32(power) * (factor * factors)

@@ -12,7 +12,7 @@ from castviewer.methods.cp.pham import covariance_profile
 from castviewer.methods.cp.pruning import Descriptor, candidate_pairs, estimate_the_rest, rough_distances
 from castviewer.methods.kernels import Progress, in_blocks, kernel
 
-MOST_MEMBERS = 8
+MOST_MEMBERS = 4
 """A longer track is averaged, in runs of consecutive frames, down to this many covariances a region."""
 
 _SWEEPS = 5
@@ -20,7 +20,7 @@ _ROWS, _COLUMNS = np.triu_indices(FEATURES)
 _MULTIPLICITY = np.where(_ROWS == _COLUMNS, 1, 2)
 # No entry exceeds the trace, so this fixed point fits 16 bits, and its rounding is far below the ridge.
 _FIXED_POINT = np.iinfo(np.int16).max / (FEATURES + TRACKS.ridge)
-_PARTNERS_AT_ONCE = 8  # their covariances then stay in the processor's cache
+_PARTNERS_AT_ONCE = 16  # their covariances then stay in the processor's cache
 
 
 class Explanation(NamedTuple):

@@ -17,7 +17,7 @@ def test_a_grating_excites_the_filter_of_its_wavelength_and_direction(scale, ori
 def test_covariances_are_those_of_the_features_in_each_region(views):
     crop = views(0, 1)[0]
     for (x, y, width, height), covariance in zip(REGIONS, region_covariances([crop])[:, 0], strict=True):
-        top, bottom, left, right = (round(24 * edge) for edge in (y, y + height, x, x + width))
+        top, bottom, left, right = (round(TRACKS.size / 2 * edge) for edge in (y, y + height, x, x + width))
         expected = np.cov(gabor_features(crop)[:, top:bottom, left:right].reshape(40, -1))
         expected = expected / expected.diagonal().mean() + TRACKS.ridge * np.eye(40)
         assert covariance == pytest.approx(expected, abs=1e-3)

@@ -36,7 +36,6 @@ def test_recovery_when_no_single_member_reveals_the_directions():
     # The first member is a multiple of the mean, so whitening leaves nothing of it to start from.
     variances = np.vstack([np.ones(8), 1 + 3 * np.eye(8)])
     family = mixing @ (variances[:, None] * np.eye(8)) @ mixing.T
-    assert diagonality(covariance_profile(family, sweeps=0), family).max() > 0.01
     assert_scaled_permutation(covariance_profile(family, tolerance=1e-14).T @ mixing, 1e-6)
 
 

@@ -30,7 +30,7 @@ def cast(views):
 
 
 def test_the_compact_form_gives_equation_8(views):
-    tracks = [views(thing, count) for thing, count in enumerate([1, 2, 5, 8])]
+    tracks = [views(thing, count) for thing, count in enumerate([1, 2, 3, 4])]
     distances = distances_of(tracks)
     for i, j in combinations(range(4), 2):
         scores = [
@@ -67,7 +67,7 @@ def test_pruning_measures_the_nearest_tracks_and_estimates_the_rest(cast):
     measured = np.isclose(exact, pruned, rtol=1e-4)
     assert measured.mean() < 0.5
     assert np.take_along_axis(measured, exact.argsort(axis=1)[:, :5], axis=1).all()
-    assert np.median(np.abs(pruned - exact)[~measured] / exact[~measured]) < 0.15
+    assert np.median(np.abs(pruned - exact)[~measured] / exact[~measured]) < 0.1
     assert (pruned == pruned.T).all()
     assert (spectral_clusters(pruned, 6) == np.arange(60) // 10).all()
 
@@ -103,7 +103,7 @@ def test_the_explanation_adds_up_and_drops_a_spoilt_region(views):
 @pytest.mark.parametrize("method", METHODS)
 def test_descriptors_are_small_and_survive_a_cache_without_pickle(views, tmp_path, method):
     descriptors = [describe_track(views(thing, 30), method) for thing in range(2)]
-    assert sum(array.nbytes for array in descriptors[0].values()) < 100_000
+    assert sum(array.nbytes for array in descriptors[0].values()) < 60_000
     np.savez(tmp_path / "track.npz", **descriptors[0])
     with np.load(tmp_path / "track.npz") as cached:
         again = track_distances([dict(cached), descriptors[1]], method)
