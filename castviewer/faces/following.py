@@ -8,6 +8,9 @@ from castviewer.faces.view import View
 _PATCH = 24
 _REACH = 14  # patch pixels to each side
 _LEAST_MATCH = 0.6
+_STEADY_IOU = 0.45
+_GLANCE = 16
+_LEAST_RESEMBLANCE = 0.42
 
 
 def follow_look(before: View, box: Box, after: View) -> Box | None:
@@ -18,3 +21,11 @@ def follow_look(before: View, box: Box, after: View) -> Box | None:
     window = after.grey(box.part(Box(-reach, -reach, 1 + 2 * reach, 1 + 2 * reach)), side, side)
     _, match, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(window, patch, cv2.TM_CCOEFF_NORMED))
     return box.part(Box((x - _REACH) / _PATCH, (y - _REACH) / _PATCH, 1, 1)) if match >= _LEAST_MATCH else None
+
+
+def goes_on(before: View, box: Box, after: View, new_box: Box) -> bool:
+    """Whether the second box surely holds the face of the first. In a whip pan, another may take its place."""
+    if box.iou(new_box) >= _STEADY_IOU:
+        return True
+    one, other = before.colour(box, _GLANCE, _GLANCE), after.colour(new_box, _GLANCE, _GLANCE)
+    return bool(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0] >= _LEAST_RESEMBLANCE)

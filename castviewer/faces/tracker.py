@@ -5,6 +5,7 @@ from collections import deque
 import numpy as np
 
 from castviewer.faces.detector import SAME_FACE_OVERLAP, Detection
+from castviewer.faces.following import goes_on
 from castviewer.faces.found import FoundTrack
 from castviewer.faces.models import Models
 from castviewer.faces.trail import Trail
@@ -16,6 +17,8 @@ _MEMORY_SECONDS = 2.4  # how far back a newly found face is followed
 _LOST_SECONDS = 0.7
 _COASTING_SECONDS = 3.0  # how long a face is followed by its look alone
 _CLOSING_SWEEP_SECONDS = 0.4
+_SUCCESSOR_SCORE = 0.8
+_LONE_SCORE = 0.8  # for a face seen only once
 _SWEEP_SIDE = 640
 
 
@@ -55,16 +58,31 @@ class ShotTracker:
         blends = dissolves(times, self._thumbnails)
         for look in blends:
             edges[look] = times[look]
-        pieces = [piece for trail in self._ended + self._live for piece in trail.split([times[i] for i in blends])]
+        trails = self._ended + self._live
+        pieces = [
+            piece
+            for trail in trails
+            for piece in trail.split(sorted([*(times[look] for look in blends), *self._absences(trail, trails)]))
+        ]
         tracks = []
         for trail in filter(self._is_believable, pieces):
             first, last = np.searchsorted(times, [min(trail.sightings), trail.last_time])
             tracks.append(trail.finish(self._models, edges[first], edges[min(last + 1, len(times))]))
         return sorted(tracks, key=lambda track: track.start), [times[look] for look in blends]
 
+    def _absences(self, trail: Trail, trails: list[Trail]) -> list[float]:
+        """Looks at which the trail was lost while another, never seen with it, may have had its face."""
+        first = min(trail.sightings)
+        lost = [time for time in self._look_times if first < time < trail.last_time and time not in trail.sightings]
+        return [
+            time
+            for time in lost
+            if any(time in other.sightings and other.sightings.keys().isdisjoint(trail.sightings) for other in trails)
+        ]
+
     def _is_believable(self, trail: Trail) -> bool:
-        detected = sum(detection.score > 0 for detection in trail.sightings.values())
-        return detected >= min(2, len(self._look_times))
+        scores = [detection.score for detection in trail.sightings.values() if detection.score]
+        return len(scores) >= 2 or max(scores, default=0) >= _LONE_SCORE
 
     def _look(self, sweep_seconds: float) -> None:
         if self._unseen is None:
@@ -84,24 +102,34 @@ class ShotTracker:
             self._looks.popleft()
         for trail in list(self._live):
             lost = picture.time - trail.last_time > _LOST_SECONDS
-            ended = lost or picture.time - trail.last_detected > _COASTING_SECONDS
-            trail.release_frames(np.inf if ended else self._looks[0].time)
-            if ended:
-                self._live.remove(trail)
-                self._ended.append(trail)
+            if lost or picture.time - trail.last_detected > _COASTING_SECONDS:
+                self._end(trail)
+            else:
+                trail.release_frames(self._looks[0].time)
+
+    def _end(self, trail: Trail) -> None:
+        trail.release_frames(np.inf)
+        self._live.remove(trail)
+        self._ended.append(trail)
 
     def _follow(self, picture: Picture, offer_portraits: bool = True) -> None:
         earlier = {look.time: look for look in self._looks}
         found = [
             (trail, detection)
             for trail in self._live
-            if (detection := self._detector.near(picture, trail.last_box, earlier.get(trail.last_time)))
+            if (detection := self._detector.near(picture, trail.last_box, earlier[trail.last_time]))
         ]
         # When two trails reach for one face, it goes to the one that saw it last, then to the closer.
         found.sort(key=lambda pair: (pair[0].last_time, pair[0].last_box.iou(pair[1].box)), reverse=True)
         for trail, detection in found:
-            if not self._is_taken(picture.time, detection):
+            if self._is_taken(picture.time, detection):
+                continue
+            if goes_on(earlier[trail.last_time], trail.last_box, picture, detection.box):
                 trail.add(picture, detection, offer_portraits)
+            elif detection.score >= trail.last_score * _SUCCESSOR_SCORE and offer_portraits:
+                # Grouping can join two tracks of one face, but nobody would notice one track of two.
+                self._end(trail)
+                self._live.append(Trail(picture, detection))
 
     def _is_taken(self, time: float, detection: Detection, also: tuple[Trail, ...] = ()) -> bool:
         seen = (trail.sightings.get(time) for trail in (*self._live, *also))
@@ -116,7 +144,7 @@ class ShotTracker:
             if later.time - look.time > _LOST_SECONDS:
                 break
             if found := self._detector.near(look, box, later):
-                if self._is_taken(look.time, found, recent):
+                if self._is_taken(look.time, found, recent) or not goes_on(later, box, look, found.box):
                     break
                 trail.add(look, found)
                 later, box = look, found.box

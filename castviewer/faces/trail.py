@@ -12,11 +12,11 @@ from castviewer.faces.detector import Detection
 from castviewer.faces.found import FoundFace, FoundTrack
 from castviewer.faces.models import Models
 from castviewer.faces.outfit import outfit, surroundings
+from castviewer.faces.quality import promise, sharpness
 from castviewer.video.picture import Picture
 
 MAX_FACES = 8  # kept per track and chunk
 _PORTRAIT_SECONDS = 0.6  # each such stretch offers its best face
-_CLEAR_PIXELS = 100  # a face this tall gains nothing from being larger
 
 
 @dataclass
@@ -32,6 +32,7 @@ class _Portrait:
         """Take what is needed and let go of the frame."""
         if self.picture:
             self.crop, self.surroundings = crops.cut(self.picture, self.box), surroundings(self.picture, self.box)
+            self.quality *= sharpness(self.crop)
             self.picture = None
 
 
@@ -47,13 +48,17 @@ class Trail:
     def last_box(self) -> Box:
         return self.sightings[self.last_time].box
 
+    @property
+    def last_score(self) -> float:
+        return self.sightings[self.last_time].score
+
     def add(self, picture: Picture, detection: Detection, offer_portrait: bool = True) -> None:
         self.sightings[picture.time] = detection
         self.last_time = max(self.last_time, picture.time)
         if detection.score:
             self.last_detected = max(self.last_detected, picture.time)
         stretch = int((picture.time - self._born) // _PORTRAIT_SECONDS)
-        rival, own = self._portraits.get(stretch), quality(detection, picture.video.height)
+        rival, own = self._portraits.get(stretch), promise(detection, picture.video.height)
         if offer_portrait and (rival is None or own > rival.quality):
             self._portraits[stretch] = _Portrait(picture.time, detection.box, own, picture)
 
@@ -76,11 +81,12 @@ class Trail:
 
     def finish(self, models: Models, start: float, end: float) -> FoundTrack:
         portraits = _spread(sorted(self._portraits.values(), key=lambda each: each.time), MAX_FACES)
+        for portrait in portraits:
+            portrait.cut_out()
         worthwhile = 1 + int((end - start) / models.embedder.seconds_per_face)
         embedded = _spread(portraits, min(worthwhile, models.embedder.faces_per_track))
         faces = []
         for portrait in portraits:
-            portrait.cut_out()
             assert portrait.crop is not None and portrait.surroundings is not None
             face = FoundFace(portrait.time, portrait.box, portrait.quality, crops.encode(portrait.crop))
             if any(portrait is each for each in embedded):
@@ -91,14 +97,6 @@ class Trail:
         boxes = np.array([(time, *detection.box) for time, detection in sorted(self.sightings.items())])
         score = float(np.quantile([detection.score for detection in self.sightings.values()], 0.75))
         return FoundTrack(start, end, score, boxes, faces)
-
-
-def quality(detection: Detection, picture_height: int) -> float:
-    """0 to 1: how well a person could be recognised from this sighting."""
-    _, _, w, h = detection.box
-    inside = detection.box.shared_area(Box(0, 0, 1, 1)) / (w * h)
-    size = min(h * picture_height / _CLEAR_PIXELS, 1.0) ** 0.5
-    return detection.score**2 * (0.3 + 0.7 * detection.frontal) * size * inside**2
 
 
 def _spread(portraits: list[_Portrait], count: int) -> list[_Portrait]:

@@ -1,54 +1,68 @@
 """The default method: faces, outfits and staging, each measured against this film's own strangers."""
 
-import numpy as np
+from dataclasses import dataclass
 
-from castviewer.faces.texture import TextureEmbedder
-from castviewer.people.auto import weights as presets
-from castviewer.people.auto.context import context_links
-from castviewer.people.auto.faces import FaceCue
-from castviewer.people.auto.merging import merge, starting_labels
-from castviewer.people.auto.odds import GroupOdds
+import numpy as np
+from scipy.special import expit
+
+from castviewer.people.auto.cues import Cues
+from castviewer.people.auto.fit import fit
+from castviewer.people.auto.listing import listed_groups
+from castviewer.people.auto.merging import compact, merge, starting_labels
+from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 from castviewer.people.methods import Groups, Report
 
-_LEVELS = (10, 7, 5, 3.5, 2.5, 1.5, 0.7, 0)
-_RELEARNING_LEVELS = (2.5, 0.7)
+_LEVELS = (10, 7, 5, 3.5, 2.5, 1.5, 0.7, 0)  # log odds
+_LEARNING_LEVELS = (2.5, 0.7)
+_FORCED_ODDS = -3.0
+_MOVING_MARGIN = 1.0
+_DISTANCE_SCALE = 4.0
 
 
-class Cues:
-    def __init__(self, evidence: Evidence) -> None:
-        self.is_learnt = evidence.cast.films[evidence.tracks[0].film].embedder == TextureEmbedder.name
-        self.weights = presets.BUILT_IN if self.is_learnt else presets.WITH_MODEL
-        self.face = FaceCue(evidence, self.weights, self.is_learnt)
-        self.faces = self.face.faces
-        self.links = context_links(evidence, self.weights)
-
-    def odds(self, labels: np.ndarray, count: int) -> GroupOdds:
-        return GroupOdds(self.faces, self.links, self.weights, labels, count)
-
-
+@dataclass(frozen=True)
 class Auto:
+    weights: Weights | None = None  # by default, those for the project's models
+
     def distances(self, evidence: Evidence, report: Report) -> np.ndarray:
-        count = len(evidence.tracks)
-        odds = Cues(evidence).odds(np.arange(count), count).matrix()
-        distances = 1 / (1 + np.exp(np.minimum(odds, 100) / 4))
+        distances = Cues(evidence, self.weights).odds(np.arange(len(evidence.tracks))).matrix()
+        expit(np.divide(distances, -_DISTANCE_SCALE, out=distances), out=distances)
         np.fill_diagonal(distances, 0)
         return distances
 
     def group(self, evidence: Evidence, people: int | None, report: Report) -> Groups:
-        cues = Cues(evidence)
+        cues = Cues(evidence, self.weights)
         labels = starting_labels(evidence)
         for step, level in enumerate(_LEVELS):
-            labels = merge(labels, cues.odds, evidence, [level], lambda: report(step / len(_LEVELS)))
-            if cues.is_learnt and level in _RELEARNING_LEVELS:
-                cues.faces = cues.face.relearnt(labels)
-        standing = cues.face.clarity * cues.face.belief
-        best = np.zeros(labels.max() + 1)
-        np.maximum.at(best, labels, standing)
-        seconds = np.bincount(labels, evidence.durations * cues.face.belief)
-        reference = np.quantile(standing, 0.9, weights=evidence.durations * standing + 1e-9, method="inverted_cdf")
-        listed = best * np.minimum(seconds / 2, 4) ** 0.25 >= cues.weights.listing * max(reference, 0.3)
-        return Groups(np.where(listed[labels], labels, -1), standing)
+            report(step / len(_LEVELS))
+            labels = merge(labels, cues, level, fewest=people or 1)
+            if level in _LEARNING_LEVELS:
+                cues.learn_from(labels)
+        labels = merge(_settled(cues, labels), cues, _LEVELS[-1], fewest=people or 1)
+        listed = listed_groups(cues, labels, people)
+        if people:
+            labels = _forced(cues, labels, listed)
+        return Groups(np.where(listed[labels], labels, -1), fit(cues, labels, listed).confidence)
+
+
+def _settled(cues: Cues, labels: np.ndarray) -> np.ndarray:
+    """A track that joined early, on little evidence, moves if it now clearly fits another person better."""
+    fits = fit(cues, labels, listed_groups(cues, labels))
+    moving = (fits.rival_odds > np.maximum(fits.own + _MOVING_MARGIN, 0)) & (cues.evidence.pinned == 0)
+    moving[[row for row, _ in cues.evidence.rejections]] = False
+    moved = np.where(moving, fits.rival, labels)
+    together = cues.evidence.together
+    clashing = together[moved[together[:, 0]] == moved[together[:, 1]]]
+    moved[clashing] = labels[clashing]
+    return compact(moved)
+
+
+def _forced(cues: Cues, labels: np.ndarray, listed: np.ndarray) -> np.ndarray:
+    """Told how many people there are, a clear face that is left over joins the likeliest, unless it is unlike all."""
+    left_over = listed_groups(cues, labels) & ~listed
+    fits = fit(cues, labels, listed)
+    joining = left_over[labels] & (fits.rival_odds > _FORCED_ODDS)
+    return np.where(joining, fits.rival, labels)
 
 
 AUTO = Auto()

@@ -26,9 +26,9 @@ class Faces:
     murk: np.ndarray  # 0 for a clear face, 1 for one that nobody could place
     strangers: float  # the dot product of two clear strangers' vectors
 
-    def pooled(self, labels: np.ndarray, count: int) -> "Faces":
+    def pooled(self, labels: np.ndarray) -> "Faces":
         """The same for groups."""
-        pooling, weight = pooling_matrix(labels, self.weight, count)
+        pooling, weight = pooling_matrix(labels, self.weight, int(labels.max()) + 1)
         return Faces(pooling @ self.means, weight, pooling @ self.murk, self.strangers)
 
     def sides(self, weights: Weights) -> tuple[np.ndarray, np.ndarray]:

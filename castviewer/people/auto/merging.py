@@ -1,47 +1,38 @@
 """Cautious merging: the surest pairs first, and never two groups that cannot be one person."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
-from castviewer.people.auto.odds import GroupOdds
+from castviewer.people.auto.cues import Cues
 from castviewer.people.evidence import Evidence
 
-OddsOf = Callable[[np.ndarray, int], GroupOdds]
+
+def compact(labels: np.ndarray) -> np.ndarray:
+    """The same groups, numbered from 0."""
+    return np.unique(labels, return_inverse=True)[1]
 
 
 def starting_labels(evidence: Evidence) -> np.ndarray:
     """A group for each person that the user has decided on, and for each other track."""
-    own = -1 - np.arange(len(evidence.tracks))
-    return np.unique(np.where(evidence.pinned > 0, evidence.pinned, own), return_inverse=True)[1]
+    return compact(np.where(evidence.pinned > 0, evidence.pinned, -1 - np.arange(len(evidence.tracks))))
 
 
-def merge(
-    labels: np.ndarray,
-    odds_of: OddsOf,
-    evidence: Evidence,
-    levels: Iterable[float],
-    check: Callable[[], None],
-    fewest: int = 1,
-) -> np.ndarray:
-    """At each level in turn, merge until no pair has higher odds, or only `fewest` groups are left."""
-    pairs = None
-    for level in levels:
-        while (count := int(labels.max()) + 1) > fewest:
-            check()
-            if pairs is None:
-                odds = odds_of(labels, count)
-                pairs, bars = odds.candidates(), Bars(labels, evidence)
-            order = np.flatnonzero(pairs.odds > level)
-            order = order[np.argsort(-pairs.odds[order], kind="stable")]
-            ranked = zip(pairs.one[order].tolist(), pairs.other[order].tolist(), strict=True)
-            joins = _joins(ranked, odds.faces.weight.tolist(), bars, count - fewest)
-            if not joins:
-                break
-            leaders = np.arange(count)
-            leaders[list(joins)] = list(joins.values())
-            labels, pairs = np.unique(leaders, return_inverse=True)[1][labels], None
+def merge(labels: np.ndarray, cues: Cues, level: float, fewest: int = 1) -> np.ndarray:
+    """Merge until no pair has log odds above `level`, or only `fewest` groups are left."""
+    while (count := int(labels.max()) + 1) > fewest:
+        odds = cues.odds(labels)
+        pairs = odds.candidates
+        order = np.flatnonzero(pairs.odds > level)
+        order = order[np.argsort(-pairs.odds[order], kind="stable")]
+        ranked = zip(pairs.one[order].tolist(), pairs.other[order].tolist(), strict=True)
+        joins = _joins(ranked, odds.faces.weight.tolist(), Bars(labels, cues.evidence), count - fewest)
+        if not joins:
+            break
+        leaders = np.arange(count)
+        leaders[list(joins)] = list(joins.values())
+        labels = compact(leaders)[labels]
     return labels
 
 
@@ -54,11 +45,14 @@ class Bars:
         groups = dict(zip(pinned[pinned > 0].tolist(), labels[pinned > 0].tolist(), strict=True))
         self._decided = set(groups.values())
         rejections = [(int(labels[row]), groups[person]) for row, person in evidence.rejections if person in groups]
+        self._closed = set(labels[pinned < 0].tolist())
         for one, other in labels[evidence.together].tolist() + rejections:
             self._barred[one].add(other)
             self._barred[other].add(one)
 
     def allow(self, one: int, other: int) -> bool:
+        if one in self._closed or other in self._closed:
+            return False
         return other not in self._barred[one] and not (one in self._decided and other in self._decided)
 
     def join(self, follower: int, leader: int) -> None:

@@ -1,5 +1,6 @@
 """All the cues together: the log odds that two groups of tracks are one person."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from castviewer.people.auto.neighbours import nearest
 from castviewer.people.auto.weights import Weights
 
 _NEIGHBOURS = 6
-SHARING = 0.75
+_LEAD_WEIGHT = 30  # more than this makes nobody more of a lead, so a film's length does not matter
 
 
 class Pairs(NamedTuple):
@@ -20,11 +21,11 @@ class Pairs(NamedTuple):
 
 
 class GroupOdds:
-    """For tracks in `count` groups, numbered by `labels`."""
+    """For tracks in groups, numbered from 0 by `labels`."""
 
-    def __init__(self, faces: Faces, links: Links, weights: Weights, labels: np.ndarray, count: int) -> None:
-        self.count = count
-        self.faces = faces.pooled(labels, count)
+    def __init__(self, faces: Faces, links: Links, weights: Weights, labels: np.ndarray) -> None:
+        self.faces = faces.pooled(labels)
+        self.count = count = len(self.faces.weight)
         self.sizes = np.bincount(labels, minlength=count)
         self._weights = weights
         self._first, self._second = self.faces.sides(weights)
@@ -35,6 +36,7 @@ class GroupOdds:
         )
         self._linked, self._link_sums = _reduced(np.add, labels[reaches // count] * count + reaches % count, best)
 
+    @cached_property
     def candidates(self) -> Pairs:
         """The pairs worth weighing, each once: those with the closest faces, and those linked by context."""
         one, other = nearest(self._first, self._second, _NEIGHBOURS)
@@ -58,33 +60,26 @@ class GroupOdds:
         )
 
     def _odds(self, likeness: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
-        faces = face_odds(
-            likeness,
-            self.faces.murk[one],
-            self.faces.murk[other],
-            self.faces.weight[one],
-            self.faces.weight[other],
-            self._weights,
-        )
+        faces = face_odds(likeness, self.faces.weight[one], self.faces.weight[other], self._weights)
         return faces + np.maximum(self._context(one, other), self._context(other, one))
 
     def _context(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
         """Many tracks' links count for more than one's, but not by their number: they share their errors."""
-        return looked_up(self._linked, self._link_sums, source * self.count + target) / self.sizes[source] ** SHARING
+        return (
+            looked_up(self._linked, self._link_sums, source * self.count + target)
+            / self.sizes[source] ** self._weights.sharing
+        )
 
 
-def face_odds(
-    likeness: np.ndarray,
-    murk: np.ndarray,
-    other_murk: np.ndarray,
-    weight: np.ndarray,
-    other_weight: np.ndarray,
-    w: Weights,
-) -> np.ndarray:
-    clarity = (1 - murk) * (1 - other_murk)
-    bar = w.murky_bar + (w.clear_bar - w.murky_bar) * clarity
-    smaller, larger = np.minimum(weight, other_weight), np.maximum(weight, other_weight)
-    return w.face * (likeness - bar) + w.support * np.log2(1 + smaller) + w.crowd * np.log2(1 + larger)
+def face_odds(likeness: np.ndarray, weight: np.ndarray, other_weight: np.ndarray, weights: Weights) -> np.ndarray:
+    """The more is known of both faces, the more alike one person's are, and the more their likeness counts."""
+    known = weight / (weight + weights.half_known) * other_weight / (other_weight + weights.half_known)
+    bar = weights.murky_bar + (weights.clear_bar - weights.murky_bar) * known
+    return (
+        weights.face * np.sqrt(known) * (likeness - bar)
+        - weights.caution
+        + weights.crowd * np.log2(1 + np.minimum(np.maximum(weight, other_weight), _LEAD_WEIGHT))
+    )
 
 
 def looked_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:

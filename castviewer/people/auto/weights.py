@@ -12,7 +12,9 @@ class Weights:
     clear_bar: float  # the likeness that gives even odds between clear faces
     murky_bar: float  # and when one of them is murky
     murk_likeness: float  # how alike two wholly murky faces look, whoever they are
-    support: float  # per doubling of the smaller group's evidence
+    half_known: float  # how many clear faces make a person's look half known
+    caution: float  # against any merge
+    sharing: float  # 1 if all of a group's links say only as much as one
     crowd: float  # per doubling of the larger group: a face is more often a lead's than a newcomer's
     colours: float  # per halving of the distance between outfits
     layout: float  # per halving of the distance between camera set-ups
@@ -25,27 +27,31 @@ class Weights:
 
 
 WITH_MODEL = Weights(
-    face=15,
-    clear_bar=0.38,
-    murky_bar=0.29,
-    murk_likeness=0.25,
-    support=0,
-    crowd=0.2,
+    face=25,
+    clear_bar=0.4,
+    murky_bar=0.03,
+    murk_likeness=0.15,
+    half_known=0.8,
+    caution=1.9,
+    sharing=0.75,
+    crowd=0.4,
     colours=2.5,
-    layout=1.2,
+    layout=0.6,
     context_bar=0.4,
     scene_fade=0.3,
     same_place=4.5,
-    doubtful_score=0.6,
+    doubtful_score=0.55,
     sure_score=0.9,
-    listing=0.6,
+    listing=0.58,
 )
 BUILT_IN = Weights(
-    face=7,
-    clear_bar=0.52,
-    murky_bar=0.46,
+    face=12,
+    clear_bar=0.45,
+    murky_bar=0.3,
     murk_likeness=0.1,
-    support=0,
+    half_known=0.6,
+    caution=1.5,
+    sharing=0.85,
     crowd=0.1,
     colours=2,
     layout=1,

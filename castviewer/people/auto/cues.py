@@ -1,0 +1,33 @@
+"""Everything that `auto` knows about some tracks."""
+
+import numpy as np
+
+from castviewer.faces.texture import TextureEmbedder
+from castviewer.people.auto import weights as presets
+from castviewer.people.auto.context import context_links
+from castviewer.people.auto.faces import FaceCue, Faces
+from castviewer.people.auto.odds import GroupOdds
+from castviewer.people.auto.weights import Weights
+from castviewer.people.evidence import Evidence
+
+
+class Cues:
+    def __init__(self, evidence: Evidence, weights: Weights | None = None) -> None:
+        self.evidence = evidence
+        self.is_learnt = evidence.cast.films[evidence.tracks[0].film].embedder == TextureEmbedder.name
+        self.weights = weights or (presets.BUILT_IN if self.is_learnt else presets.WITH_MODEL)
+        self.face = FaceCue(evidence, self.weights, self.is_learnt)
+        self.faces = self.face.faces
+        self.links = context_links(evidence, self.weights)
+        self._last: tuple[np.ndarray, Faces, GroupOdds] | None = None
+
+    def learn_from(self, labels: np.ndarray) -> None:
+        """With no model, groups that are taken to be right show what varies within one person."""
+        if self.is_learnt:
+            self.faces = self.face.relearnt(labels)
+
+    def odds(self, labels: np.ndarray) -> GroupOdds:
+        """Between the groups that `labels`, counting from 0, put the tracks in."""
+        if self._last is None or self._last[0] is not labels or self._last[1] is not self.faces:
+            self._last = labels, self.faces, GroupOdds(self.faces, self.links, self.weights, labels)
+        return self._last[2]

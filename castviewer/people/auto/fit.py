@@ -1,0 +1,65 @@
+"""How well each track fits its own group, and the best other."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from castviewer.people.auto.cues import Cues
+from castviewer.people.auto.faces import Faces
+from castviewer.people.auto.odds import face_odds
+
+_BLOCK = 1024
+_TEMPERATURE = 2.0  # the cues are not independent, so their sum overstates the odds
+
+
+class Fit(NamedTuple):
+    """A row for each track. Odds are log odds, against being somebody else altogether."""
+
+    own: np.ndarray  # with the rest of its group; 0 if there is no rest
+    rival: np.ndarray  # the listed group, other than its own and those in frame with it, that it fits best
+    rival_odds: np.ndarray  # minus infinity if there is none
+
+    @property
+    def confidence(self) -> np.ndarray:
+        return expit(self.own / _TEMPERATURE - np.logaddexp(0, self.rival_odds / _TEMPERATURE))
+
+
+def fit(cues: Cues, labels: np.ndarray, listed: np.ndarray) -> Fit:
+    """`listed` says of each group whether it is in the cast."""
+    tracks, links, weights = cues.faces, cues.links, cues.weights
+    groups = tracks.pooled(labels)
+    first = tracks.sides(weights)[0]
+
+    rest_weight = np.maximum(groups.weight[labels] - tracks.weight, 1e-6)
+    share = (tracks.weight / rest_weight).astype(np.float32) * (np.bincount(labels)[labels] > 1)
+    means, murk = groups.means[labels], groups.murk[labels]
+    rest = Faces(
+        means + share[:, None] * (means - tracks.means),
+        rest_weight,
+        murk + share * (murk - tracks.murk),
+        tracks.strangers,
+    )
+    own = face_odds(np.einsum("ij,ij->i", first, rest.sides(weights)[1]), tracks.weight, rest_weight, weights)
+    inward = labels[links.source] == labels[links.target]
+    context = np.zeros(len(labels))
+    np.maximum.at(context, links.source[inward], links.odds[inward])
+    own = np.where(share > 0, own + context, 0)
+
+    # One more column stands for all the groups that are not listed.
+    columns = np.where(listed, np.cumsum(listed) - 1, listed.sum())[labels]
+    choices = np.append(np.flatnonzero(listed), 0)
+    second = groups.sides(weights)[1][choices]
+    together = np.vstack([cues.evidence.together, cues.evidence.together[:, ::-1]])
+    rival, rival_odds = np.zeros(len(labels), int), np.zeros(len(labels))
+    for start in range(0, len(labels), _BLOCK):
+        rows = slice(start, start + _BLOCK)
+        odds = face_odds(first[rows] @ second.T, tracks.weight[rows, None], groups.weight[choices], weights)
+        context = np.zeros(odds.shape)
+        here = links.source // _BLOCK == start // _BLOCK
+        np.maximum.at(context, (links.source[here] - start, columns[links.target[here]]), links.odds[here])
+        odds += context
+        one, other = together[together[:, 0] // _BLOCK == start // _BLOCK].T
+        odds[one - start, columns[other]] = odds[np.arange(len(odds)), columns[rows]] = odds[:, -1] = -np.inf
+        rival[rows], rival_odds[rows] = choices[odds.argmax(axis=1)], odds.max(axis=1)
+    return Fit(own, rival, rival_odds)
