@@ -1,4 +1,4 @@
-"""Makes docs/images/*.png from the demo: python docs/screenshots.py [MODELS]"""
+"""Makes docs/images/*.png from the demo: python docs/screenshots.py"""
 
 import os
 import sys
@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PIL import Image
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from castviewer.gui.window import Window
@@ -17,25 +17,31 @@ NAMES = ("Eileen Collins", "Grace Hopper")
 TWO_SHOT_SECONDS = 16.5
 
 
+def pause(milliseconds: int) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
 def wait(condition: Callable[[], object]) -> None:
     for _ in range(6000):
         if condition():
             return
-        QTest.qWait(20)
+        pause(20)
     sys.exit("The window did not get ready.")
 
 
 def save(window: Window, name: str, appearance: str) -> None:
     window.preferences.setValue("appearance", appearance)
     window.follow_appearance()
-    QTest.qWait(600)  # for the thumbnails and the resized frame
+    pause(600)  # for the thumbnails and the resized frame
     path = IMAGES / f"{name}.png"
     window.grab().save(str(path))
     Image.open(path).convert("RGB").save(path, optimize=True)
 
 
-def main(models: str = "none") -> None:
-    window = Window(models)
+def main() -> None:
+    window = Window()
     window.resize(1280, 760)
     window.show()
     window.open_demo()
@@ -58,4 +64,4 @@ if __name__ == "__main__":
     application = QApplication([])
     with TemporaryDirectory() as home:
         os.environ.update(XDG_DATA_HOME=home, XDG_CONFIG_HOME=home)
-        main(*sys.argv[1:])
+        main()

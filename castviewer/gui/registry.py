@@ -10,8 +10,8 @@ class Workspace(NamedTuple):
 
 
 WORKSPACES = (
-    Workspace("Cast", "users", "cast.workspace"),
     # In the switcher's order.
+    Workspace("Cast", "users", "cast.workspace"),
 )
 
 FEATURES = (
@@ -23,7 +23,7 @@ FEATURES = (
 """Modules whose `install(window)` runs at start-up, so they must import nothing heavy at the top."""
 
 PROJECT_FEATURES = (
-    "shell.analysis_menu",
     # In menu order.
+    "shell.analysis_menu",
 )
 """Modules whose `install(window, owner)` runs for each open project. `owner` is a widget that closes with it."""

@@ -3,6 +3,8 @@ import subprocess
 import sys
 from threading import Event
 
+import av
+import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
@@ -56,6 +58,17 @@ def test_a_finished_project_is_not_scanned_again_but_better_models_are_offered(l
     assert "built-in detector" in user.window.banner.texts[0]
     user.click_button("Dismiss")
     assert not user.window.banner.texts
+
+
+def test_a_film_without_faces_says_so(launch, tmp_path):
+    with av.open(tmp_path / "Night.mp4", "w") as container:
+        stream = container.add_stream("mpeg4", 25, width=160, height=120)
+        for _ in range(10):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(np.zeros((120, 160, 3), np.uint8))))
+        container.mux(stream.encode())
+    user = launch().open(tmp_path / "Night.mp4").settle()
+    assert user.window.banner.texts == ["No people were found in Night."]
+    assert user.cast_view.people.list.empty.title == "No faces found"
 
 
 def test_a_bad_file_gets_a_sentence_and_leaves_the_project_open(user, tmp_path):

@@ -14,6 +14,7 @@ from castviewer.video.film import Video
 
 _TICK_MILLISECONDS = 5
 _FASTEST = 8
+_ROUNDING_SECONDS = 1e-4
 _DRIFT_SECONDS = 0.03  # the sound's clock moves in steps, so smaller differences mean nothing
 _DRIFT_CORRECTION = 0.05  # per tick
 
@@ -39,6 +40,7 @@ class Playback(QObject):
         self.dropped_frames = 0
         self.speaker = Speaker(document, self)
         self._document = document
+        decoder: Decoder
         self.destroyed.connect(lambda: decoder.request(None))  # first, while its worker is still open
         self._worker = document.worker("pictures", self)
         self._decoder = decoder = Decoder(self._worker, self._show_still, self._fail)
@@ -158,11 +160,11 @@ class Playback(QObject):
         if is_first and not (self._decoder.has_frames and self.speaker.is_ready):
             return
         self.speaker.feed()
-        time = self._clock()
-        if self._loop and (time >= self._loop[1] or self._decoder.is_spent):
+        due = self.video.frame_at(self._clock())
+        if self._loop and (self.video.time_of(due) > self._loop[1] - _ROUNDING_SECONDS or self._decoder.is_spent):
             self.playhead.follow(self._loop[0])
             self._restart()
-        elif frame := self._decoder.take(self.video.frame_at(time)):
+        elif frame := self._decoder.take(due):
             if self.frame and self.speed == 1 and not is_first:
                 self.dropped_frames += max(frame.number - self.frame.number - 1, 0)
             self.frame = frame

@@ -81,6 +81,8 @@ class Analysis(QObject):
             self._document.notices.tell(text, ("Resume", self.resume), _TOPIC)
         elif asked_again and not stopped:
             self.resume()
+        elif not (stopped or self._document.cast.people):
+            self._document.notices.tell(f"No people were found in {self._document.title}.", topic=_TOPIC)
         self._regroup()
         self.changed.emit()
 
