@@ -3,9 +3,10 @@
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from castviewer.engine import analysis, grouping
+from castviewer.engine.distances import Distances
 from castviewer.engine.home import project_for
 from castviewer.engine.job import Job
 from castviewer.engine.locate import film_video
@@ -20,6 +21,10 @@ from castviewer.project.project import Project
 from castviewer.project.tracks import read_crop
 from castviewer.video.film import Video, fingerprint, open_video
 
+if TYPE_CHECKING:  # these load numba
+    from castviewer.engine.priors import Priors
+    from castviewer.export.prior_files import PriorFiles
+
 AnyPath = str | os.PathLike[str]
 
 
@@ -33,6 +38,7 @@ class Session:
     def __init__(self, project: AnyPath, create: bool = False) -> None:
         self.project = Project(Path(project), create)
         self.edit = Editor(self.project)
+        self.distances = Distances(self.project)
 
     def __enter__(self) -> Self:
         return self
@@ -58,6 +64,20 @@ class Session:
     @property
     def people_wanted(self) -> int | None:
         return self.project.setting("people")
+
+    @property
+    def priors(self) -> "Priors":
+        """Switching and teaching the priors of the method `aidm`."""
+        from castviewer.engine.priors import Priors
+
+        return Priors(self.project)
+
+    @property
+    def prior_files(self) -> "PriorFiles":
+        """Importing and exporting priors and landmarks."""
+        from castviewer.export.prior_files import PriorFiles
+
+        return PriorFiles(self.project)
 
     def subscribe(self, listener: Callable[[], None]) -> None:
         """Call `listener` whenever `cast` may have changed, on the thread that changed it."""

@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks.aidm import casts, shapes, speed, warps
+from benchmarks.aidm import casts, films, shapes, speed, warps
 
 PARTS = {
     "shapes": shapes.run,
@@ -10,6 +10,7 @@ PARTS = {
     "divergence": warps.divergence,
     "occlusion": warps.occlusion,
     "stills": casts.run,
+    "films": films.run,
     "speed": speed.run,
     "growth": speed.growth,
 }

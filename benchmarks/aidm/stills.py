@@ -46,11 +46,15 @@ def orl() -> tuple[np.ndarray, np.ndarray]:
         return np.array(crops), data["labels"]
 
 
-def lfw_prior() -> DeformationPrior:
-    """Fitted to the eyes and mouths that Sun, Wang and Tang (2013) labelled on 300 photographs."""
+def lfw_landmarks() -> tuple[list[Path], np.ndarray]:
+    """300 photographs, and the eyes and mouth (300, 3, 2) that Sun, Wang and Tang (2013) labelled, in pixels."""
     with (STILLS / "lfw_landmarks" / "landmarks.csv").open(newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     names = ("left_eye", "right_eye", "left_mouth", "right_mouth")
     marks = np.array([[[row[f"{name}_{axis}"] for axis in "xy"] for name in names] for row in rows], float)
     points = np.stack([marks[:, 0], marks[:, 1], marks[:, 2:].mean(axis=1)], axis=1)
-    return fit_prior(((points - _LFW_CENTRE) / _LFW_HALF_SIDE + 1) * _MIDDLE)
+    return [STILLS / "lfw_landmarks" / row["file"] for row in rows], points
+
+
+def lfw_prior() -> DeformationPrior:
+    return fit_prior(((lfw_landmarks()[1] - _LFW_CENTRE) / _LFW_HALF_SIDE + 1) * _MIDDLE)

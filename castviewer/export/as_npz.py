@@ -4,23 +4,15 @@ import io
 
 import numpy as np
 
-from castviewer.errors import CastviewerError
+from castviewer.engine.distances import Distances
 from castviewer.export.selection import Selection
-from castviewer.people.evidence import Evidence
-from castviewer.people.methods import DEFAULT_METHOD, load_method
-
-MAX_TRACKS = 10_000  # a matrix of 400 MB
+from castviewer.people.methods import DEFAULT_METHOD
 
 
 def render(selection: Selection) -> bytes:
     name = selection.choices.method or selection.project.setting("method", DEFAULT_METHOD)
-    method, tracks = load_method(name), selection.face_tracks
-    if not tracks:
-        raise CastviewerError("There are no faces to measure distances between.")
-    if len(tracks) > MAX_TRACKS:
-        raise CastviewerError(f"Distances are limited to {MAX_TRACKS:,} tracks: choose some people or films.")
-    evidence = Evidence(selection.project, selection.cast, tracks)
-    distances = method.distances(evidence, selection.job.stage("Measuring distances"))
+    tracks = selection.face_tracks
+    distances = Distances(selection.project).matrix(name, tracks, selection.job)
     people = [selection.cast.person_of(track.id) for track in tracks]
     file = io.BytesIO()
     np.savez(

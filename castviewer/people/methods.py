@@ -43,12 +43,19 @@ class Listing(NamedTuple):
 DEFAULT_METHOD = "auto"
 METHODS = {
     "auto": Listing("Automatic", "Faces, clothes and staging, weighed on the film itself", "auto:AUTO"),
+    "aidm": Listing("Affine invariant", "Faces warped onto each other, with priors", "aidm.adapters:AIDM"),
+    "tangent": Listing("Tangent distance", "A baseline: one step of warping on each scale", "aidm.adapters:TANGENT"),
+    "euclidean": Listing("Euclidean distance", "A baseline: faces compared as they are", "aidm.adapters:EUCLIDEAN"),
 }
 
 
 def load_method(name: str) -> Method:
     require_method(name)
-    module, attribute = METHODS[name].place.split(":")
+    return load_listed(METHODS[name])
+
+
+def load_listed(listing: Listing) -> Method:
+    module, attribute = listing.place.split(":")
     return getattr(import_module(f"{__package__}.{module}"), attribute)
 
 

@@ -6,17 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from castviewer.methods.aidm.distances import FaceDistances, Settings
-from castviewer.methods.aidm.duplicates import affinities, join_duplicates
+from castviewer.methods.aidm.duplicates import affinities, join_duplicates, loyalties
 from castviewer.methods.aidm.false_detections import false_clusters
-from castviewer.methods.aidm.preprocessing import unit_vectors
+from castviewer.methods.aidm.neighbours import EXEMPLARS, Neighbours, find_neighbours
 from castviewer.methods.aidm.sightings import Sightings
 from castviewer.methods.kernels import Progress
-from castviewer.methods.medoids import pam, prune
+from castviewer.methods.medoids import pam
 
 SET_ASIDE = -1
-EXEMPLARS = 600
 
-_CANDIDATES = 16  # exemplars that each face is aligned with
 _TRACKS_PER_CLUSTER = 3
 _FEWEST_CLUSTERS = 20
 _KINDRED_SHARE = 0.2  # a real face is like at least this share of the others, such as those in its pose
@@ -29,11 +27,13 @@ class CastList:
     labels: (n,), each face's person, or −1 if it is set aside. The faces of a track all have the same.
     medoids: (people,), the face at the centre of each person.
     exemplars: the faces that pruning kept.
+    confidence: (n,), 0 to 1, how much of its track's likeness to other tracks is to its own person.
     """
 
     labels: np.ndarray
     medoids: np.ndarray
     exemplars: np.ndarray
+    confidence: np.ndarray
 
 
 def list_cast(
@@ -62,45 +62,51 @@ def list_cast(
             raise ValueError(f"The number of {name} must be a whole number of at least 1, not {number}.")
     distances = FaceDistances(crops, sightings, settings)
     tracks = sightings.track if sightings else np.arange(len(distances))
-    faces = np.flatnonzero(distances.pyramids.any(axis=1))
-    if not len(faces):
-        return CastList(np.full(len(distances), SET_ASIDE), faces, faces)
-    graph = _Graph(distances, tracks, faces, exemplars, progress)
+    neighbours = find_neighbours(distances, tracks, exemplars, progress)
+    changes = None
+    if drop_false_detections and sightings:
+        steps = sightings.track_steps
+        changes = steps[:, 0], distances.pairs(steps).image / distances.scale
+    return cluster_faces(neighbours, tracks, people, suppress_duplicates=suppress_duplicates, changes=changes)
+
+
+def cluster_faces(
+    neighbours: Neighbours,
+    tracks: np.ndarray,
+    people: int | None = None,
+    *,
+    ignored: np.ndarray | None = None,
+    suppress_duplicates: bool = True,
+    changes: tuple[np.ndarray, np.ndarray] | None = None,
+) -> CastList:
+    """The quick half of `list_cast`, which can be repeated with another K without aligning anything.
+
+    tracks: (n,), each face's track, numbered from 0.
+    ignored: (n,), true for the faces of tracks to set aside.
+    changes: of each step within a track, its first face and its image term over the scale. Given these, scenery
+        is set aside.
+    """
+    faces = neighbours.faces
+    if not len(faces) or (ignored is not None and ignored[faces].all()):
+        return CastList(np.full(len(tracks), SET_ASIDE), faces[:0], faces[:0], np.zeros(len(tracks)))
+    graph = _Graph(neighbours, tracks)
     fine = max(len(np.unique(tracks[faces])) // _TRACKS_PER_CLUSTER, _FEWEST_CLUSTERS, 3 * (people or 0))
     labels = graph.clustered(fine)
-    if drop_false_detections and sightings:
-        labels = graph.without_scenery(labels, sightings.track_steps)
+    if ignored is not None:
+        labels = _ranked(np.where(ignored, SET_ASIDE, labels))
+    if changes:
+        labels = graph.without_scenery(labels, *changes)
     labels = graph.joined(labels, people)
     if not suppress_duplicates:
         plain = graph.clustered(people or labels.max() + 1)
         labels = _ranked(np.where(labels == SET_ASIDE, SET_ASIDE, plain))
-    return CastList(labels, graph.medoids(labels), graph.exemplars)
+    return CastList(labels, graph.medoids(labels), graph.exemplars, graph.confidence(labels))
 
 
 class _Graph:
-    """The distances among the exemplars, and from every face to the few exemplars likely to be nearest."""
-
-    def __init__(
-        self, distances: FaceDistances, tracks: np.ndarray, faces: np.ndarray, keep: int, progress: Progress | None
-    ) -> None:
-        self.distances, self.tracks, self.faces = distances, tracks, faces
-        self.exemplars, own = faces, np.arange(len(faces))
-        if len(faces) > keep:
-            pruned = prune(unit_vectors(distances.pyramids)[faces], keep, progress=_part(progress, 0, 0.15))
-            self.exemplars, own = faces[pruned.medoids], pruned.labels
-        count = len(self.exemplars)
-        split = 0.15 + 0.85 * count**2 / (count**2 + 2 * _CANDIDATES * (len(faces) - count))
-        self.matrix = distances.matrix(self.exemplars, _part(progress, 0.15, split)).total
-
-        # A face's candidates are its own exemplar and that one's nearest in other tracks.
-        ranking = np.where(tracks[self.exemplars, None] == tracks[self.exemplars], np.inf, self.matrix)
-        np.fill_diagonal(ranking, -np.inf)
-        self.candidates = np.argsort(ranking, axis=1, kind="stable")[own, :_CANDIDATES]
-        self.reach = self.matrix[own[:, None], self.candidates]
-        dropped = faces != self.exemplars[own]
-        pairs = np.stack(np.broadcast_arrays(faces[dropped, None], self.exemplars[self.candidates[dropped]]), -1)
-        terms = distances.pairs(pairs.reshape(-1, 2), _part(progress, split, 1))
-        self.reach[dropped] = terms.total.reshape(pairs.shape[:2])
+    def __init__(self, neighbours: Neighbours, tracks: np.ndarray) -> None:
+        self.faces, self.exemplars, self.matrix, self.candidates, self.reach = neighbours
+        self.tracks = tracks
 
     def clustered(self, k: int) -> np.ndarray:
         """Each face's cluster under PAM. A track goes where its face with the shortest way to a medoid does."""
@@ -113,22 +119,23 @@ class _Graph:
         of_track[self.tracks[self.faces[best]]] = choices[best]
         return _ranked(of_track[self.tracks])
 
-    def without_scenery(self, labels: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    def without_scenery(self, labels: np.ndarray, steps: np.ndarray, changes: np.ndarray) -> np.ndarray:
         """`labels` with the clusters of false detections set aside."""
-        steps = steps[labels[steps[:, 0]] != SET_ASIDE]
-        changes = self.distances.pairs(steps).image / self.distances.scale
+        listed = labels[steps] != SET_ASIDE
         strangeness = np.quantile(self.matrix, _KINDRED_SHARE, axis=1)[self.candidates[:, 0]]
-        scenery = false_clusters(labels[self.faces], strangeness, labels[steps[:, 0]], changes)
+        scenery = false_clusters(labels[self.faces], strangeness, labels[steps[listed]], changes[listed])
         return _ranked(np.where(np.isin(labels, scenery), SET_ASIDE, labels))
 
     def joined(self, labels: np.ndarray, people: int | None) -> np.ndarray:
         """`labels` with the clusters of one actor joined."""
-        listed = labels[self.faces] != SET_ASIDE
-        faces, neighbours = self.faces[listed], self.exemplars[self.candidates[listed]]
-        useless = (self.tracks[neighbours] == self.tracks[faces, None]) | (labels[neighbours] == SET_ASIDE)
-        gaps = np.where(useless, np.inf, self.reach[listed] / self.distances.scale)
+        faces, neighbours, gaps = self._links(labels)
         links = affinities(labels[faces], labels[neighbours], gaps, labels.max() + 1)
         return _ranked(np.where(labels == SET_ASIDE, SET_ASIDE, join_duplicates(links, people)[labels]))
+
+    def confidence(self, labels: np.ndarray) -> np.ndarray:
+        faces, neighbours, gaps = self._links(labels)
+        agree = labels[neighbours] == labels[faces, None]
+        return loyalties(self.tracks[faces], agree, gaps, self.tracks.max() + 1)[self.tracks]
 
     def medoids(self, labels: np.ndarray) -> np.ndarray:
         """Each person's most central exemplar or, if pruning left them none, their face nearest to one."""
@@ -137,6 +144,14 @@ class _Graph:
         central = _least_of_each(owners, np.sum(self.matrix, axis=1, where=owners[:, None] == owners))
         medoids[owners[central]] = self.exemplars[central]
         return medoids
+
+    def _links(self, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The listed faces, their candidates, and how far those are: infinitely in one track, or if set aside."""
+        listed = labels[self.faces] != SET_ASIDE
+        faces, neighbours = self.faces[listed], self.exemplars[self.candidates[listed]]
+        useless = (self.tracks[neighbours] == self.tracks[faces, None]) | (labels[neighbours] == SET_ASIDE)
+        gaps = np.where(useless, np.inf, self.reach[listed])
+        return faces, neighbours, gaps
 
 
 def _least_of_each(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -150,7 +165,3 @@ def _ranked(labels: np.ndarray) -> np.ndarray:
     listed = labels != SET_ASIDE
     ranks = np.argsort(np.argsort(-np.bincount(labels[listed]), kind="stable"))
     return np.where(listed, ranks[labels], SET_ASIDE)
-
-
-def _part(progress: Progress | None, start: float, stop: float) -> Progress | None:
-    return (lambda share: progress(start + share * (stop - start))) if progress else None

@@ -18,7 +18,7 @@ MAX_MATRIX_FACES = 3000
 
 # Each prior's weight, as a share of `FaceDistances.scale`.
 _DEFORMATION_SHARE = 0.01
-_SPEED_SHARE = 0.1
+SPEED_SHARE = 0.1
 _SHOT_SHARE = 0.05
 _SCALE_PAIRS = 128
 _SMALLEST_SCALE = 0.01  # flat or symmetric pictures must not switch the priors off
@@ -85,9 +85,16 @@ class FaceDistances:
 
     crops: (n, 81, 81) grey, in any range of brightness.
     sightings: where and when each was seen. Stills have none, and so no speed or shot term.
+    scale: that of a larger set which these faces come from; by default, their own.
     """
 
-    def __init__(self, crops: ArrayLike, sightings: Sightings | None = None, settings: Settings | None = None) -> None:
+    def __init__(
+        self,
+        crops: ArrayLike,
+        sightings: Sightings | None = None,
+        settings: Settings | None = None,
+        scale: float | None = None,
+    ) -> None:
         self.crops = checked_crops(crops)
         if sightings is not None and len(sightings) != len(self.crops):
             raise ValueError(f"There are {len(self.crops)} faces but {len(sightings)} sightings.")
@@ -96,6 +103,8 @@ class FaceDistances:
             settings = Settings(settings.method, deformation=None, speed=False, shot=False, robust=False)
         self.sightings, self.settings = sightings, settings
         self.pyramids = pyramids(self.crops)
+        if scale is not None:
+            self.scale = scale
 
     def __len__(self) -> int:
         return len(self.crops)
@@ -162,7 +171,7 @@ class FaceDistances:
         )
         speed, shot = np.zeros((2, len(indices)))
         if self.sightings and settings.speed:
-            speed = _SPEED_SHARE * self.scale * self.sightings.speed_cost(indices)
+            speed = SPEED_SHARE * self.scale * self.sightings.speed_cost(indices)
         if self.sightings and settings.shot:
             shot = _SHOT_SHARE * self.scale * self.sightings.shot_cost(indices)
         return Terms(found.image, found.deformation, speed, shot), found.parameters

@@ -5,6 +5,7 @@ import numpy as np
 _LINKS = 5  # nearest faces in other tracks that each face is linked to
 _SHARPNESS = 8.0
 _DOUBTFUL = 0.7  # a distance, over the scale, at which a face is as likely to be somebody new
+_DOUBT = np.exp(-_SHARPNESS * _DOUBTFUL)
 _WEAKEST_LIFT = 0.3
 
 
@@ -17,12 +18,29 @@ def affinities(clusters: np.ndarray, neighbour_clusters: np.ndarray, distances: 
     clusters: (n,), each face's cluster.
     neighbour_clusters, distances: (n, c), of its candidate neighbours; d is over the scale, or infinite.
     """
+    nearest, strengths = _strongest(distances)
+    links = np.diag(np.bincount(clusters, minlength=count) * _DOUBT)
+    ends = clusters[:, None], np.take_along_axis(neighbour_clusters, nearest, axis=1)
+    np.add.at(links, ends, strengths)
+    return links + links.T
+
+
+def loyalties(tracks: np.ndarray, agree: np.ndarray, distances: np.ndarray, count: int) -> np.ndarray:
+    """For each of `count` tracks, the share of its links that stay within its person. Weak links give little.
+
+    tracks: (n,), each face's track.
+    agree, distances: (n, c), whether each candidate neighbour is the same person, and as for `affinities`.
+    """
+    nearest, strengths = _strongest(distances)
+    within = np.sum(strengths * np.take_along_axis(agree, nearest, axis=1), axis=1)
+    total = np.bincount(tracks, strengths.sum(axis=1) + _DOUBT, count)
+    return np.bincount(tracks, within, count) / np.maximum(total, _DOUBT)
+
+
+def _strongest(distances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     nearest = np.argsort(distances, axis=1, kind="stable")[:, :_LINKS]
     strengths = np.exp(-_SHARPNESS * np.take_along_axis(distances, nearest, axis=1))
-    links = np.diag(np.bincount(clusters, minlength=count) * np.exp(-_SHARPNESS * _DOUBTFUL))
-    ends = clusters[:, None], np.take_along_axis(neighbour_clusters, nearest, axis=1)
-    np.add.at(links, ends, strengths / np.arange(1, nearest.shape[1] + 1))
-    return links + links.T
+    return nearest, strengths / np.arange(1, nearest.shape[1] + 1)
 
 
 def join_duplicates(links: np.ndarray, people: int | None) -> np.ndarray:

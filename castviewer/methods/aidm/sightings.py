@@ -33,6 +33,12 @@ class Sightings:
     def __len__(self) -> int:
         return len(self.time)
 
+    def subset(self, faces: np.ndarray) -> "Sightings":
+        """Those faces alone, with the speed scale of all."""
+        part = Sightings(*(column[faces] for column in (self.film, self.time, self.centre, self.shot, self.track)))
+        part.speed_scale = self.speed_scale
+        return part
+
     @cached_property
     def track_steps(self) -> np.ndarray:
         """The pairs (m, 2) of faces that follow each other in a track."""

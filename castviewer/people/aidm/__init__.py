@@ -1,0 +1,1 @@
+"""Affine invariant clustering and its two baselines, on a project's faces."""
