@@ -11,7 +11,7 @@ _CLEAR_PIXELS = 100  # a face this tall gains nothing from being larger
 _BLURRED, _SHARP = 0.15, 0.45  # fine detail over coarse detail
 
 
-def promise(detection: Detection, picture_height: int) -> float:
+def promise(detection: Detection, picture_height: int = 1080) -> float:
     """What can be told without looking at the pixels: sure, frontal, large and wholly in the picture."""
     box = detection.box
     inside = box.shared_area(WHOLE) / (box.w * box.h)

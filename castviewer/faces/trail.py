@@ -1,39 +1,33 @@
 """One face's sightings while it is being followed, and the track that they become."""
 
 from copy import copy
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from castviewer.boxes import Box
-from castviewer.faces import crops
+from castviewer.faces.describe import Cutout
 from castviewer.faces.detector import Detection
-from castviewer.faces.found import FoundFace, FoundTrack
+from castviewer.faces.found import FoundTrack
 from castviewer.faces.models import Models
-from castviewer.faces.outfit import outfit, surroundings
-from castviewer.faces.quality import promise, sharpness
+from castviewer.faces.quality import promise
 from castviewer.video.picture import Picture
 
 MAX_FACES = 8  # kept per track and chunk
 _PORTRAIT_SECONDS = 0.6  # each such stretch offers its best face
 
 
-@dataclass
-class _Portrait:
+class _Offer(NamedTuple):
+    """A stretch's best sighting so far, still in its frame."""
+
     time: float
     box: Box
     quality: float
-    picture: Picture | None
-    crop: np.ndarray | None = None
-    surroundings: np.ndarray | None = None
+    picture: Picture
 
-    def cut_out(self) -> None:
-        """Take what is needed and let go of the frame."""
-        if self.picture:
-            self.crop, self.surroundings = crops.cut(self.picture, self.box), surroundings(self.picture, self.box)
-            self.quality *= sharpness(self.crop)
-            self.picture = None
+    def cut_out(self) -> Cutout:
+        return Cutout.of(self.picture, self.time, self.box, self.quality)
 
 
 class Trail:
@@ -41,7 +35,7 @@ class Trail:
         self.sightings: dict[float, Detection] = {}
         self.last_time = self.last_detected = picture.time
         self._born = picture.time
-        self._portraits: dict[int, _Portrait] = {}
+        self._portraits: dict[int, _Offer | Cutout] = {}
         self.add(picture, detection)
 
     @property
@@ -60,12 +54,12 @@ class Trail:
         stretch = int((picture.time - self._born) // _PORTRAIT_SECONDS)
         rival, own = self._portraits.get(stretch), promise(detection, picture.video.height)
         if offer_portrait and (rival is None or own > rival.quality):
-            self._portraits[stretch] = _Portrait(picture.time, detection.box, own, picture)
+            self._portraits[stretch] = _Offer(picture.time, detection.box, own, picture)
 
     def release_frames(self, before: float) -> None:
-        for portrait in self._portraits.values():
-            if portrait.time < before:
-                portrait.cut_out()
+        for stretch, portrait in self._portraits.items():
+            if isinstance(portrait, _Offer) and portrait.time < before:
+                self._portraits[stretch] = portrait.cut_out()
 
     def split(self, times: list[float]) -> list["Trail"]:
         """The pieces before, between and after these moments."""
@@ -80,26 +74,19 @@ class Trail:
         return pieces
 
     def finish(self, models: Models, start: float, end: float) -> FoundTrack:
-        portraits = _spread(sorted(self._portraits.values(), key=lambda each: each.time), MAX_FACES)
-        for portrait in portraits:
-            portrait.cut_out()
+        self.release_frames(np.inf)
+        portraits = _spread(
+            [each for _, each in sorted(self._portraits.items()) if isinstance(each, Cutout)], MAX_FACES
+        )
         worthwhile = 1 + int((end - start) / models.embedder.seconds_per_face)
-        embedded = _spread(portraits, min(worthwhile, models.embedder.faces_per_track))
-        faces = []
-        for portrait in portraits:
-            assert portrait.crop is not None and portrait.surroundings is not None
-            face = FoundFace(portrait.time, portrait.box, portrait.quality, crops.encode(portrait.crop))
-            if any(portrait is each for each in embedded):
-                face.outfit = outfit(portrait.surroundings)
-                face.landmarks = models.detector.landmarks(portrait.crop)
-                face.embedding = models.embedder.embed(portrait.crop, face.landmarks)
-            faces.append(face)
+        described = {each.time for each in _spread(portraits, min(worthwhile, models.embedder.faces_per_track))}
+        faces = [each.described(models) if each.time in described else each.plain() for each in portraits]
         boxes = np.array([(time, *detection.box) for time, detection in sorted(self.sightings.items())])
         score = float(np.quantile([detection.score for detection in self.sightings.values()], 0.75))
         return FoundTrack(start, end, score, boxes, faces)
 
 
-def _spread(portraits: list[_Portrait], count: int) -> list[_Portrait]:
+def _spread(portraits: list[Cutout], count: int) -> list[Cutout]:
     """The best of each of `count` equal runs."""
     if len(portraits) <= count:
         return portraits

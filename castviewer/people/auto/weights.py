@@ -27,8 +27,8 @@ class Weights:
 
 
 WITH_MODEL = Weights(
-    face=25,
-    clear_bar=0.4,
+    face=22,
+    clear_bar=0.43,
     murky_bar=0.03,
     murk_likeness=0.15,
     half_known=0.8,
@@ -45,19 +45,19 @@ WITH_MODEL = Weights(
     listing=0.58,
 )
 BUILT_IN = Weights(
-    face=12,
-    clear_bar=0.45,
-    murky_bar=0.3,
-    murk_likeness=0.1,
-    half_known=0.6,
+    face=9,
+    clear_bar=0.37,
+    murky_bar=0.16,
+    murk_likeness=0.0,
+    half_known=0.8,
     caution=1.5,
-    sharing=0.85,
+    sharing=0.7,
     crowd=0.1,
     colours=2,
-    layout=1,
+    layout=0.5,
     context_bar=1,
     scene_fade=0.3,
-    same_place=3,
+    same_place=4.5,
     doubtful_score=0.4,
     sure_score=0.8,
     listing=0.45,
