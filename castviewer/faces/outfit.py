@@ -29,7 +29,7 @@ def surroundings(view: View, box: Box) -> np.ndarray:
 def outfit(picture: np.ndarray) -> np.ndarray:
     """The description of a picture from `surroundings`."""
     tones = log_tones(picture)
-    layout = cv2.resize(tones, _LAYOUT, interpolation=cv2.INTER_AREA) * np.float32([1, 3, 3])
+    layout = cv2.resize(tones, _LAYOUT, interpolation=cv2.INTER_AREA) * np.array([1, 3, 3])
     return np.concatenate(
         [*(weight * _histogram(tones[band]) for band, weight in _BANDS), layout - [4, 0, 0]], axis=None
     )

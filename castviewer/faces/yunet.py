@@ -5,16 +5,13 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import onnx
-from onnx import TensorProto, helper
 
 from castviewer.boxes import WHOLE, Box
-from castviewer.errors import CastviewerError
 from castviewer.faces import crops, runtime
 from castviewer.faces.detector import Detection, distinct
 from castviewer.faces.view import Still, View, fitted_size
+from castviewer.faces.yunet_graph import STRIDES, for_any_size
 
-_STRIDES = (8, 16, 32)
 _FINDING_SCORE = 0.6
 _FOLLOWING_SCORE = 0.45  # a face that was here a moment ago needs less proof
 _COARSE_SIDE = 128  # the network misses faces that fill a large input
@@ -31,7 +28,7 @@ class YuNet:
 
     def __init__(self, path: Path, name: str) -> None:
         self.name = name
-        self._session = runtime.load(_for_any_size(path), path)
+        self._session = runtime.load(for_any_size(path), path)
 
     def sweep(self, view: View, finest: int) -> list[Detection]:
         return distinct(detection for side in (finest, _COARSE_SIDE) for detection in self._sweep_at(view, side))
@@ -87,31 +84,6 @@ def _frontal(points: np.ndarray, height: float) -> float:
 @lru_cache(maxsize=16)
 def _grid(height: int, width: int) -> tuple[np.ndarray, np.ndarray]:
     """Each output row's cell (column, row), and that cell's size in fractions of the image."""
-    cells = [np.indices((height // stride, width // stride))[::-1].reshape(2, -1).T for stride in _STRIDES]
-    strides = np.repeat(_STRIDES, [len(level) for level in cells])
+    cells = [np.indices((height // stride, width // stride))[::-1].reshape(2, -1).T for stride in STRIDES]
+    strides = np.repeat(STRIDES, [len(level) for level in cells])
     return np.vstack(cells).astype(float), strides[:, None] / np.array([width, height])
-
-
-def _for_any_size(path: Path) -> bytes:
-    """The network with its fixed 640x640 input freed. It takes BGR bytes, and joins its twelve outputs into two."""
-    try:
-        model = onnx.load_model_from_string(path.read_bytes())
-    except Exception as error:  # protobuf's own errors
-        raise CastviewerError(f"{path.name} is not an ONNX model that can be run.") from error
-    graph = model.graph
-    heads = {head: [f"{head}_{stride}" for stride in _STRIDES] for head in ("cls", "obj", "bbox", "kps")}
-    if {output.name for output in graph.output} != {name for names in heads.values() for name in names}:
-        raise CastviewerError(f"{path.name} is not a YuNet face detector of 2023 or later.")
-    nodes = [
-        helper.make_node("Cast", ["pixels"], ["floats"], to=TensorProto.FLOAT),
-        helper.make_node("Transpose", ["floats"], [graph.input[0].name], perm=[0, 3, 1, 2]),
-        *graph.node,
-        *(helper.make_node("Concat", names, [head], axis=1) for head, names in heads.items()),
-        helper.make_node("Mul", ["cls", "obj"], ["product"]),
-        helper.make_node("Sqrt", ["product"], ["scores"]),
-        helper.make_node("Concat", ["bbox", "kps"], ["shapes"], axis=2),
-    ]
-    pixels = helper.make_tensor_value_info("pixels", TensorProto.UINT8, [1, "height", "width", 3])
-    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ("scores", "shapes")]
-    graph.CopyFrom(helper.make_graph(nodes, graph.name, [pixels], outputs, graph.initializer))
-    return model.SerializeToString()

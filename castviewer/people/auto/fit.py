@@ -55,10 +55,10 @@ def fit(cues: Cues, labels: np.ndarray, listed: np.ndarray) -> Fit:
     for start in range(0, len(labels), _BLOCK):
         rows = slice(start, start + _BLOCK)
         odds = face_odds(first[rows] @ second.T, tracks.weight[rows, None], groups.weight[choices], weights)
-        context = np.zeros(odds.shape)
+        linked = np.zeros(odds.shape)
         here = links.source // _BLOCK == start // _BLOCK
-        np.maximum.at(context, (links.source[here] - start, columns[links.target[here]]), links.odds[here])
-        odds += context
+        np.maximum.at(linked, (links.source[here] - start, columns[links.target[here]]), links.odds[here])
+        odds += linked
         one, other = together[together[:, 0] // _BLOCK == start // _BLOCK].T
         odds[one - start, columns[other]] = odds[np.arange(len(odds)), columns[rows]] = odds[:, -1] = -np.inf
         rival[rows], rival_odds[rows] = choices[odds.argmax(axis=1)], odds.max(axis=1)
