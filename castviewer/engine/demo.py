@@ -42,6 +42,7 @@ class _Shot(NamedTuple):
 
 _COLLINS = _Portrait("skimage", "data/astronaut.png", (224, 118), 112)
 _HOPPER = _Portrait("matplotlib", "mpl-data/sample_data/grace_hopper.jpg", (265, 222), 230)
+PORTRAITS = (_COLLINS, _HOPPER)
 SHOTS = (
     _Shot(3, (120, 78, 40), (_Move(_COLLINS, (0.32, 0.4, 0.27), (0.5, 0.38, 0.33)),)),
     _Shot(3, (52, 84, 140), (_Move(_HOPPER, (0.68, 0.42, 0.34), (0.55, 0.42, 0.3)),)),
@@ -76,7 +77,7 @@ def write_demo(path: Path) -> Path:
         picture = container.add_stream("libx264", RATE, {"preset": "superfast", "crf": "20", "g": "48"})
         picture.width, picture.height = WIDTH, HEIGHT
         sound = container.add_stream("aac", _SAMPLE_RATE, layout="mono")
-        cutouts = {portrait: _cutout(portrait) for portrait in (_COLLINS, _HOPPER)}
+        cutouts = {portrait: cutout(portrait) for portrait in PORTRAITS}
         for number, shot in enumerate(SHOTS):
             backdrop = _backdrop(shot.colour, number)
             for share in np.linspace(0, 1, shot.seconds * RATE):
@@ -90,7 +91,7 @@ def write_demo(path: Path) -> Path:
     return path
 
 
-def _cutout(portrait: _Portrait) -> np.ndarray:
+def cutout(portrait: _Portrait) -> np.ndarray:
     """Head and shoulders as BGRA, in an oval with a soft edge."""
     package = find_spec(portrait.package)  # found, not imported: both are slow to load
     assert package and package.origin
@@ -108,7 +109,7 @@ def _backdrop(colour: tuple[int, int, int], seed: int) -> np.ndarray:
     return np.clip(cv2.resize(light, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC), 0, 255).astype(np.uint8)
 
 
-def _paste(pixels: np.ndarray, cutout: np.ndarray, move: _Move, share: float) -> None:
+def _paste(pixels: np.ndarray, figure: np.ndarray, move: _Move, share: float) -> None:
     eased = share * share * (3 - 2 * share)
     x, y, height = np.add(move.start, eased * np.subtract(move.end, move.start))
     face = move.portrait.face
@@ -116,7 +117,7 @@ def _paste(pixels: np.ndarray, cutout: np.ndarray, move: _Move, share: float) ->
     reach = round(1.1 * height * HEIGHT)
     left, right = max(round(x * WIDTH) - reach, 0), min(round(x * WIDTH) + reach, WIDTH)
     placing[:, 2] += (x * WIDTH - left - face[0], y * HEIGHT - face[1])
-    placed = cv2.warpAffine(cutout, placing, (right - left, HEIGHT))
+    placed = cv2.warpAffine(figure, placing, (right - left, HEIGHT))
     alpha = placed[..., 3].astype(np.float32) / 255
     pixels[:, left:right] = cv2.blendLinear(placed[..., :3], pixels[:, left:right], alpha, 1 - alpha)
 

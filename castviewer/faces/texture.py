@@ -1,55 +1,72 @@
-"""The built-in embedder: a head's edges and colours. Grouping learns from the film which of them tell people apart."""
+"""The built-in embedder: how a face's small patches differ from the usual patches at their places (VLAD).
+
+Patches find their nearest word wherever they have slid, so the face needs no alignment. The words come from
+two public-domain portraits, by `resources/make_vocabulary.py`. Grouping learns the rest from the film.
+"""
+
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from castviewer.faces import crops
 from castviewer.faces.embedder import unit
-from castviewer.faces.outfit import log_tones
-from castviewer.faces.view import Still
+from castviewer.resources import resource
 
+VOCABULARY_FILE = "texture-vocabulary.npz"
 _SIDE = 64
-_MARGIN = 1.4  # takes in the hair
-_CELL = 8
-_DIRECTIONS = 12
-_MIRRORED_DIRECTIONS = (_DIRECTIONS // 2 - np.arange(_DIRECTIONS)) % _DIRECTIONS
-_PATCHES = 10
-_ROWS, _COLUMNS = np.meshgrid(*[np.linspace(-1, 1, _PATCHES)] * 2, indexing="ij")
-_HEAD = np.exp(-1.5 * _COLUMNS**2 - 0.7 * _ROWS**2)[..., None]
+_MARGIN = 1.05
+_DIRECTIONS = 8
+_MIRRORED = (_DIRECTIONS // 2 - np.arange(_DIRECTIONS)) % _DIRECTIONS
+_CELLS = 4  # to a patch's side, each two samples from the next
+_PLACE_WEIGHT = 0.5
+_SOFTNESS = 0.015
+_RARE_WORD = 5.0  # keeps a word that few patches chose from counting in full
+
+
+class Vocabulary(NamedTuple):
+    mean: np.ndarray  # of patches
+    axes: np.ndarray  # (patch size, kept): their principal axes
+    spreads: np.ndarray  # along those
+    words: np.ndarray  # (words, kept + 2): a look and a place
+
+    def points(self, crop: np.ndarray) -> np.ndarray:
+        """A face's patches in the words' space."""
+        looks, places = patches(crop)
+        return np.hstack([(looks - self.mean) @ self.axes, _PLACE_WEIGHT * places])
 
 
 class TextureEmbedder:
-    """Each half of the head is averaged with the other's mirror image, so it hardly matters which way it is turned."""
-
     name = "texture-1"
-    faces_per_track = 6
-    seconds_per_face = 0.5
+    faces_per_track = 4
+    seconds_per_face = 0.6
+
+    def __init__(self) -> None:
+        with np.load(resource(VOCABULARY_FILE)) as arrays:
+            self._vocabulary = Vocabulary(**arrays)
 
     def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
-        tones = log_tones(Still(crop).colour(crops.centre(_MARGIN), _SIDE, _SIDE))
-        return np.concatenate([_edges(np.ascontiguousarray(tones[..., 0])), _colours(tones)])
+        points, words = self._vocabulary.points(crop), self._vocabulary.words
+        closeness = points @ words.T - 0.5 * (words**2).sum(axis=1)
+        # The floor keeps clear of denormal numbers, which are slow.
+        shares = np.exp(np.maximum((closeness - closeness.max(axis=1, keepdims=True)) / _SOFTNESS, -30))
+        shares /= shares.sum(axis=1, keepdims=True)
+        residues = (shares.T @ points - shares.sum(axis=0)[:, None] * words)[:, :-2] / self._vocabulary.spreads
+        return unit((residues / (np.linalg.norm(residues, axis=1, keepdims=True) + _RARE_WORD)).ravel())
 
 
-def _edges(light: np.ndarray) -> np.ndarray:
+def patches(crop: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Histograms of edge directions, and their places. The right half of the face is mirrored onto the left."""
+    light = np.log(crops.grey(crop, _SIDE, _MARGIN).astype(np.float32) + 12)
     strength, angle = cv2.cartToPolar(cv2.Sobel(light, cv2.CV_32F, 1, 0), cv2.Sobel(light, cv2.CV_32F, 0, 1))
-    place = angle.ravel() * (_DIRECTIONS / (2 * np.pi))
-    lower, pixels = place.astype(int), np.arange(place.size)
-    votes = np.zeros((place.size, _DIRECTIONS), np.float32)
-    votes[pixels, lower % _DIRECTIONS] = strength.ravel() * (1 + lower - place)
-    votes[pixels, (lower + 1) % _DIRECTIONS] = strength.ravel() * (place - lower)
-    centres = np.arange(_CELL / 2 - 0.5, _SIDE, _CELL)
-    pooling = np.exp(-0.5 * ((np.arange(_SIDE) - centres[:, None]) / (_CELL / 2.5)) ** 2).astype(np.float32)
-    cells = pooling @ (pooling @ votes.reshape(_SIDE, -1)).reshape(-1, _SIDE, _DIRECTIONS)
-    totals = cells.sum(axis=2, keepdims=True)
-    cells = np.sqrt(cells / (totals + 0.3 * totals.mean() + 1e-6))
-    return unit(_left_half(cells + cells[:, ::-1, _MIRRORED_DIRECTIONS]))
-
-
-def _colours(tones: np.ndarray) -> np.ndarray:
-    patches = cv2.resize(tones, (_PATCHES, _PATCHES), interpolation=cv2.INTER_AREA)
-    relative = (patches - (patches * _HEAD).sum(axis=(0, 1)) / _HEAD.sum()) * _HEAD * [1, 2, 2]
-    return _left_half(relative + relative[:, ::-1]) * (0.7 / _PATCHES)
-
-
-def _left_half(cells: np.ndarray) -> np.ndarray:
-    return cells[:, : cells.shape[1] // 2].ravel()
+    turns = np.abs(angle[..., None] * np.float32(_DIRECTIONS / (2 * np.pi)) - np.arange(_DIRECTIONS, dtype=np.float32))
+    votes = np.maximum(1 - np.minimum(turns, _DIRECTIONS - turns), 0) * strength[..., None]
+    blurred = cv2.GaussianBlur(votes, (0, 0), 1.5)
+    cells = blurred[::2, ::2] + blurred[1::2, 1::2] + blurred[::2, 1::2] + blurred[1::2, ::2]
+    reach = 2 * _CELLS - 1
+    rows = len(cells) - reach + 1
+    halves = np.stack([cells, cells[:, ::-1, _MIRRORED]])[:, :, : rows // 2 + reach - 1]
+    windows = np.lib.stride_tricks.sliding_window_view(halves, (reach, reach), axis=(1, 2))[..., ::2, ::2]
+    looks = windows.reshape(-1, _DIRECTIONS * _CELLS**2)
+    places = np.indices(windows.shape[:3], np.float32).reshape(3, -1)[1:].T * (2 / (rows - 1)) - 1
+    return np.sqrt(looks / (looks.sum(axis=1, keepdims=True) + 1e-4)), places

@@ -6,15 +6,15 @@ import numpy as np
 from scipy import sparse
 
 from castviewer.faces.embedder import unit
+from castviewer.people.auto.metric import damped, shortened
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 
 _CLEAR_QUALITY = 0.75
 _SAMPLE = 400  # tracks, whose pairs show how alike strangers are
+_SAMPLE_FACES = 2000
 _PRIOR_PAIRS = 6  # what that sample is worth beside pairs that share a frame
 _MOST_STRANGER_LIKENESS = 0.3  # of the likeness within tracks
-_SHRINKAGE = 1.0
-_KEPT_VARIANCES = 100
 
 
 @dataclass(frozen=True)
@@ -63,18 +63,21 @@ class FaceCue:
         self.clarity = np.zeros(count)
         np.maximum.at(self.clarity, self._rows, self._clarity)
         self._weight = np.sqrt(self.clarity * totals) * (0.1 + self.belief) + 1e-3
-        self.faces = self.relearnt(np.arange(count)) if learnt else self._calibrated()
+        self.faces = self._first_learnt() if learnt else self._calibrated()
 
     def relearnt(self, labels: np.ndarray) -> Faces:
-        """With what varies inside these groups, such as pose and light, played down."""
-        shares = self._clarity * (0.01 + self.belief[self._rows])
-        centred = self._vectors - (shares @ self._vectors / shares.sum()).astype(np.float32)
-        pooling, _ = pooling_matrix(labels[self._rows], shares, len(labels))
-        residues = (centred - (pooling @ centred)[labels[self._rows]]) * np.sqrt(shares, dtype=np.float32)[:, None]
-        variances, axes = np.linalg.eigh(residues.T @ residues)
-        floor = _SHRINKAGE * variances[-_KEPT_VARIANCES:].mean() + 1e-6
-        whitened = unit(centred @ (axes / np.sqrt(np.maximum(variances, 0) + floor)))
-        return Faces(self._pooling @ whitened, self._weight, 1 - self.clarity, 0.0)
+        """With what varies inside these groups, such as pose and light, played down as well."""
+        means = self.faces.means
+        residues = (means - self.faces.pooled(labels).means[labels]) * np.sqrt(self._weight, dtype=np.float32)[:, None]
+        return replace(self.faces, means=unit(damped(means, residues)))
+
+    def _first_learnt(self) -> Faces:
+        means = self._pooling @ self._vectors
+        sample = slice(None, None, len(self._rows) // _SAMPLE_FACES + 1)
+        residues = (self._vectors[sample] - means[self._rows[sample]]) * self.belief[self._rows[sample], None]
+        means -= (self._weight @ means / self._weight.sum()).astype(np.float32)
+        means = shortened(unit(damped(means, residues.astype(np.float32))))
+        return Faces(unit(means), self._weight, 1 - self.clarity, 0.0)
 
     def _calibrated(self) -> Faces:
         faces = Faces(self._pooling @ self._vectors, self._weight, 1 - self.clarity, 0.0)

@@ -1,0 +1,33 @@
+"""Learning from one film which parts of the built-in embedding tell its people apart."""
+
+import numpy as np
+
+from castviewer.faces.embedder import unit
+
+_SAMPLE = 900  # rows that directions are learnt from, so that the cost stays level
+_NUISANCES = 100
+_SHRINKAGE = 1.0
+_KEPT_DIRECTIONS = 400
+
+
+def principal_directions(rows: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """The strongest directions (as rows) of an even sample of `rows`, and the energy along each."""
+    sample = rows[:: len(rows) // _SAMPLE + 1]
+    energies, mixes = np.linalg.eigh(sample @ sample.T)
+    strongest = np.flatnonzero(energies > 1e-6)[-most:]
+    return unit(mixes[:, strongest].T @ sample), energies[strongest]
+
+
+def damped(vectors: np.ndarray, residues: np.ndarray) -> np.ndarray:
+    """The vectors with the directions of `residues`, which vary within one person, played down."""
+    directions, energies = principal_directions(residues, _NUISANCES)
+    if not len(energies):
+        return vectors
+    floor = _SHRINKAGE * energies.sum() / _NUISANCES
+    return vectors - (vectors @ directions.T) * (1 - np.sqrt(floor / (energies + floor))) @ directions
+
+
+def shortened(vectors: np.ndarray) -> np.ndarray:
+    """Fewer numbers with much the same dot products."""
+    directions = principal_directions(vectors, _KEPT_DIRECTIONS)[0]
+    return vectors @ directions.T if len(directions) else vectors[:, :1]
