@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from castviewer.engine import analysis, grouping
 from castviewer.engine.distances import Distances
+from castviewer.engine.drawing import Drawing
 from castviewer.engine.home import project_for
 from castviewer.engine.job import Job
 from castviewer.engine.locate import film_video
@@ -33,11 +34,13 @@ class Session:
 
     cast   the people, tracks and films as they stand
     edit   every edit, with undo
+    draw   a missed face or an object, followed through its shot
     """
 
     def __init__(self, project: AnyPath, create: bool = False) -> None:
         self.project = Project(Path(project), create)
         self.edit = Editor(self.project)
+        self.draw = Drawing(self.project)
         self.distances = Distances(self.project)
 
     def __enter__(self) -> Self:

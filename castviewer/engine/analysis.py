@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from time import monotonic
 
+from castviewer.engine.drawn_faces import with_drawn_faces
 from castviewer.engine.grouping import regroup
 from castviewer.engine.job import Job
 from castviewer.engine.scan import scan_films
@@ -29,7 +30,8 @@ def analyse(project: Project, setting: str, job: Job, live: bool = False, thread
     films = [film for film in project.films.values() if models and not _is_done(film, models)]
     errors = []
     if models and films:
-        errors = scan_films(project, films, models, job, _LiveGrouping(project, job) if live else job.check, threads)
+        after_chunk = with_drawn_faces(project, films, models, _LiveGrouping(project, job) if live else job.check)
+        errors = scan_films(project, films, models, job, after_chunk, threads)
     regroup(project, job)
     for film in project.films.values():
         if film.unreadable:

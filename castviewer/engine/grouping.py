@@ -1,4 +1,4 @@
-"""Grouping a project's tracks into people, without decoding anything."""
+"""Grouping a project's tracks into people and objects, without decoding anything."""
 
 from castviewer.engine.job import Job
 from castviewer.people.constraints import constrain
@@ -6,6 +6,7 @@ from castviewer.people.evidence import Evidence
 from castviewer.people.identity import identify
 from castviewer.people.methods import DEFAULT_METHOD, load_method
 from castviewer.project.project import Project
+from castviewer.project.records import Grouping
 
 
 def regroup(project: Project, job: Job, provisional: bool = False) -> None:
@@ -21,11 +22,15 @@ def regroup(project: Project, job: Job, provisional: bool = False) -> None:
         if cast.is_grouped:
             return
         report = (lambda _: job.check()) if provisional else job.stage("Grouping")
-        evidence = Evidence(project, cast, [track for track in cast.tracks.values() if track.origin != "object"])
-        grouping = {}
-        if evidence.tracks:
-            groups = load_method(method).group(evidence, people, report)
-            grouping = identify(constrain(groups, evidence), evidence, cast.unused_ids())
+        faces = Evidence(project, cast, [track for track in cast.tracks.values() if track.origin != "object"])
+        objects = Evidence(project, cast, [track for track in cast.tracks.values() if track.origin == "object"])
+        grouping, ids = Grouping(), cast.unused_ids()
+        if faces.tracks:
+            grouping |= identify(constrain(load_method(method).group(faces, people, report), faces), faces, ids)
+        if objects.tracks:
+            from castviewer.people.objects import group_objects  # loads numba
+
+            grouping |= identify(constrain(group_objects(objects, lambda _: job.check()), objects), objects, ids)
         with project.changing():
             if project.revision == revision:
                 project.set_grouping(grouping, provisional)

@@ -71,6 +71,15 @@ def clusterings(
     return {count: _k_means(vectors[:, :count], seed) for count in counts}
 
 
+def loyalties(distances: ArrayLike, clusters: np.ndarray) -> np.ndarray:
+    """Shape (n,), from 0 to 1: the share of each item's similarity that is to its own cluster."""
+    if len(clusters) < 2:
+        return np.ones(len(clusters))
+    edges = _rank_similarity(_checked(distances)).tocoo()
+    within = clusters[edges.row] == clusters[edges.col]
+    return np.bincount(edges.row, edges.data * within) / np.bincount(edges.row, edges.data)
+
+
 def _checked(distances: ArrayLike) -> np.ndarray:
     matrix = np.asarray(distances)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:

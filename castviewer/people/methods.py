@@ -44,8 +44,11 @@ DEFAULT_METHOD = "auto"
 METHODS = {
     "auto": Listing("Automatic", "Faces, clothes and staging, weighed on the film itself", "auto:AUTO"),
     "aidm": Listing("Affine invariant", "Faces warped onto each other, with priors", "aidm.adapters:AIDM"),
+    "cp": Listing("Covariance profiles", "The textures of whole tracks, in five regions", "profiles:CP"),
     "tangent": Listing("Tangent distance", "A baseline: one step of warping on each scale", "aidm.adapters:TANGENT"),
     "euclidean": Listing("Euclidean distance", "A baseline: faces compared as they are", "aidm.adapters:EUCLIDEAN"),
+    "pa": Listing("Principal angles", "A baseline: the angle between tracks' pixels", "profiles:PA"),
+    "kpa": Listing("Kernel principal angles", "A baseline: the same through a Gaussian kernel", "profiles:KPA"),
 }
 
 

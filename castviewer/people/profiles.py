@@ -1,0 +1,140 @@
+"""The methods `cp`, `pa` and `kpa`: the paper's distances between tracks, and spectral clustering."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from castviewer.errors import CastviewerError
+from castviewer.faces import crops
+from castviewer.methods import cp
+from castviewer.methods.aidm.neighbours import part
+from castviewer.methods.kernels import in_blocks
+from castviewer.methods.spectral import loyalties, spectral_clusters
+from castviewer.people.cache import Arrays, cached, face_key
+from castviewer.people.evidence import Evidence
+from castviewer.people.methods import Groups, Report
+from castviewer.project.footage import stored_id
+from castviewer.project.records import Face, Track
+
+MAX_TRACKS = 10_000  # every pair has a distance: a matrix of 400 MB
+
+_SHELF = 64  # track ids to a cache file, so that a new track costs few others their place
+_DESCRIBING_SHARE = 0.8
+_SIDE = 2 * cp.TRACKS.size
+
+
+class ProfilePair(NamedTuple):
+    crops: np.ndarray  # (2, side, side) grey: each track's best face, of which the regions are fractions
+    why: cp.Explanation
+
+
+@dataclass(frozen=True)
+class Spectral:
+    method: str
+    margin: float = cp.CROP_SCALE  # the part of a stored crop that is looked at, over the box's longer side
+
+    def distances(self, evidence: Evidence, report: Report) -> np.ndarray:
+        return self._among(evidence, evidence.tracks, report)
+
+    def group(self, evidence: Evidence, people: int | None, report: Report) -> Groups:
+        def cluster() -> Arrays:
+            # Dropped tracks are measured too, so that dropping one more measures nothing again.
+            every = [track for track in evidence.cast.footage.tracks.values() if track.origin != "object"]
+            distances = self._among(evidence, every, report)
+            labels = spectral_clusters(distances, people and min(people, len(distances)))
+            if people:
+                _part_clashes(labels, distances, evidence.together)
+            return {"labels": labels, "confidence": loyalties(distances, labels)}
+
+        key = self, people, self._keys(evidence, evidence.tracks), evidence.together.tolist()
+        return Groups(**cached(evidence.project, "cp-groups-1", key, cluster))
+
+    def _among(self, evidence: Evidence, measured: Sequence[Track], report: Report) -> np.ndarray:
+        """The distances among the evidence's tracks, out of those among `measured`."""
+        if len(measured) > MAX_TRACKS:
+            raise CastviewerError(f"The method {self.method} is limited to {MAX_TRACKS:,} tracks: choose another.")
+        measured = sorted(measured, key=lambda track: track.id)
+
+        def measure() -> Arrays:
+            descriptors = self._descriptors(evidence, measured, part(report, 0, _DESCRIBING_SHARE))
+            return {"matrix": cp.track_distances(descriptors, self.method, part(report, _DESCRIBING_SHARE, 1))}
+
+        matrix = cached(evidence.project, "cp-distances-1", (self, self._keys(evidence, measured)), measure)["matrix"]
+        rows = np.searchsorted([track.id for track in measured], [track.id for track in evidence.tracks])
+        return matrix[np.ix_(rows, rows)]
+
+    def _descriptors(self, evidence: Evidence, tracks: Sequence[Track], report: Report) -> list[cp.Descriptor]:
+        by_shelf = defaultdict(list)
+        for track in tracks:
+            by_shelf[stored_id(track.id) // _SHELF].append(track)
+        shelves, found = list(by_shelf.values()), dict[int, cp.Descriptor]()
+
+        def fetch(shelf: list[Track]) -> None:
+            def describe() -> Arrays:
+                return _packed([self._describe(evidence, track) for track in shelf])
+
+            packed = cached(evidence.project, "cp-tracks-1", (self, self._keys(evidence, shelf)), describe)
+            found.update(zip((track.id for track in shelf), _unpacked(packed), strict=True))
+
+        in_blocks(lambda start, stop: list(map(fetch, shelves[start:stop])), len(shelves), report)
+        return [found[track.id] for track in tracks]
+
+    def _describe(self, evidence: Evidence, track: Track) -> cp.Descriptor:
+        return cp.describe_track([self._grey(evidence, face) for face in track.faces], self.method)
+
+    def _grey(self, evidence: Evidence, face: Face) -> np.ndarray:
+        return crops.grey(evidence.crop(face), _SIDE, self.margin)
+
+    @staticmethod
+    def _keys(evidence: Evidence, tracks: Sequence[Track]) -> list[object]:
+        return [[face_key(evidence.cast.films[track.film], face) for face in track.faces] for track in tracks]
+
+
+class Profiles(Spectral):
+    def explain(self, evidence: Evidence) -> ProfilePair:
+        """How the distance between the evidence's two tracks comes about."""
+        return ProfilePair(
+            np.array([self._grey(evidence, track.best_face) for track in evidence.tracks]),
+            cp.explain_pair(*(self._describe(evidence, track) for track in evidence.tracks)),
+        )
+
+
+def _part_clashes(labels: np.ndarray, distances: np.ndarray, together: np.ndarray) -> None:
+    """Of two faces in one frame and one cluster, the less fitting moves to the nearest cluster that is free.
+
+    The constraint step would make a new person of it, beyond the number asked for.
+    """
+    both_ways = np.vstack([together, together[:, ::-1]])
+    for pair in together.tolist():
+        label = labels[pair[0]]
+        if label == labels[pair[1]]:
+            sizes = np.bincount(labels)
+            gaps = np.array([np.bincount(labels, distances[row]) / sizes for row in pair])
+            mover = gaps[:, label].argmax()
+            gaps[mover, labels[both_ways[both_ways[:, 0] == pair[mover], 1]]] = np.inf
+            if gaps[mover].min() < np.inf:
+                labels[pair[mover]] = gaps[mover].argmin()
+
+
+def _packed(descriptors: list[cp.Descriptor]) -> Arrays:
+    """As a few long arrays: an archive with six for each track is slow to read."""
+    packed = {}
+    for name in descriptors[0]:
+        packed[name] = np.concatenate([descriptor[name] for descriptor in descriptors], axis=None)
+        packed[f"{name} shapes"] = np.array([descriptor[name].shape for descriptor in descriptors], int)
+    return packed
+
+
+def _unpacked(packed: Arrays) -> list[cp.Descriptor]:
+    columns = {}
+    for name in (name for name in packed if f"{name} shapes" in packed):
+        shapes = packed[f"{name} shapes"]
+        pieces = np.split(packed[name], shapes.prod(axis=1).cumsum()[:-1])
+        columns[name] = [piece.reshape(shape) for piece, shape in zip(pieces, shapes.tolist(), strict=True)]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+CP, PA, KPA = Profiles("cp"), Spectral("pa"), Spectral("kpa")
