@@ -12,6 +12,8 @@ class Workspace(NamedTuple):
 WORKSPACES = (
     # In the switcher's order.
     Workspace("Cast", "users", "cast.workspace"),
+    Workspace("Distances", "grid-four", "distances.workspace"),
+    Workspace("Landmarks", "crosshair", "landmarks.workspace"),
 )
 
 FEATURES = (

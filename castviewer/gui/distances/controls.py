@@ -1,0 +1,87 @@
+"""The controls that regroup the cast: method, number of people and priors."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QMenu, QSpinBox, QWidget
+
+from castviewer.gui.widgets.parts import ARROW_KEYS, Key, Label, button, keep_keys, named, row
+from castviewer.gui.window import Window
+from castviewer.people.methods import METHODS
+
+_SWITCHES = {
+    "deformation": "Deformation Prior",
+    "speed": "Speed Prior",
+    "shot": "Shot Prior",
+    "robust": "Discount Occlusions",
+}
+_MOST_PEOPLE = 9999
+
+
+def choice(name: str, *groups: Mapping[str, Sequence[str]]) -> QComboBox:
+    """Each group holds, by key, a title and a summary."""
+    box = named(QComboBox(maxVisibleItems=20), name)
+    for group in groups:
+        if box.count():
+            box.insertSeparator(box.count())
+        for key, (title, summary, *_) in group.items():
+            box.addItem(title, key)
+            box.setItemData(box.count() - 1, summary, Qt.ItemDataRole.ToolTipRole)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    keep_keys(box, Key.Key_Space, *ARROW_KEYS)
+    return box
+
+
+class GroupingControls(QWidget):
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self._document = document = window.document
+        self.method = choice("Method", METHODS)
+        self.people = named(QSpinBox(maximum=_MOST_PEOPLE), "People")
+        self.people.setSpecialValueText("Any")
+        self.people.setKeyboardTracking(False)
+        self.people.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+        self.people.setToolTip("How many people to list; 0 leaves that to the method.")
+        self.people.setFixedSize(58, self.method.sizeHint().height())
+        self.menu = QMenu(self)
+        for name, title in _SWITCHES.items():
+            action = self.menu.addAction(title, partial(self._switch, name))
+            action.setCheckable(True)
+            action.setData(name)
+        self._priors = button("Priors", self._open_menu, "quiet")
+        self.setLayout(
+            row(Label("Group by", "muted"), self.method, 6, Label("People", "muted"), self.people, self._priors)
+        )
+        self._shown: object = None
+        self._follow()
+        self.method.activated.connect(self._choose)
+        self.people.valueChanged.connect(self._choose)
+        self.people.editingFinished.connect(self.people.clearFocus)
+        document.cast_changed.connect(self._follow)
+
+    def _open_menu(self) -> None:
+        self.menu.popup(self._priors.mapToGlobal(self._priors.rect().bottomLeft()))
+
+    def _choose(self) -> None:
+        session, method, people = self._document.session, self.method.currentData(), self.people.value() or None
+        self._document.edit(lambda _: session.choose_method(method, people))
+
+    def _switch(self, name: str) -> None:
+        priors = self._document.session.priors
+        self._document.edit(lambda _: priors.switch(**{name: not getattr(priors.switches, name)}))
+
+    def _follow(self) -> None:
+        session = self._document.session
+        settings = method, people, switches = session.method, session.people_wanted, session.priors.switches
+        if settings == self._shown:  # a number may be half typed
+            return
+        self._shown = settings
+        self.method.setCurrentIndex(self.method.findData(method))
+        self.people.blockSignals(True)
+        self.people.setValue(min(people or 0, _MOST_PEOPLE))
+        self.people.blockSignals(False)
+        self._priors.setVisible(method == "aidm")
+        for action in self.menu.actions():
+            action.setChecked(getattr(switches, action.data()))

@@ -1,0 +1,143 @@
+"""One matrix: choosing its distance, and measuring it in the background."""
+
+from functools import partial
+from operator import attrgetter
+from typing import NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from castviewer.engine.distances import MAX_TRACKS, MEASURES, PARTS
+from castviewer.engine.job import Job
+from castviewer.gui.distances.chart import Chart
+from castviewer.gui.distances.controls import choice
+from castviewer.gui.distances.picture import Measured, Picture
+from castviewer.gui.state.document import Document
+from castviewer.gui.widgets.empty import Empty
+from castviewer.gui.widgets.parts import STRETCH, button, column, row
+from castviewer.people.aidm.priors import memory_key
+from castviewer.people.methods import DEFAULT_METHOD, METHODS
+
+QUICK_TRACKS = 600  # a method that compares every pair's pixels takes some seconds for this many
+
+_QUICK_MEASURES = (DEFAULT_METHOD, "aidm/speed")
+_IN_USE = ""
+
+
+class _Question(NamedTuple):
+    """All that a matrix depends on."""
+
+    measure: str
+    tracks: tuple[tuple[int, float], ...]
+    priors: object
+
+
+class Pane(QWidget):
+    shown = Signal()  # `chart.picture` has changed
+
+    def __init__(self, document: Document, measure: str = _IN_USE) -> None:
+        super().__init__()
+        self.chart = Chart(document)
+        self.measures = choice("Distance shown", {_IN_USE: ("The method in use", "")}, METHODS, PARTS)
+        self.measures.setCurrentIndex(self.measures.findData(measure))
+        self.everything = QCheckBox()
+        self.everything.setToolTip(f"Measuring more than the {QUICK_TRACKS} longest tracks can take minutes.")
+        self.by_person = True
+        self._again = button("Measure", self._ask_again, "quiet")
+        self._document = document
+        self._worker = document.worker("matrix", self)
+        self._question: _Question | None = None
+        self._measured: Measured | None = None
+        self._job: Job | None = None
+        self._drawing: object = None
+        self.setLayout(
+            column(
+                row(STRETCH, self.measures, self.everything, self._again, STRETCH),
+                self.chart,
+                margins=(4, 10, 4, 0),
+                spacing=10,
+            )
+        )
+        self.everything.hide()
+        self._again.hide()
+        for signal in (
+            self.measures.activated,
+            self.everything.clicked,
+            document.cast_changed,
+            document.analysis.changed,
+        ):
+            signal.connect(self.refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        document, session = self._document, self._document.session
+        measure = self.measures.currentData() or session.method
+        self.measures.setItemText(0, f"{METHODS[session.method].title} (in use)")
+        tracks = [track for track in document.cast.tracks.values() if track.origin != "object"]
+        can_limit = len(tracks) > QUICK_TRACKS and measure not in _QUICK_MEASURES
+        self.everything.setVisible(can_limit)
+        self.everything.setText(f"All {min(len(tracks), MAX_TRACKS):,} tracks")
+        limit = QUICK_TRACKS if can_limit and not self.everything.isChecked() else MAX_TRACKS
+        if len(tracks) > limit:
+            longest = set(sorted(tracks, key=attrgetter("duration"))[-limit:])
+            tracks = [track for track in tracks if track in longest]
+        if document.analysis.is_running or not tracks:
+            self._forget(None)
+            waiting = Empty("hourglass", "Waiting for the analysis", "The distances come when every face is found.")
+            self._show_empty(waiting if document.analysis.is_running else Empty("grid-four", "No faces to compare"))
+            return
+        priors = session.priors.switches, document.cast.verdicts.remembered.get(memory_key(document.cast))
+        spans = tuple((track.id, track.end) for track in tracks)
+        question = _Question(measure, spans, priors if measure.startswith("aidm") else None)
+        if question == self._question:
+            self._draw()
+            return
+        self._forget(question)
+        self._show_empty(Empty("hourglass", "Measuring…", MEASURES[measure].summary))
+        self._job = document.jobs.start(
+            "Measuring distances",
+            lambda job: Measured(measure, tracks, session.distances.matrix(measure, tracks, job)),
+            partial(self._take, question),
+            partial(self._give_up, question),
+        )
+
+    def _forget(self, question: _Question | None) -> None:
+        if self._job:
+            self._job.cancel()
+        self._question, self._measured, self._job, self._drawing = question, None, None, None
+        self._again.hide()
+
+    def _ask_again(self) -> None:
+        self._forget(None)
+        self.refresh()
+
+    def _take(self, question: _Question, measured: Measured) -> None:
+        if question is self._question:
+            self._measured = measured
+            self._draw()
+
+    def _give_up(self, question: _Question) -> None:
+        if question is self._question:
+            self._show_empty(Empty("grid-four", "Not measured", "The measuring stopped before the end."))
+            self._again.show()
+
+    def _draw(self) -> None:
+        if self._measured is None:
+            return
+        work = self._drawing = partial(Picture, self._measured, self._document.cast, self.by_person)
+
+        def done(picture: Picture | None) -> None:
+            if picture and work is self._drawing:
+                self.chart.show_picture(picture)
+                self.shown.emit()
+
+        self._worker.submit(lambda: work() if work is self._drawing else None, done)
+
+    def _show_empty(self, empty: Empty) -> None:
+        self.chart.show_empty(empty)
+        self.shown.emit()

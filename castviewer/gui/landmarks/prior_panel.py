@@ -1,0 +1,144 @@
+"""The prior that the landmarks teach, live, and the button that applies it."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QImage, QShowEvent
+
+from castviewer.engine.priors import Lesson
+from castviewer.faces import crops
+from castviewer.gui.landmarks.figures import SAMPLES, WIDTH, Leads, Spread, Warps
+from castviewer.gui.look.arrays import array_image
+from castviewer.gui.look.wording import counted
+from castviewer.gui.state.document import Document
+from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, row
+from castviewer.gui.widgets.scroller import scroller
+from castviewer.methods.aidm import warp_image
+from castviewer.people.aidm.faces import method_crop
+from castviewer.people.aidm.priors import applied_prior, default_prior, detector_family
+from castviewer.people.methods import METHODS
+
+_METHOD = "aidm"
+_MARGIN = 18
+
+
+class PriorPanel(Panel):
+    learnt = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(role="side")
+        self.lesson: Lesson | None = None
+        self.warps, self.spread = Warps(), Spread()
+        self.tools = row(spacing=0)
+        self._document = document
+        self._worker = document.worker("prior", self)
+        self._is_learning = False
+        self._basis, self._grouping = Label(role="caption", wrap=True), Label(role="caption", wrap=True)
+        self._apply = button("Apply and Regroup", self.apply, "primary")
+        self._reset = button("Use the Default", self.reset, "quiet")
+        content = column(
+            Label("Deformation prior", "title"),
+            self._basis,
+            4,
+            self.warps,
+            Label("One face, warped as the prior expects.", "caption"),
+            8,
+            row(Label("Spread", "heading"), STRETCH, Label("The tick is the default", "caption"), 10),
+            self.spread,
+            8,
+            Label("Cast", "heading"),
+            Leads(document),
+            self._grouping,
+            STRETCH,
+            margins=(_MARGIN, 16, _MARGIN - 10, 0),
+            spacing=6,
+        )
+        buttons = column(self._apply, row(self.tools, STRETCH, self._reset), margins=(_MARGIN, 0, _MARGIN, 12))
+        self.setLayout(column(scroller(content), buttons, margins=(1, 0, 0, 0)))
+        self.setFixedWidth(WIDTH + 2 * _MARGIN + 1)
+        document.cast_changed.connect(self._learn)
+
+    @property
+    def can_apply(self) -> bool:
+        return bool(self.lesson and self.lesson.is_learnt) and not (self._is_applied() and self._is_used())
+
+    def apply(self) -> None:
+        document, session = self._document, self._document.session
+        former = session.method
+
+        def change() -> None:
+            with session.project.changing():
+                session.priors.apply()
+                session.priors.switch(deformation=True)
+                session.choose_method(_METHOD, session.people_wanted)
+
+        def go_back() -> None:
+            document.edit(lambda _: session.choose_method(former, session.people_wanted))
+
+        def tell(_: object) -> None:
+            if former != _METHOD:
+                text = f"The cast is now grouped by the method “{METHODS[_METHOD].title}”, which uses the prior."
+                document.notices.tell(text, (f"Back to {METHODS[former].title}", go_back))
+
+        document.edit(lambda _: change(), tell)
+
+    def reset(self) -> None:
+        self._document.edit(lambda _: self._document.session.priors.reset())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._learn()
+
+    def _is_applied(self) -> bool:
+        applied = applied_prior(self._document.cast)
+        return bool(applied and self.lesson and np.allclose(applied.covariance, self.lesson.prior.covariance))
+
+    def _is_used(self) -> bool:
+        return self._document.session.method == _METHOD and self._document.session.priors.switches.deformation
+
+    def _learn(self) -> None:
+        if self._is_learning or not self.isVisible():
+            return
+        self._is_learning = True
+        session, cast = self._document.session, self._document.cast
+
+        def work() -> tuple[Lesson, list[QImage]]:
+            lesson = session.priors.learn()
+            faces = (track.best_face for track in cast.tracks.values() if track.origin != "object")
+            if (face := max(faces, key=lambda face: face.quality, default=None)) is None:
+                return lesson, []
+            grey = method_crop(crops.decode(session.crop(face.id)))
+            return lesson, [array_image(warp_image(grey, warp)) for warp in lesson.prior.sample_warps(SAMPLES)]
+
+        def done(result: tuple[Lesson, list[QImage]]) -> None:
+            self._is_learning = False
+            self._show(*result)
+            if cast is not self._document.cast:
+                self._learn()
+
+        self._worker.submit(work, done)
+
+    def _show(self, lesson: Lesson, images: list[QImage]) -> None:
+        cast = self._document.cast
+        self.lesson, self.warps.images = lesson, images
+        self.spread.learnt = lesson.prior.spread.tolist()
+        self.spread.default = default_prior(detector_family(cast)).spread.tolist()
+        left_out = f", leaving out {lesson.left_out:,}" if lesson.left_out else ""
+        self._basis.setText(
+            f"Learnt from {counted(lesson.prior.faces, 'face')}{left_out}."
+            if lesson.is_learnt
+            else "The detector's default, until you mark two faces."
+        )
+        applied = applied_prior(cast)
+        if not self._is_used():
+            use = "which uses no prior. Applying changes to “Affine invariant”, which often groups less well."
+        elif applied:
+            use = "with this prior." if self._is_applied() else f"with a prior from {counted(applied.faces, 'face')}."
+        else:
+            use = "with the default prior."
+        if self._document.session.method == _METHOD and not self._is_used():
+            use = "with the prior switched off."
+        people, title = counted(len(cast.people), "person", "people"), METHODS[self._document.session.method].title
+        self._grouping.setText(f"{people} by the method “{title}”, {use}" if cast.is_grouped else "Regrouping…")
+        self._apply.setEnabled(self.can_apply)
+        self._reset.setVisible(applied is not None)
+        self.update()
+        self.learnt.emit()

@@ -1,0 +1,96 @@
+"""The Landmarks workspace: its layout and its commands."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QProgressBar, QToolButton, QWidget
+
+from castviewer.gui.landmarks.canvas import Canvas
+from castviewer.gui.landmarks.deck import Deck
+from castviewer.gui.landmarks.files import export_file, import_file
+from castviewer.gui.landmarks.prior_panel import PriorPanel
+from castviewer.gui.widgets.parts import STRETCH, Label, ShortLabel, button, column, named, row, tool_button
+from castviewer.gui.window import Window
+
+GOAL = 200  # the faces that the paper labelled
+
+_STEPS = ("Click the eye on the left", "Click the eye on the right", "Click the middle of the mouth")
+_HELP = "Drag a point, or choose it with 1, 2 or 3 and nudge it with the arrow keys. Skip faces in profile."
+
+
+class View(QWidget):
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self._window = window
+        self.deck = Deck(window.document, self)
+        self.canvas = Canvas(self.deck)
+        self.prior = PriorPanel(window.document)
+        self.step, self.count = ShortLabel(role="title"), Label(role="muted")
+        self.remark = Label(role="caption", wrap=True)
+        self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.remark.setFixedHeight(2 * self.remark.fontMetrics().lineSpacing() + 2)
+        self._bar = named(QProgressBar(maximum=GOAL, textVisible=False), "Faces marked")
+        self._bar.setFixedWidth(140)
+        self._accept = button("Accept", self.deck.accept, "primary", "check")
+        self._accept.setToolTip("Accept the Points  (Enter)")
+        heading = row(
+            column(self.step, ShortLabel("Teach how this film's faces sit in their boxes.", "caption"), spacing=2)
+        )
+        heading.addLayout(column(STRETCH, row(STRETCH, self.count), self._bar, STRETCH, spacing=5))
+        heading.setStretch(0, 1)
+        buttons = row(STRETCH, *self._add_deck_commands(), 8, self._accept, STRETCH)
+        work = column(heading, self.canvas, self.remark, buttons, margins=(24, 16, 24, 14), spacing=10)
+        work.setStretch(1, 1)
+        self.setLayout(row(work, self.prior, spacing=0))
+        self.setFocusProxy(self.canvas)
+        self._add_file_commands()
+        self.deck.changed.connect(self._refresh)
+        self.prior.learnt.connect(self._refresh)
+        self._refresh()
+
+    def _add_deck_commands(self) -> list[QToolButton]:
+        deck, add = self.deck, partial(self._window.commands.add, "Edit/landmarks", owner=self)
+        add("Accept the Points", deck.accept, ["Return", "Enter"], enabled=lambda: deck.can_accept)
+        actions = (
+            add("Back", deck.back, "Backspace", "arrow-left", enabled=lambda: deck.can_go_back),
+            add("Not a Face", deck.not_a_face, "X", "prohibit", enabled=lambda: deck.is_ready),
+            add("Skip", deck.skip, "S", "arrow-right", enabled=lambda: deck.is_ready),
+        )
+        add("Apply the Prior and Regroup", self.prior.apply, "Ctrl+Return", enabled=lambda: self.prior.can_apply)
+        return [tool_button(action, labelled=True) for action in actions]
+
+    def _add_file_commands(self) -> None:
+        window, prior, files = self._window, self.prior, self._window.document.session.prior_files
+        add = partial(window.commands.add, "File/priors", owner=self)
+
+        def export_prior() -> None:
+            lesson = prior.lesson
+            export_file(
+                window, "Prior", partial(files.save_prior, prior=lesson.prior if lesson and lesson.is_learnt else None)
+            )
+
+        menu = QMenu(self)
+        menu.addAction(add("Import a Prior or Landmarks…", partial(import_file, window)))
+        menu.addAction(add("Export the Prior…", export_prior))
+        export_landmarks = partial(export_file, window, "Landmarks", files.save_landmarks)
+        menu.addAction(
+            add("Export the Landmarks…", export_landmarks, enabled=lambda: prior.lesson and prior.lesson.labelled)
+        )
+        opener = button("Import or Export", lambda: menu.popup(opener.mapToGlobal(opener.rect().bottomLeft())), "quiet")
+        prior.tools.addWidget(opener)
+
+    def _refresh(self) -> None:
+        deck, labelled = self.deck, self.prior.lesson.labelled if self.prior.lesson else 0
+        step = _STEPS[deck.clicks % len(_STEPS)]
+        if deck.is_warning:
+            step = "Check these points"
+        elif len(deck.points) == len(_STEPS) and not deck.clicks:
+            step = f"Press Enter if the points are right, or {step.lower()}"
+        self.step.setText(step if deck.card else "Landmarks")
+        self.remark.setText(deck.remark or (_HELP if deck.card else ""))
+        self.remark.setProperty("role", "danger" if deck.is_warning else "caption")
+        self.remark.style().polish(self.remark)
+        self.count.setText(f"{labelled:,} of {GOAL}" if labelled <= GOAL else f"{labelled:,} faces")
+        self._bar.setValue(min(labelled, GOAL))
+        self._accept.setEnabled(deck.can_accept)
+        self._window.commands.refresh()
