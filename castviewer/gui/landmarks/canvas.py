@@ -8,7 +8,7 @@ from castviewer.engine.landmarks import Card, Point
 from castviewer.faces.crops import SIDE
 from castviewer.gui.landmarks.deck import Deck
 from castviewer.gui.look.painting import CENTRE, SMOOTH, fill, write
-from castviewer.gui.look.theme import ON_PERSON, font
+from castviewer.gui.look.theme import ON_PERSON, colours, font
 from castviewer.gui.widgets.empty import Empty
 from castviewer.gui.widgets.parts import Key, keep_keys
 
