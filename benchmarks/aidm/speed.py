@@ -81,7 +81,7 @@ def _pair() -> None:
 
 
 def _medoids() -> None:
-    vectors = unit_vectors(pyramids(_film(_PAPER_FACES)[0]))
+    vectors = unit_vectors(pyramids(_film(_PAPER_FACES)[0]), np.arange(_PAPER_FACES))
     matrix = np.sqrt(np.maximum(2 - 2 * vectors @ vectors.T, 0))
     np.fill_diagonal(matrix, 0)
     rows = []

@@ -20,6 +20,8 @@ from castviewer.project.tracks import read_crop, read_descriptions
 POINTS = ("left_eye", "right_eye", "mouth")
 """Left is the picture's left."""
 
+_LEAST_CHANCE = 0.01
+
 Point = tuple[float, float]
 
 
@@ -45,10 +47,10 @@ class Labelled(NamedTuple):
 
 
 def shuffled_faces(cast: Cast, seed: int | None = None) -> list[tuple[Track, Face]]:
-    """Every face in random order, but one of each track before a second of any."""
+    """Every face in random order. Clear faces tend to come sooner, and more of one track later."""
     random = Random(seed)
     rounds = [
-        (turn + random.random(), track, face)
+        ((turn + 1) * random.expovariate(face.quality + _LEAST_CHANCE), track, face)
         for track in cast.tracks.values()
         if track.origin != "object"
         for turn, face in enumerate(random.sample(track.faces, len(track.faces)))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from io import StringIO
 from math import isfinite
 from typing import NamedTuple
+from unicodedata import normalize
 
 from castviewer.errors import CastviewerError
 
@@ -27,7 +28,7 @@ class Record(NamedTuple):
         return "" if value is None else str(value).strip()
 
     def number(self, name: str) -> float:
-        text = self.text(name).replace("−", "-")
+        text = normalize("NFKC", self.text(name)).replace("−", "-")
         if _MAYBE_THOUSANDS.fullmatch(text) and not self.has_decimal_commas:
             raise self.fault(name, "a number with a decimal point and no separator of thousands")
         try:

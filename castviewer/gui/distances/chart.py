@@ -95,7 +95,7 @@ class Chart(QWidget):
         painter.drawImage(QRectF(-first * scale, -_BAND - 3, self._owners.width() * scale, _BAND), self._owners)
         ticks = [QRectF((row - first) * scale, -_EDGE, max(scale, 1.5), 3) for row in self._chosen]
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(self.palette().text())
+        painter.setBrush(self.palette().accent())
         painter.drawRects(ticks)
         painter.restore()
 

@@ -13,6 +13,7 @@ _DEFAULT_WORTH = 10  # the default prior counts as this many labelled faces
 _PARTNERS = 300  # faces that each face is paired with: all of them, up to this many
 _THINNEST = 0.05  # a triangle's height over its longest side
 _OUTLIER_LIMIT = 22.46  # the 99.9% point of χ² with six degrees of freedom
+_USUAL_SURPRISE = 5.35 / 2  # its median, halved as one face varies half as much as a pair
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,8 @@ def check_landmarks(points: ArrayLike, default: DeformationPrior = GENERIC_PRIOR
     """Each face's problem, or None.
 
     points: (n, 3, 2), the eye on the picture's left, the other eye and the mouth, in a crop's pixels.
-    An outlier is a face whose warp from the median face lies beyond 99.9% of `default`.
+    An outlier is a face whose warp from the median face lies beyond 99.9% of `default`, which is first
+    widened if most faces vary more than it expects, as a film's do.
     """
     given = _checked_points(points)
     ordered, heights = _in_order(given), _height(given)
@@ -96,10 +98,11 @@ def check_landmarks(points: ArrayLike, default: DeformationPrior = GENERIC_PRIOR
     # W − 1 is G to first order, and unlike G it exists for a face that is upside down.
     offsets = (_frames(ordered) @ np.linalg.pinv(_frames(median)) - np.eye(3))[:, :2].reshape(-1, 6)
     surprise = np.einsum("ni,ij,nj->n", offsets, np.linalg.inv(default.covariance), offsets)
+    widening = max(np.median([*surprise[usable], *[_USUAL_SURPRISE] * _DEFAULT_WORTH]) / _USUAL_SURPRISE, 1)
     problems: list[Problem | None] = [None] * len(given)
     for problem, found in (  # the gravest comes last, and wins
         (Problem.SWAPPED_EYES, heights < 0),
-        (Problem.OUTLIER, surprise > _OUTLIER_LIMIT),
+        (Problem.OUTLIER, surprise > widening * _OUTLIER_LIMIT),
         (Problem.COLLINEAR, ~usable),
     ):
         for face in np.flatnonzero(found):

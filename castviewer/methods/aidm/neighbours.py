@@ -33,7 +33,7 @@ def find_neighbours(
         return Neighbours(faces, faces, *np.empty((3, 0, 0)))
     exemplars, own = faces, np.arange(len(faces))
     if len(faces) > keep:
-        pruned = prune(unit_vectors(distances.pyramids)[faces], keep, progress=part(progress, 0, 0.15))
+        pruned = prune(unit_vectors(distances.pyramids, faces), keep, progress=part(progress, 0, 0.15))
         exemplars, own = faces[pruned.medoids], pruned.labels
     count = len(exemplars)
     split = 0.15 + 0.85 * count**2 / (count**2 + 2 * _CANDIDATES * (len(faces) - count))

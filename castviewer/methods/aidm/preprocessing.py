@@ -70,9 +70,10 @@ def pixel_weights() -> np.ndarray:
     return np.concatenate([level.ravel() / level.sum() for level in levels]).astype(np.float32)
 
 
-def unit_vectors(face_pyramids: np.ndarray) -> np.ndarray:
-    """The feathered finest levels at unit length, (n, 41²): ½‖u − v‖² is the Euclidean baseline."""
-    vectors = face_pyramids[:, FINEST] * np.sqrt(pixel_weights()[FINEST])
+def unit_vectors(face_pyramids: np.ndarray, faces: np.ndarray) -> np.ndarray:
+    """Those faces' feathered finest levels at unit length, (n, 41²): ½‖u − v‖² is the Euclidean baseline."""
+    vectors = face_pyramids[faces, FINEST]
+    vectors *= np.sqrt(pixel_weights()[FINEST])
     vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-6)[:, None]
     return vectors
 

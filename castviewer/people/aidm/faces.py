@@ -23,7 +23,7 @@ def method_crop(stored: np.ndarray) -> np.ndarray:
 
 
 class Faces:
-    """Every face, also of tracks that the user has dropped or cut, so that no edit calls for aligning again."""
+    """Every face, also of tracks that the user has dropped, so that only new faces call for aligning again."""
 
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence

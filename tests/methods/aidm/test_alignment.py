@@ -83,7 +83,7 @@ def test_swapping_the_faces_keeps_the_distance_and_inverts_the_warp(views, metho
 
 def test_euclidean_is_the_distance_between_the_vectors_that_pruning_uses(views):
     faces = pyramids(views([0, 1]))
-    first, second = unit_vectors(faces)
+    first, second = unit_vectors(faces, np.arange(2))
     assert align(faces, [(0, 1)], "euclidean").image[0] == pytest.approx(np.sum((first - second) ** 2) / 2, 1e-4)
 
 

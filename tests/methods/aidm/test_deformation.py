@@ -83,3 +83,11 @@ def test_a_damaged_prior_is_refused(change, message):
 def test_bad_landmarks_are_refused(points):
     with pytest.raises(ValueError, match="Landmarks must be"):
         fit_prior(points)
+
+
+def test_faces_that_all_vary_more_than_the_default_are_not_outliers():
+    shifts = np.random.default_rng(0).normal(0, 14, (100, 1, 2))
+    points = GENERIC_PRIOR.shape + shifts
+    assert check_landmarks(points).count(Problem.OUTLIER) <= 3
+    widest = points[np.linalg.norm(shifts[:, 0], axis=1).argsort()[-10]]
+    assert check_landmarks([widest]) == [Problem.OUTLIER]

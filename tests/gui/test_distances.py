@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+
+from castviewer.engine.distances import MEASURES
+from castviewer.gui.distances import pane as pane_module
+from castviewer.gui.distances.picture import Measured, Picture
+
+
+@pytest.fixture
+def view(user):
+    user.window.page.show_workspace("Distances")
+    holder = user.window.page.workspace("Distances")
+    user.wait(lambda: holder.view and holder.view.panes[0].chart.picture)
+    return holder.view
+
+
+def choose(box, key):
+    box.setCurrentIndex(box.findData(key))
+    box.activated.emit(box.currentIndex())
+
+
+def shown(user, pane, measure):
+    user.wait(lambda: pane.chart.picture and pane.chart.picture.measured.measure == measure)
+    return pane.chart.picture
+
+
+def cell(pane, row, column):
+    return pane.chart.plane.box.mapViewToScene(QPointF(column + 0.5, row + 0.5)).toPoint()
+
+
+def test_the_matrix_is_ordered_by_person_or_by_time(user, view):
+    pane, cast = view.panes[0], user.document.cast
+    picture = pane.chart.picture
+    assert [(band.name, band.stop - band.start) for band in picture.bands if band.person] == [
+        (person.name, len(person.tracks)) for person in cast.people
+    ]
+    lead = picture.bands[0].stop
+    assert picture.levels[0][:lead, :lead].mean() < picture.levels[0][:lead, lead:].mean()
+    choose(view.order, "time")
+    user.wait(lambda: pane.chart.picture.tracks == list(cast.tracks.values()))
+
+
+def test_hovering_and_clicking_show_the_pair_and_lead_to_the_film(user, view):
+    pane = view.panes[0]
+    choose(pane.measures, "aidm/combined")
+    tracks, surface = shown(user, pane, "aidm/combined").tracks, pane.chart.plane.viewport()
+    QTest.mouseMove(surface, cell(pane, 2, 2))
+    QTest.mouseMove(surface, cell(pane, 0, 5))
+    user.wait(lambda: pane.chart.card.isVisible() and pane.chart.card.pair[1:3] == (tracks[0], tracks[5]))
+    user.click(surface, cell(pane, 1, 6))
+    user.wait(lambda: view.pair.detail)
+    assert sum(value for value, _ in view.pair.detail.terms.values()) == pytest.approx(view.pair.pair.distance, 1e-4)
+    assert [len(images) for images in view.pair.detail.stages] == [2, 2, 2, 1]
+    user.click_button("Show the second face in the film")
+    assert user.window.page.current == "Cast" and tracks[6].covers(user.document.playhead.time)
+
+
+def test_dragging_over_a_block_selects_its_tracks(user, view):
+    pane = view.panes[0]
+    surface = pane.chart.plane.viewport()
+    QTest.mousePress(surface, Qt.MouseButton.LeftButton, pos=cell(pane, 1, 5))
+    QTest.mouseMove(surface, cell(pane, 0, 4))
+    QTest.mouseRelease(surface, Qt.MouseButton.LeftButton, pos=cell(pane, 0, 4))
+    assert user.document.selection.tracks == {pane.chart.picture.tracks[row].id for row in (0, 1, 4, 5)}
+
+
+def test_any_distance_stands_beside_the_first_and_zooms_with_it(user, view):
+    first, second = view.panes
+    user.press("C")
+    for measure in MEASURES:
+        choose(second.measures, measure)
+        assert shown(user, second, measure).tracks == first.chart.picture.tracks
+    user.press("=")
+    assert second.chart.plane.box.viewRect() == first.chart.plane.box.viewRect()
+    assert first.chart.plane.box.viewRect().width() < len(first.chart.picture.tracks)
+
+
+def test_the_toolbar_regroups(user, view):
+    session = user.document.session
+    choose(view.controls.method, "aidm")
+    view.controls.people.setValue(3)
+    before = shown(user.settle(), view.panes[0], "aidm").measured.matrix
+    next(action for action in view.controls.menu.actions() if action.data() == "speed").trigger()
+    after = shown(user.settle(), view.panes[0], "aidm").measured.matrix
+    assert (session.method, session.people_wanted, session.priors.switches.speed) == ("aidm", 3, False)
+    assert len(user.settle().document.cast.people) == 3 and after.sum() < before.sum()
+
+
+def test_a_slow_distance_starts_with_the_longest_tracks(user, view, monkeypatch):
+    monkeypatch.setattr(pane_module, "QUICK_TRACKS", 3)
+    pane, durations = view.panes[0], sorted(track.duration for track in user.document.cast.tracks.values())
+    choose(pane.measures, "tangent")
+    assert sorted(track.duration for track in shown(user, pane, "tangent").tracks) == durations[-3:]
+    pane.everything.click()
+    assert len(shown(user, pane, "tangent").tracks) == len(durations)
+
+
+def test_a_click_on_a_trace_selects_its_track(user, view):
+    user.press("P")
+    user.wait(lambda: view.positions.traces)
+    track = user.document.cast.people[0].tracks[1]
+    time = (track.start + track.end) / 2
+    place = view.positions.box.mapViewToScene(QPointF(time, track.box_at(time).centre[0]))
+    user.click(view.positions.viewport(), place.toPoint())
+    assert user.document.selection.tracks == {track.id}
+
+
+def test_one_track_makes_a_picture(user):
+    cast = user.document.cast
+    picture = Picture(Measured("auto", cast.people[0].tracks[:1], np.zeros((1, 1))), cast, by_person=True)
+    assert picture.levels[0].tolist() == [[0]] and picture.pair(0, 0).distance == 0

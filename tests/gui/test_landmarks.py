@@ -1,0 +1,118 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
+
+from castviewer.faces.cascades import Cascades
+
+FACE = [(0.39, 0.43), (0.61, 0.43), (0.5, 0.66)]
+
+
+def enter(user):
+    user.window.page.show_workspace("Landmarks")
+    holder = user.window.page.workspace("Landmarks")
+    user.wait(lambda: holder.view and holder.view.deck.is_ready and holder.view.prior.lesson)
+    return holder.view
+
+
+def click_points(user, view, points):
+    area = view.canvas.area
+    for point in points:
+        user.click(view.canvas, (area.topLeft() + QPointF(*point) * area.width()).toPoint())
+    rest(user, view)
+
+
+def rest(user, view):
+    user.settle().wait(lambda: view.deck.is_ready)
+
+
+def stored(user, card):
+    return user.document.cast.verdicts.landmarks.get(card.mark)
+
+
+def test_each_click_is_stored_and_the_third_deals_the_next_face(user):
+    view = enter(user)
+    card = view.deck.card
+    click_points(user, view, FACE[:1])
+    x, y, w, h = card.region
+    assert stored(user, card).points[0] == pytest.approx([x + 0.39 * w, y + 0.43 * h], abs=1e-3)
+    click_points(user, view, FACE[1:])
+    assert view.deck.card.face != card.face
+    user.wait(lambda: view.count.text() == "1 of 200")
+    user.press("Ctrl+Z")
+    rest(user, view)
+    assert view.deck.card is card and len(view.deck.points) == 2
+
+
+def test_the_detectors_points_are_accepted_dragged_and_nudged(user, monkeypatch):
+    five = [*FACE[:2], (0.5, 0.55), (0.42, 0.66), (0.58, 0.66)]
+    monkeypatch.setattr(Cascades, "landmarks", lambda *_: np.array(five))
+    view = enter(user)
+    first = view.deck.card
+    user.press("Return")
+    rest(user, view)
+    assert stored(user, first).moved == [False] * 3
+    second, canvas = view.deck.card, view.canvas
+    eye = canvas.position(second.suggested[1]).toPoint()
+    QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=eye)
+    QTest.mouseMove(canvas, eye + QPoint(10, 0))
+    QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=eye + QPoint(10, 0))
+    user.press("3", "Down")
+    rest(user, view)
+    placed = stored(user, second)
+    assert placed.moved == [False, True, True] and view.deck.card is second
+    assert placed.points[1][0] > second.suggested[1][0] and placed.points[2][1] > second.suggested[2][1]
+
+
+def test_bad_points_are_caught(user):
+    view = enter(user)
+    card = view.deck.card
+    click_points(user, view, [(0.3, 0.5), (0.7, 0.5), (0.5, 0.5)])
+    assert view.deck.card is card and "one line" in view.remark.text()
+    click_points(user, view, [(0.05, 0.7), (0.2, 0.7), (0.1, 0.95)])
+    assert view.deck.card is card and "far from" in view.remark.text()
+    click_points(user, view, [FACE[1], FACE[0], FACE[2]])
+    assert view.deck.card is not card and "swapped" in view.remark.text()
+
+
+def test_skip_back_and_not_a_face(user):
+    view = enter(user)
+    card = view.deck.card
+    user.press("S")
+    rest(user, view)
+    assert view.deck.card is not card
+    user.click_button("Back")
+    assert view.deck.card is card
+    user.press("X")
+    rest(user, view)
+    assert card.track.id not in user.document.cast.tracks and view.deck.card is not card
+    assert not view.deck.can_go_back
+
+
+def test_the_prior_follows_the_clicks_and_is_applied_exported_and_imported(user, tmp_path):
+    view, session = enter(user), user.document.session
+    for _ in range(3):
+        click_points(user, view, FACE)
+    user.wait(lambda: view.prior.lesson.labelled == 3)
+    assert sum(view.prior.spread.learnt) < sum(view.prior.spread.default) and len(view.prior.warps.images) == 10
+    user.click_button("Apply and Regroup")
+    rest(user, view)
+    assert session.method == "aidm" and session.priors.applied.faces == 3
+    user.click_button("Back to Automatic")
+    rest(user, view)
+    assert session.method == "auto"
+
+    def choose_file(command):
+        next(each for each in user.window.commands.offered("File") if each.text().startswith(command)).trigger()
+        dialog = next(each for each in user.window.findChildren(QFileDialog) if each.isVisible())
+        dialog.focusWidget().setText(str(tmp_path / "prior.csv"))
+        dialog.accept()
+        rest(user, view)
+
+    choose_file("Export the Prior")
+    user.click_button("Use the Default")
+    rest(user, view)
+    assert session.priors.applied is None
+    choose_file("Import a Prior")
+    assert session.priors.applied.faces == 3
