@@ -10,7 +10,7 @@ _REACH = 14  # patch pixels to each side
 _LEAST_MATCH = 0.6
 _STEADY_IOU = 0.45
 _GLANCE = 16
-_LEAST_RESEMBLANCE = 0.42
+_STEADY_RESEMBLANCE, _LEAPING_RESEMBLANCE = 0.25, 0.7
 
 
 def follow_look(before: View, box: Box, after: View) -> Box | None:
@@ -25,7 +25,9 @@ def follow_look(before: View, box: Box, after: View) -> Box | None:
 
 def goes_on(before: View, box: Box, after: View, new_box: Box) -> bool:
     """Whether the second box surely holds the face of the first. In a whip pan, another may take its place."""
-    if box.iou(new_box) >= _STEADY_IOU:
+    overlap = box.iou(new_box)
+    if overlap >= _STEADY_IOU:
         return True
     one, other = before.colour(box, _GLANCE, _GLANCE), after.colour(new_box, _GLANCE, _GLANCE)
-    return bool(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0] >= _LEAST_RESEMBLANCE)
+    needed = _LEAPING_RESEMBLANCE + (_STEADY_RESEMBLANCE - _LEAPING_RESEMBLANCE) * overlap / _STEADY_IOU
+    return bool(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0] >= needed)

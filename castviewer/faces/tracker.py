@@ -13,11 +13,15 @@ from castviewer.video.cuts import dissolves
 from castviewer.video.picture import Picture
 
 _LOOK_SECONDS = 0.19
+_STILL_LOOK_SECONDS = 0.37
+_STILL_SWEEP_FACTOR = 1.8
+_MOVED_LEVEL = 0.4  # of the picture's contrast
+_MOVED_SHARE, _NEW_SHARE = 0.015, 0.025  # of the picture: worth a look, and worth a sweep
 _MEMORY_SECONDS = 2.4  # how far back a newly found face is followed
-_LOST_SECONDS = 0.7
+_LOST_SECONDS = 0.8
 _COASTING_SECONDS = 3.0  # how long a face is followed by its look alone
 _CLOSING_SWEEP_SECONDS = 0.4
-_SUCCESSOR_SCORE = 0.8
+_LEAST_SCORE = 0.5
 _LONE_SCORE = 0.8  # for a face seen only once
 _SWEEP_SIDE = 640
 
@@ -34,12 +38,14 @@ class ShotTracker:
         self._thumbnails: list[np.ndarray] = []
         self._unseen: tuple[Picture, np.ndarray] | None = None
         self._last_sweep = -np.inf
+        self._swept = np.empty(0)  # the thumbnail then
         self._live: list[Trail] = []
         self._ended: list[Trail] = []
 
     def see(self, picture: Picture, thumbnail: np.ndarray) -> None:
         self._unseen = picture, thumbnail
-        if not self._looks or picture.time - self._looks[-1].time >= _LOOK_SECONDS:
+        waited = picture.time - self._looks[-1].time if self._looks else np.inf
+        if waited >= _STILL_LOOK_SECONDS or (waited >= _LOOK_SECONDS and _has_moved(self._thumbnails[-1], thumbnail)):
             self._look(self._detector.sweep_seconds)
 
     def finish(self, end: float, onward: Picture | None = None) -> tuple[list[FoundTrack], list[float]]:
@@ -82,7 +88,7 @@ class ShotTracker:
 
     def _is_believable(self, trail: Trail) -> bool:
         scores = [detection.score for detection in trail.sightings.values() if detection.score]
-        return len(scores) >= 2 or max(scores, default=0) >= _LONE_SCORE
+        return max(scores, default=0) >= (_LEAST_SCORE if len(scores) > 1 else _LONE_SCORE)
 
     def _look(self, sweep_seconds: float) -> None:
         if self._unseen is None:
@@ -92,8 +98,11 @@ class ShotTracker:
         self._follow(picture)
         self._looks.append(picture)
         self._look_times.append(picture.time)
-        if picture.time - self._last_sweep >= sweep_seconds:
-            self._last_sweep = picture.time
+        waited = picture.time - self._last_sweep
+        if waited >= _STILL_SWEEP_FACTOR * self._detector.sweep_seconds or (
+            waited >= sweep_seconds and _has_moved(self._swept, thumbnail, _NEW_SHARE)
+        ):
+            self._last_sweep, self._swept = picture.time, thumbnail
             side = min(_SWEEP_SIDE, 2 * max(picture.video.width, picture.video.height))
             for detection in self._detector.sweep(picture, side):
                 if not self._is_taken(picture.time, detection):
@@ -126,7 +135,7 @@ class ShotTracker:
                 continue
             if goes_on(earlier[trail.last_time], trail.last_box, picture, detection.box):
                 trail.add(picture, detection, offer_portraits)
-            elif detection.score >= trail.last_score * _SUCCESSOR_SCORE and offer_portraits:
+            elif detection.score >= _LONE_SCORE and offer_portraits:
                 # Grouping can join two tracks of one face, but nobody would notice one track of two.
                 self._end(trail)
                 self._live.append(Trail(picture, detection))
@@ -138,14 +147,26 @@ class ShotTracker:
     def _adopt(self, picture: Picture, detection: Detection) -> None:
         """Start a trail, and follow it back through the pictures remembered."""
         trail = Trail(picture, detection)
+        self._live.append(trail)
         recent = tuple(other for other in self._ended if other.last_time >= self._looks[0].time)
-        later, box = picture, detection.box
+        later = picture
         for look in list(self._looks)[-2::-1]:
             if later.time - look.time > _LOST_SECONDS:
                 break
-            if found := self._detector.near(look, box, later):
-                if self._is_taken(look.time, found, recent) or not goes_on(later, box, look, found.box):
+            if found := self._detector.near(look, detection.box, later):
+                if self._is_taken(look.time, found, recent):
                     break
-                trail.add(look, found)
-                later, box = look, found.box
-        self._live.append(trail)
+                if goes_on(later, detection.box, look, found.box):
+                    trail.add(look, found)
+                elif found.score >= _LONE_SCORE:
+                    self._ended.append(trail := Trail(look, found))
+                else:
+                    continue
+                later, detection = look, found
+        if trail not in self._live:
+            for ended in self._ended:
+                ended.release_frames(np.inf)
+
+
+def _has_moved(before: np.ndarray, after: np.ndarray, share: float = _MOVED_SHARE) -> bool:
+    return bool(np.count_nonzero(np.abs(after - before) > _MOVED_LEVEL) > share * after.size)

@@ -42,10 +42,6 @@ class Trail:
     def last_box(self) -> Box:
         return self.sightings[self.last_time].box
 
-    @property
-    def last_score(self) -> float:
-        return self.sightings[self.last_time].score
-
     def add(self, picture: Picture, detection: Detection, offer_portrait: bool = True) -> None:
         self.sightings[picture.time] = detection
         self.last_time = max(self.last_time, picture.time)

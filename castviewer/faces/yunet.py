@@ -1,6 +1,7 @@
 """The YuNet face detector."""
 
 from functools import lru_cache
+from math import dist
 from pathlib import Path
 
 import cv2
@@ -15,8 +16,8 @@ from castviewer.faces.yunet_graph import STRIDES, for_any_size
 _FINDING_SCORE = 0.6
 _FOLLOWING_SCORE = 0.45  # a face that was here a moment ago needs less proof
 _COARSE_SIDE = 128  # the network misses faces that fill a large input
-_NEAR_SIDE = 96
-_NEAR_MARGIN = 2.3
+_LEAPING_SCORE = 0.75
+_NEAR, _FAR = (2.3, 96, 96), (5.0, 128, 64)  # a window's width in face sides, and its size in pixels
 _NEAR_IOU = 0.15
 _LANDMARK_SIDE = 128
 _MAX_CANDIDATES = 5000
@@ -34,16 +35,25 @@ class YuNet:
         return distinct(detection for side in (finest, _COARSE_SIDE) for detection in self._sweep_at(view, side))
 
     def near(self, view: View, box: Box, before: View | None = None) -> Detection | None:
-        window = box.square(view.aspect, _NEAR_MARGIN)
-        found = self._detect(view.colour(window, _NEAR_SIDE, _NEAR_SIDE), window, _FOLLOWING_SCORE)
-        best = max((detection for detection, _ in found), key=lambda each: each.box.iou(box), default=None)
-        return best if best and best.box.iou(box) >= _NEAR_IOU else None
+        best = max(self._around(view, box, _NEAR, _FOLLOWING_SCORE), key=lambda each: each.box.iou(box), default=None)
+        if best and best.box.iou(box) >= _NEAR_IOU:
+            return best
+        if before is None:
+            return None
+        # It may have moved fast, or the camera may have.
+        alike = [each for each in self._around(view, box, _FAR, _LEAPING_SCORE) if 0.75 < each.box.h / box.h < 1.33]
+        return min(alike, key=lambda each: dist(each.box.centre, box.centre), default=None)
 
     def landmarks(self, crop: np.ndarray) -> np.ndarray | None:
         found = self._detect(Still(crop).colour(WHOLE, _LANDMARK_SIDE, _LANDMARK_SIDE), WHOLE, 0.2)
         middle = crops.centre()
         best = max(found, key=lambda each: each[0].box.iou(middle), default=None)
         return best[1] if best and best[0].box.iou(middle) >= 2 * _NEAR_IOU else None
+
+    def _around(self, view: View, box: Box, window: tuple[float, int, int], least_score: float) -> list[Detection]:
+        margin, width, height = window
+        region = box.square(view.aspect, margin).part(Box(0, (1 - height / width) / 2, 1, height / width))
+        return [detection for detection, _ in self._detect(view.colour(region, width, height), region, least_score)]
 
     def _sweep_at(self, view: View, side: int) -> list[Detection]:
         width, height = fitted_size(view, side)

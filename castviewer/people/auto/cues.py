@@ -4,11 +4,14 @@ import numpy as np
 
 from castviewer.faces.texture import TextureEmbedder
 from castviewer.people.auto import weights as presets
-from castviewer.people.auto.context import context_links
+from castviewer.people.auto.context import Links, context_links
 from castviewer.people.auto.faces import FaceCue, Faces
-from castviewer.people.auto.odds import GroupOdds
+from castviewer.people.auto.neighbours import nearest
+from castviewer.people.auto.odds import GroupOdds, reduced
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
+
+_MATCHES = 12
 
 
 class Cues:
@@ -18,16 +21,30 @@ class Cues:
         self.weights = weights or (presets.BUILT_IN if self.is_learnt else presets.WITH_MODEL)
         self.face = FaceCue(evidence, self.weights, self.is_learnt)
         self.faces = self.face.faces
-        self.links = context_links(evidence, self.weights)
+        self._context = context_links(evidence, self.weights)
+        self.links = self._with_matches()
         self._last: tuple[np.ndarray, Faces, GroupOdds] | None = None
 
     def learn_from(self, labels: np.ndarray) -> None:
         """With no model, groups that are taken to be right show what varies within one person."""
         if self.is_learnt:
             self.faces = self.face.relearnt(labels)
+            self.links = self._with_matches()
 
     def odds(self, labels: np.ndarray) -> GroupOdds:
         """Between the groups that `labels`, counting from 0, put the tracks in."""
         if self._last is None or self._last[0] is not labels or self._last[1] is not self.faces:
             self._last = labels, self.faces, GroupOdds(self.faces, self.links, self.weights, labels)
         return self._last[2]
+
+    def _with_matches(self) -> Links:
+        """The context's links, and links between close faces: two in the same pose may match where means do not."""
+        first, second = self.faces.sides(self.weights)
+        source, target = nearest(first, second, _MATCHES)
+        likeness = np.einsum("ij,ij->i", first[source], second[target])
+        belief = np.sqrt(self.face.belief[source] * self.face.belief[target])
+        odds = self.weights.match * np.maximum(likeness - self.weights.match_bar, 0) * belief
+        count, context = len(first), self._context
+        pairs = np.append(source * count + target, context.source * count + context.target)
+        pairs, odds = reduced(np.add, pairs, np.append(odds, context.odds))
+        return Links(*np.divmod(pairs, count), odds)

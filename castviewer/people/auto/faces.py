@@ -13,6 +13,10 @@ from castviewer.people.evidence import Evidence
 _CLEAR_QUALITY = 0.75
 _SAMPLE = 400  # tracks, whose pairs show how alike strangers are
 _SAMPLE_FACES = 2000
+_USUAL_RESEMBLANCE = 0.8  # of a poor but real face to the sure ones, beside theirs to each other
+_SURE_LIKENESS = 0.42
+_RESEMBLANCE_GAIN = 1.2
+_CENTRING = 0.82  # the film's mean face is partly its lead's, so not all of it is taken out
 _PRIOR_PAIRS = 6  # what that sample is worth beside pairs that share a frame
 _MOST_STRANGER_LIKENESS = 0.3  # of the likeness within tracks
 
@@ -24,12 +28,13 @@ class Faces:
     means: np.ndarray  # the weighted mean of its faces' unit vectors
     weight: np.ndarray  # how much evidence that is
     murk: np.ndarray  # 0 for a clear face, 1 for one that nobody could place
+    doubt: np.ndarray  # 0 for what is surely a face, 1 for what is probably none
     strangers: float  # the dot product of two clear strangers' vectors
 
     def pooled(self, labels: np.ndarray) -> "Faces":
         """The same for groups."""
         pooling, weight = pooling_matrix(labels, self.weight, int(labels.max()) + 1)
-        return Faces(pooling @ self.means, weight, pooling @ self.murk, self.strangers)
+        return Faces(pooling @ self.means, weight, pooling @ self.murk, pooling @ self.doubt, self.strangers)
 
     def sides(self, weights: Weights) -> tuple[np.ndarray, np.ndarray]:
         """Two sets of vectors. One row's first, dotted with another's second, is their likeness: about 0 for
@@ -56,12 +61,14 @@ class FaceCue:
         self._rows, faces, self._vectors = evidence.described("embedding")
         self._evidence = evidence
         count = len(evidence.tracks)
-        scores = np.array([track.score for track in evidence.tracks])
-        self.belief = np.clip((scores - weights.doubtful_score) / (weights.sure_score - weights.doubtful_score), 0, 1)
         self._clarity = np.minimum(np.array([face.quality for face in faces]) / _CLEAR_QUALITY, 1) + 1e-3
         self._pooling, totals = pooling_matrix(self._rows, self._clarity, count)
         self.clarity = np.zeros(count)
         np.maximum.at(self.clarity, self._rows, self._clarity)
+        scores = np.array([track.score for track in evidence.tracks])
+        if learnt:
+            scores = _checked(scores, unit(self._pooling @ self._vectors), weights)
+        self.belief = np.clip((scores - weights.doubtful_score) / (weights.sure_score - weights.doubtful_score), 0, 1)
         self._weight = np.sqrt(self.clarity * totals) * (0.1 + self.belief) + 1e-3
         self.faces = self._first_learnt() if learnt else self._calibrated()
 
@@ -75,12 +82,12 @@ class FaceCue:
         means = self._pooling @ self._vectors
         sample = slice(None, None, len(self._rows) // _SAMPLE_FACES + 1)
         residues = (self._vectors[sample] - means[self._rows[sample]]) * self.belief[self._rows[sample], None]
-        means -= (self._weight @ means / self._weight.sum()).astype(np.float32)
+        means -= _CENTRING * (self._weight @ means / self._weight.sum()).astype(np.float32)
         means = shortened(unit(damped(means, residues.astype(np.float32))))
-        return Faces(unit(means), self._weight, 1 - self.clarity, 0.0)
+        return Faces(unit(means), self._weight, 1 - self.clarity, 1 - self.belief, 0.0)
 
     def _calibrated(self) -> Faces:
-        faces = Faces(self._pooling @ self._vectors, self._weight, 1 - self.clarity, 0.0)
+        faces = Faces(self._pooling @ self._vectors, self._weight, 1 - self.clarity, 1 - self.belief, 0.0)
         return replace(faces, strangers=self._strangers(faces.means))
 
     def _strangers(self, means: np.ndarray) -> float:
@@ -97,3 +104,17 @@ class FaceCue:
         worth = trust[one] * trust[other]
         seen = np.minimum(np.einsum("ij,ij->i", means[one], means[other]), 2 * ceiling)
         return float((worth @ seen + _PRIOR_PAIRS * guess) / (worth.sum() + _PRIOR_PAIRS))
+
+
+def _checked(scores: np.ndarray, means: np.ndarray, weights: Weights) -> np.ndarray:
+    """Cascades also fire on lamps and collars. Those look less like the film's sure faces than real ones do."""
+    sure = scores >= weights.sure_score
+    if not sure.any():
+        return scores + _RESEMBLANCE_GAIN * (0.7 - _USUAL_RESEMBLANCE)
+    count = sure.sum()
+    # Each track against the sure ones but itself, and one more as typical as any, in case they are few.
+    resemblance = (means @ means[sure].sum(axis=0) - sure + _SURE_LIKENESS * 0.8) / (count - sure + 1)
+    usual = (resemblance[sure].sum() + _SURE_LIKENESS) / (count + 1)
+    return scores + _RESEMBLANCE_GAIN * np.minimum(
+        resemblance / min(usual, 1.2 * _SURE_LIKENESS) - _USUAL_RESEMBLANCE, 0.2
+    )

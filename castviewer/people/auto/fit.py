@@ -33,14 +33,16 @@ def fit(cues: Cues, labels: np.ndarray, listed: np.ndarray) -> Fit:
 
     rest_weight = np.maximum(groups.weight[labels] - tracks.weight, 1e-6)
     share = (tracks.weight / rest_weight).astype(np.float32) * (np.bincount(labels)[labels] > 1)
-    means, murk = groups.means[labels], groups.murk[labels]
+    means = groups.means[labels]
     rest = Faces(
         means + share[:, None] * (means - tracks.means),
         rest_weight,
-        murk + share * (murk - tracks.murk),
+        groups.murk[labels],
+        groups.doubt[labels],
         tracks.strangers,
     )
-    own = face_odds(np.einsum("ij,ij->i", first, rest.sides(weights)[1]), tracks.weight, rest_weight, weights)
+    every = np.arange(len(labels))
+    own = face_odds(np.einsum("ij,ij->i", first, rest.sides(weights)[1]), tracks, every, rest, every, weights)
     inward = labels[links.source] == labels[links.target]
     context = np.zeros(len(labels))
     np.maximum.at(context, links.source[inward], links.odds[inward])
@@ -54,7 +56,7 @@ def fit(cues: Cues, labels: np.ndarray, listed: np.ndarray) -> Fit:
     rival, rival_odds = np.zeros(len(labels), int), np.zeros(len(labels))
     for start in range(0, len(labels), _BLOCK):
         rows = slice(start, start + _BLOCK)
-        odds = face_odds(first[rows] @ second.T, tracks.weight[rows, None], groups.weight[choices], weights)
+        odds = face_odds(first[rows] @ second.T, tracks, every[rows, None], groups, choices, weights)
         linked = np.zeros(odds.shape)
         here = links.source // _BLOCK == start // _BLOCK
         np.maximum.at(linked, (links.source[here] - start, columns[links.target[here]]), links.odds[here])

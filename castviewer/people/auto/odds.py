@@ -11,6 +11,7 @@ from castviewer.people.auto.neighbours import nearest
 from castviewer.people.auto.weights import Weights
 
 _NEIGHBOURS = 6
+_DOUBT_ODDS = 2.5
 _LEAD_WEIGHT = 30  # more than this makes nobody more of a lead, so a film's length does not matter
 
 
@@ -31,10 +32,10 @@ class GroupOdds:
         self._first, self._second = self.faces.sides(weights)
         # Each track's best link into each other group, summed over its own group.
         outward = labels[links.source] != labels[links.target]
-        reaches, best = _reduced(
+        reaches, best = reduced(
             np.maximum, links.source[outward] * count + labels[links.target[outward]], links.odds[outward]
         )
-        self._linked, self._link_sums = _reduced(np.add, labels[reaches // count] * count + reaches % count, best)
+        self._linked, self._link_sums = reduced(np.add, labels[reaches // count] * count + reaches % count, best)
 
     @cached_property
     def candidates(self) -> Pairs:
@@ -60,7 +61,7 @@ class GroupOdds:
         )
 
     def _odds(self, likeness: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
-        faces = face_odds(likeness, self.faces.weight[one], self.faces.weight[other], self._weights)
+        faces = face_odds(likeness, self.faces, one, self.faces, other, self._weights)
         return faces + np.maximum(self._context(one, other), self._context(other, one))
 
     def _context(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
@@ -71,15 +72,16 @@ class GroupOdds:
         )
 
 
-def face_odds(likeness: np.ndarray, weight: np.ndarray, other_weight: np.ndarray, weights: Weights) -> np.ndarray:
+def face_odds(
+    likeness: np.ndarray, faces: Faces, rows: np.ndarray, others: Faces, other_rows: np.ndarray, weights: Weights
+) -> np.ndarray:
     """The more is known of both faces, the more alike one person's are, and the more their likeness counts."""
+    weight, other_weight = faces.weight[rows], others.weight[other_rows]
     known = weight / (weight + weights.half_known) * other_weight / (other_weight + weights.half_known)
     bar = weights.murky_bar + (weights.clear_bar - weights.murky_bar) * known
-    return (
-        weights.face * np.sqrt(known) * (likeness - bar)
-        - weights.caution
-        + weights.crowd * np.log2(1 + np.minimum(np.maximum(weight, other_weight), _LEAD_WEIGHT))
-    )
+    prior = weights.crowd * np.log2(1 + np.minimum(np.maximum(weight, other_weight), _LEAD_WEIGHT)) - weights.caution
+    doubt = np.maximum(faces.doubt[rows], others.doubt[other_rows])
+    return weights.face * np.sqrt(known) * (likeness - bar) + prior - _DOUBT_ODDS * doubt**2
 
 
 def looked_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
@@ -90,7 +92,7 @@ def looked_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.nd
     return np.where(keys[places] == wanted, values[places], 0.0)
 
 
-def _reduced(operation: np.ufunc, keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def reduced(operation: np.ufunc, keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct keys in order, and `operation` over each one's values, which are not negative."""
     distinct, places = np.unique(keys, return_inverse=True)
     results = np.zeros(len(distinct))

@@ -16,6 +16,8 @@ class Weights:
     caution: float  # against any merge
     sharing: float  # 1 if all of a group's links say only as much as one
     crowd: float  # per doubling of the larger group: a face is more often a lead's than a newcomer's
+    match: float
+    match_bar: float
     colours: float  # per halving of the distance between outfits
     layout: float  # per halving of the distance between camera set-ups
     context_bar: float  # what those two must exceed to count at all
@@ -27,38 +29,42 @@ class Weights:
 
 
 WITH_MODEL = Weights(
-    face=22,
+    face=20,
     clear_bar=0.43,
-    murky_bar=0.03,
+    murky_bar=0.06,
     murk_likeness=0.15,
     half_known=0.8,
-    caution=1.9,
+    caution=2.3,
     sharing=0.75,
-    crowd=0.4,
+    crowd=0.35,
+    match=0,
+    match_bar=0.4,
     colours=2.5,
     layout=0.6,
     context_bar=0.4,
-    scene_fade=0.3,
+    scene_fade=0.4,
     same_place=4.5,
     doubtful_score=0.55,
     sure_score=0.9,
-    listing=0.58,
+    listing=0.54,
 )
 BUILT_IN = Weights(
-    face=9,
-    clear_bar=0.37,
-    murky_bar=0.16,
+    face=10,
+    clear_bar=0.2,
+    murky_bar=0.1,
     murk_likeness=0.0,
-    half_known=0.8,
-    caution=1.5,
+    half_known=0.6,
+    caution=2.5,
     sharing=0.7,
     crowd=0.1,
-    colours=2,
+    match=15,
+    match_bar=0.12,
+    colours=2.1,
     layout=0.5,
     context_bar=1,
     scene_fade=0.3,
     same_place=4.5,
-    doubtful_score=0.4,
+    doubtful_score=0.3,
     sure_score=0.8,
-    listing=0.45,
+    listing=0.35,
 )
