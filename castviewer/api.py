@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from castviewer.engine import analysis, grouping
 from castviewer.engine.distances import Distances
 from castviewer.engine.drawing import Drawing
+from castviewer.engine.editing import FilmEditor
 from castviewer.engine.home import project_for
+from castviewer.engine.inspection import Inspector
 from castviewer.engine.job import Job
 from castviewer.engine.locate import film_video
 from castviewer.errors import CastviewerError
@@ -17,14 +20,17 @@ from castviewer.export.run import export
 from castviewer.people.methods import DEFAULT_METHOD, require_method
 from castviewer.project.cast import Cast
 from castviewer.project.database import is_project
-from castviewer.project.editor import Editor
 from castviewer.project.project import Project
 from castviewer.project.tracks import read_crop
 from castviewer.video.film import Video, fingerprint, open_video
 
 if TYPE_CHECKING:  # these load numba
+    from castviewer.engine.finding import Finder
+    from castviewer.engine.image_sets import Clustering
     from castviewer.engine.priors import Priors
     from castviewer.export.prior_files import PriorFiles
+    from castviewer.people.review.audit import Audit
+    from castviewer.people.review.queue import Review
 
 AnyPath = str | os.PathLike[str]
 
@@ -34,12 +40,14 @@ class Session:
 
     cast   the people, tracks and films as they stand
     edit   every edit, with undo
+    inspect  likeness, proposed splits, and who appears with whom
     draw   a missed face or an object, followed through its shot
     """
 
     def __init__(self, project: AnyPath, create: bool = False) -> None:
         self.project = Project(Path(project), create)
-        self.edit = Editor(self.project)
+        self.edit = FilmEditor(self.project)
+        self.inspect = Inspector(self.project)
         self.draw = Drawing(self.project)
         self.distances = Distances(self.project)
 
@@ -81,6 +89,27 @@ class Session:
         from castviewer.export.prior_files import PriorFiles
 
         return PriorFiles(self.project)
+
+    @cached_property
+    def review(self) -> "Review":
+        """The questions most worth answering."""
+        from castviewer.people.review.queue import Review
+
+        return Review(self.project)
+
+    @property
+    def audit(self) -> "Audit":
+        """Screen time checked on random frames."""
+        from castviewer.people.review.audit import Audit
+
+        return Audit(self.project)
+
+    @property
+    def find(self) -> "Finder":
+        """Finding people from photos of them."""
+        from castviewer.engine.finding import Finder
+
+        return Finder(self.project)
 
     def subscribe(self, listener: Callable[[], None]) -> None:
         """Call `listener` whenever `cast` may have changed, on the thread that changed it."""
@@ -175,3 +204,24 @@ def analyze(
         if method or people is not None:
             session.choose_method(method or session.method, people)
         return session.analyze(models, job)
+
+
+def cluster_images(
+    folder: AnyPath,
+    method: str = "cp",
+    clusters: int | None = None,
+    labels: AnyPath | None = None,
+    detect: bool = False,
+    models: AnyPath | None = None,
+    job: Job | None = None,
+) -> "Clustering":
+    """Cluster a folder's images, or its subfolders of images. `labels` is a CSV file of item and label.
+
+    With `detect`, each image's central face is used rather than all of it.
+    """
+    from castviewer.engine.image_sets import cluster_items, list_items
+    from castviewer.export.image_labels import read_labels
+
+    items = list_items(Path(folder))
+    truth = read_labels(Path(labels), items) if labels else {}
+    return cluster_items(items, method, clusters, truth, detect, analysis.models_setting(None, models), job or Job())

@@ -7,6 +7,7 @@ from time import monotonic
 from castviewer.engine.drawn_faces import with_drawn_faces
 from castviewer.engine.grouping import regroup
 from castviewer.engine.job import Job
+from castviewer.engine.pieces import describe_pieces
 from castviewer.engine.scan import scan_films
 from castviewer.errors import CastviewerError
 from castviewer.faces import hub
@@ -17,9 +18,10 @@ from castviewer.project.records import Film
 _LIVE_GROUPING_SHARE = 0.05  # of the scan's time
 
 
-def models_setting(project: Project, asked: str | os.PathLike[str] | None = None) -> str:
+def models_setting(project: Project | None, asked: str | os.PathLike[str] | None = None) -> str:
     """What was asked for, else `CASTVIEWER_MODELS`, else what the project last used, else the default."""
-    setting = os.fspath(asked or os.environ.get("CASTVIEWER_MODELS") or project.setting("models", DEFAULT))
+    last = project.setting("models", DEFAULT) if project else DEFAULT
+    setting = os.fspath(asked or os.environ.get("CASTVIEWER_MODELS") or last)
     return setting if setting in (DEFAULT, BUILT_IN) else str(Path(setting).expanduser().absolute())
 
 
@@ -32,6 +34,8 @@ def analyse(project: Project, setting: str, job: Job, live: bool = False, thread
     if models and films:
         after_chunk = with_drawn_faces(project, films, models, _LiveGrouping(project, job) if live else job.check)
         errors = scan_films(project, films, models, job, after_chunk, threads)
+        if not errors:  # a new scan has replaced the faces that cut tracks were given
+            describe_pieces(project, project.cast.footage.face_pieces, models)
     regroup(project, job)
     for film in project.films.values():
         if film.unreadable:

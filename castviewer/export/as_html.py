@@ -1,15 +1,14 @@
 """One web page that needs no other file, no script and no network."""
 
 from base64 import b64encode
-from collections import defaultdict
-from itertools import combinations
 
 from castviewer.clock import clock_text, duration_text
 from castviewer.export.colours import colour
 from castviewer.export.provenance import provenance
-from castviewer.export.selection import Lane, Selection, kind, shortcomings, stretches
+from castviewer.export.selection import Selection, kind, shortcomings
 from castviewer.export.templating import fill
-from castviewer.project.records import Film, Person, Span
+from castviewer.project.company import time_together
+from castviewer.project.records import Film, Span
 
 _LEADS = 6
 _GRID_PEOPLE = 12
@@ -19,7 +18,7 @@ _TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 
 
 
 def render(selection: Selection) -> bytes:
-    shared = _time_together(selection)
+    shared = time_together(selection.cast, selection.people)
     pairs = sorted(shared.items(), key=lambda pair: -pair[1])
     paired = {person for pair in shared for person in pair}
     return fill(
@@ -32,7 +31,7 @@ def render(selection: Selection) -> bytes:
         pairs=pairs[:_PAIRS],
         grid=[person for person in selection.people if person in paired][:_GRID_PEOPLE],
         together=lambda one, other: shared.get((one, other)) or shared.get((other, one), 0.0),
-        colour=lambda member: colour(selection.ranks[member.id]),
+        colour=lambda member: colour(member.id),
         duration=duration_text,
         clock=clock_text,
         kind=kind,
@@ -40,20 +39,6 @@ def render(selection: Selection) -> bytes:
         ticks=_ticks,
         bars=_bars,
     )
-
-
-def _time_together(selection: Selection) -> dict[tuple[Person, Person], float]:
-    """Seconds in which both faces are visible. No gap is joined, or two sides of a conversation would count."""
-    by_film: dict[int, list[Lane]] = defaultdict(list)
-    for person in selection.people:
-        for film, spans in selection.cast.appearances(person.tracks).items():
-            by_film[film].append((person, spans))
-    shared: dict[tuple[Person, Person], float] = defaultdict(float)
-    for lanes in by_film.values():
-        for (start, end), people in stretches(lanes):
-            for pair in combinations(people, 2):
-                shared[pair] += end - start
-    return {pair: seconds for pair, seconds in shared.items() if round(seconds, 1)}
 
 
 def _percent(part: float, whole: float) -> str:

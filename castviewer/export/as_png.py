@@ -63,7 +63,7 @@ def _draw_member(sheet: Image.Image, selection: Selection, member: Person, left:
     selection.job.check()
     with Image.open(io.BytesIO(selection.jpeg(member.portrait)), formats=["JPEG"]) as crop:
         portrait = crop.convert("RGB").resize((_TILE, _TILE), Image.Resampling.LANCZOS)
-    portrait.paste(colour(selection.ranks[member.id]), (0, _TILE - _STRIPE, _TILE, _TILE))
+    portrait.paste(colour(member.id), (0, _TILE - _STRIPE, _TILE, _TILE))
     sheet.paste(portrait, (left, top), _rounded_corners())
     _write(sheet, member.name, (left, top + _TILE + 27), _TILE, 17, _INK, "bold")
     figures = f"{duration_text(member.screen_time)}  ·  {member.screen_time / selection.duration:.1%}"

@@ -2,8 +2,9 @@
 
 from html import escape
 
-from castviewer.export.selection import Selection, kind, stretches
+from castviewer.export.selection import Selection, kind
 from castviewer.project.records import Film
+from castviewer.project.spans import stretches
 
 
 def render(selection: Selection, film: Film) -> bytes:

@@ -1,10 +1,9 @@
 """The part of a cast that is being exported, with its figures."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import groupby, pairwise
 from math import isfinite
 
 from castviewer.engine.job import Job
@@ -126,18 +125,6 @@ class Selection:
 
 def kind(member: Person) -> str:
     return "object" if member.tracks[0].origin == "object" else "person"
-
-
-def stretches(lanes: Sequence[Lane]) -> Iterator[tuple[Span, list[Person]]]:
-    """Each span of one film over which the same members are on screen, and who they are, in the lanes' order."""
-    edges = sorted((time, row) for row, (_, spans) in enumerate(lanes) for span in spans for time in span)
-    changes = [(time, [row for _, row in group]) for time, group in groupby(edges, lambda edge: edge[0])]
-    present: set[int] = set()
-    for (start, rows), (end, _) in pairwise(changes):
-        for row in rows:
-            present ^= {row}
-        if present:
-            yield (start, end), [lanes[row][0] for row in sorted(present)]
 
 
 def shortcomings(film: Film) -> str:

@@ -8,6 +8,8 @@ from itertools import count, groupby
 import numpy as np
 
 from castviewer.errors import CastviewerError
+from castviewer.project.credits import KEY as CREDITS
+from castviewer.project.credits import Credit
 from castviewer.project.footage import Footage, stored_id
 from castviewer.project.history import History
 from castviewer.project.records import Face, Film, Grouping, Person, Placement, Span, Track
@@ -86,22 +88,36 @@ class Cast:
 
     def appearances(self, tracks: Iterable[Track], gap: float = 0.0) -> dict[int, list[Span]]:
         """By film, when any of the tracks is on screen, with gaps up to `gap` seconds joined."""
-        return self._counted(((track.film, (track.start, track.end)) for track in tracks), gap)
+        return self.counted(((track.film, (track.start, track.end)) for track in tracks), gap)
 
     def shots(self, tracks: Iterable[Track]) -> dict[int, list[Span]]:
         """By film, the shots that hold any of the tracks."""
         films = self.films
-        return self._counted((t.film, films[t.film].shot_span(films[t.film].shot_at(t.start))) for t in tracks)
+        return self.counted((t.film, films[t.film].shot_span(films[t.film].shot_at(t.start))) for t in tracks)
 
     @cached_property
     def duration(self) -> float:
         """Seconds of film that count: what a share of screen time is a share of."""
-        return _total(self._counted((film.id, (0.0, film.duration)) for film in self.films.values()))
+        return _total(self.counted((film.id, (0.0, film.duration)) for film in self.films.values()))
 
     @cached_property
     def extras_time(self) -> float:
         """Seconds in which a face that is set aside is visible."""
         return _total(self.appearances(self.extras))
+
+    @cached_property
+    def credits(self) -> list[Credit]:
+        """The cast list that names are completed from."""
+        return [Credit(*credit) for credit in self.verdicts.remembered.get(CREDITS) or ()]
+
+    def named(self, name: str) -> list[Person]:
+        """The people and objects with this name, whatever its case and spacing."""
+        wanted = name.casefold().split()
+        return [person for person in (*self.people, *self.objects) if person.name.casefold().split() == wanted]
+
+    def minor_people(self, under: float) -> list[Person]:
+        """Those with less than `under` seconds of screen time whom the user has neither named nor confirmed."""
+        return [each for each in self.people if each.screen_time < under and not (each.is_named or each.is_confirmed)]
 
     def unused_ids(self) -> Iterator[int]:
         """Ids for new people, lowest first: nobody has them, and no decision in force speaks of them."""
@@ -112,7 +128,8 @@ class Cast:
         films = {film: list(tracks) for film, tracks in groupby(self.tracks.values(), lambda track: track.film)}
         return {film: (tracks, np.array([(t.start, t.end) for t in tracks])) for film, tracks in films.items()}
 
-    def _counted(self, spans: Iterable[tuple[int, Span]], gap: float = 0.0) -> dict[int, list[Span]]:
+    def counted(self, spans: Iterable[tuple[int, Span]], gap: float = 0.0) -> dict[int, list[Span]]:
+        """By film, these (film, span) pairs joined, and without the ranges that are left out."""
         by_film = defaultdict(list)
         for film, span in spans:
             by_film[film].append(span)

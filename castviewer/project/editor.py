@@ -7,13 +7,16 @@ from math import isfinite
 from typing import Any
 
 from castviewer.boxes import Box
+from castviewer.clock import clock_text
 from castviewer.errors import CastviewerError
 from castviewer.faces.found import FoundTrack
 from castviewer.project import decisions as d
 from castviewer.project.cast import Cast
+from castviewer.project.credits import KEY as CREDITS
+from castviewer.project.credits import Credit, parse_credits
 from castviewer.project.project import Project
 from castviewer.project.records import Mark, Origin, Person, Track
-from castviewer.project.together import SharedFrame, shared_frame
+from castviewer.project.together import SharedFrame, pairs_together, shared_frame
 
 MAX_NAME = 200
 MAX_NOTES = 100_000
@@ -40,14 +43,36 @@ class Editor:
     def redo(self) -> str | None:
         return self._project.redo()
 
+    def go_to(self, edit: int) -> None:
+        """Undo or redo until this edit of `cast.history` is the last in force. With 0, undo everything."""
+        with self._editing() as cast:
+            for _ in (later for later in cast.history.done if later.id > edit):
+                self._project.undo()
+            for _ in (earlier for earlier in cast.history.undone if earlier.id <= edit):
+                self._project.redo()
+
     def rename(self, person: int, name: str) -> None:
-        """The name stays with the faces that the person has now. An empty name takes it off."""
+        """The name stays with the faces that the person has now. An empty name takes it off.
+
+        A name from the cast list brings its role, unless the person has a role that the user typed.
+        """
         name = _one_line(name)
         with self._editing() as cast:
             old = cast.person(person)
             if name != (old.name if old.is_named else ""):
                 title = f"Rename {old.name} to {name}" if name else f"Remove the name {old.name}"
-                self._project.record(title, [_hold(cast, old), d.Describe(person, "name", name)])
+                described = [d.Describe(person, "name", name)]
+                roles = {credit.name.casefold(): credit.role for credit in cast.credits}
+                if old.role == roles.get(old.name.casefold(), "") != (role := roles.get(name.casefold(), "")):
+                    described.append(d.Describe(person, "role", role))
+                self._project.record(title, [_hold(cast, old), *described])
+
+    def set_cast_list(self, text: str) -> None:
+        """Keep names and roles to complete from, as `cast.credits`. See `parse_credits` for the forms it reads."""
+        credits = [Credit(*map(_one_line, credit)) for credit in parse_credits(text)]
+        with self._editing() as cast:
+            if credits != cast.credits:
+                self.remember("Set the cast list" if credits else "Remove the cast list", CREDITS, credits)
 
     def describe(self, person: int, role: str | None = None, notes: str | None = None) -> None:
         if notes and len(notes) > MAX_NOTES:
@@ -95,6 +120,8 @@ class Editor:
         """They are two people."""
         with self._editing() as cast:
             one, two = cast.person(person), cast.person(other)
+            if one is two:
+                raise CastviewerError("Only two different people can be kept apart.")
             decisions: list[d.Decision] = [_hold(cast, one), _hold(cast, two), d.Apart(person, other)]
             self._project.record(f"Keep {one.name} and {two.name} apart", decisions)
 
@@ -103,8 +130,16 @@ class Editor:
         with self._editing() as cast:
             moved = _chosen(cast, tracks)
             target = None if person is None else cast.person(person)
-            staying = [track for track in target.tracks if track not in moved] if target else []
+            if target:
+                moved = [track for track in moved if cast.person_of(track.id) is not target]
+                if not moved:
+                    return target.id
+            elif (whole := cast.person_of(moved[0].id)) and set(whole.tracks) == set(moved):
+                raise CastviewerError(f"Those are all of {whole.name}'s tracks: choose some of them to split off.")
+            staying = target.tracks if target else ()
             _require_one_kind([*moved, *staying[:1]])
+            if not force:
+                _require_strangers_apart(cast, moved)
             if target and not force:
                 _require_apart(moved, staying, f"That face and {target.name} are")
             owner = target.id if target else next(cast.unused_ids())
@@ -130,6 +165,32 @@ class Editor:
                     [_hold(cast, who), d.Assign(marks(yes), person, sure=True), d.Reject(marks(no), person)],
                 )
 
+    def answer(self, person: int, same: Sequence[Sequence[int]], different: Sequence[Sequence[int]]) -> None:
+        """`judge` groups of tracks. A group that is all of somebody is merged with the person, or kept apart."""
+        with self._editing() as cast:
+            who = cast.person(person)
+            yes, no = ([_chosen(cast, group) for group in groups] for groups in (same, different))
+            _require_one_kind([who.tracks[0], *(group[0] for group in yes)])
+            decisions: list[d.Decision] = [_hold(cast, who)]
+            for group in yes:
+                if other := _somebody_else(cast, group, who):
+                    decisions += [_hold(cast, other), d.Merge(other.id, person)]
+                decisions.append(d.Assign(cast.footage.marks(group), person, sure=len(group) == 1))
+            for group in no:
+                if len(group) > 1 and (other := _somebody_else(cast, group, who)):
+                    decisions += [_hold(cast, other), d.Apart(other.id, person)]
+                else:
+                    decisions.append(d.Reject(cast.footage.marks(group), person))
+            said = [f"{len(groups)} {word}" for groups, word in ((yes, "yes"), (no, "no")) if groups]
+            self._project.record(f"Review {who.name}: {', '.join(said)}", decisions)
+
+    def see(self, film: int, time: float, people: Iterable[int]) -> None:
+        """For the audit: these people's faces, and no other listed person's, are visible in that frame."""
+        with self._editing() as cast:
+            visible = [cast.person(person) for person in dict.fromkeys(people)]
+            seen = d.Seen(film, time, tuple(person.id for person in visible))
+            self._project.record("Audit a frame", [*(_hold(cast, person) for person in visible), seen])
+
     def confirm(self, tracks: Iterable[int]) -> None:
         """Vouch for these tracks where they are."""
         with self._editing() as cast:
@@ -150,9 +211,9 @@ class Editor:
             )
 
     def hide_extras(self, under: float) -> int:
-        """Set aside everyone unnamed with less than `under` seconds of screen time. Gives how many."""
+        """Set aside `cast.minor_people(under)`. Gives how many they were."""
         with self._editing() as cast:
-            minor = [person for person in cast.people if person.screen_time < under and not person.is_named]
+            minor = cast.minor_people(under)
             if minor:
                 marks = cast.footage.marks(track for person in minor for track in person.tracks)
                 self._project.record(f"Hide everyone under {under:g} s", [d.Assign(marks, None, sure=True)])
@@ -166,9 +227,7 @@ class Editor:
     def cut_track(self, track: int, time: float) -> int:
         """Cut a track in two before the frame at `time`. Gives the second piece."""
         with self._editing() as cast:
-            whole = cast.track(track)
-            if not (whole.start < time and whole.covers(time)):
-                raise CastviewerError("A track can only be cut after its first frame and before its end.")
+            whole = self._cuttable(track, time)
             mark = cast.footage.mark_at(whole, time)
             self._project.record("Cut a track", [d.Cut((mark,))])
             return (self._project.cast.footage.find(mark) or whole).id
@@ -207,6 +266,12 @@ class Editor:
         """Keep a value under `cast.verdicts.remembered[key]`."""
         self._project.record(title, [d.Remember(key, value)])
 
+    def _cuttable(self, track: int, time: float) -> Track:
+        whole = self._project.cast.track(track)
+        if not whole.can_cut(time):
+            raise CastviewerError("A track can only be cut after its first frame and before its end.")
+        return whole
+
     @contextmanager
     def _editing(self) -> Iterator[Cast]:
         with self._project.changing():
@@ -217,6 +282,12 @@ def _hold(cast: Cast, person: Person) -> d.Assign:
     """Anchor a person to the faces that they have now."""
     loose = [track for track in person.tracks if track.id not in cast.verdicts.pins]
     return d.Assign(cast.footage.marks(loose), person.id, sure=False)
+
+
+def _somebody_else(cast: Cast, tracks: Sequence[Track], than: Person) -> Person | None:
+    """Who has these tracks and no others."""
+    owner = cast.person_of(tracks[0].id)
+    return owner if owner and owner is not than and set(owner.tracks) == set(tracks) else None
 
 
 def _chosen(cast: Cast, tracks: Iterable[int]) -> list[Track]:
@@ -242,6 +313,14 @@ def _require_one_kind(tracks: Iterable[Track]) -> None:
         raise CastviewerError("People and objects cannot be put together.")
 
 
+def _require_strangers_apart(cast: Cast, tracks: Sequence[Track]) -> None:
+    """Those that are one person already have been asked about."""
+    for one, other in pairs_together(tracks):
+        person = cast.person_of(tracks[one].id)
+        if person is None or person is not cast.person_of(tracks[other].id):
+            _require_apart([tracks[one]], [tracks[other]], "Two of those faces are")
+
+
 def _require_apart(tracks: Sequence[Track], others: Sequence[Track], who: str) -> None:
     if frame := shared_frame(tracks, others):
-        raise SharedFrameError(f"{who} in one frame together, at {frame.time:.1f} s.", frame)
+        raise SharedFrameError(f"{who} in one frame together, at {clock_text(frame.time)}.", frame)

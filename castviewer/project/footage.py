@@ -40,6 +40,11 @@ class Footage:
         self._drop_duplicates_of(self._stored[id] for id in drawn & self._stored.keys())
         self._reshape()
 
+    @property
+    def face_pieces(self) -> list[Track]:
+        """Every piece of every face track that is cut."""
+        return [piece for pieces in self._pieces.values() for piece in pieces if piece.origin != "object"]
+
     def find(self, mark: Mark) -> Track | None:
         track = self._find_stored(mark)
         pieces = self._pieces.get(track or 0)
@@ -61,8 +66,10 @@ class Footage:
 
     def _find_stored(self, mark: Mark) -> int | None:
         known = self._found.get(mark)
-        if known in self._stored or mark in self._lost:
+        if known in self._stored:
             return known
+        if mark in self._lost:
+            return None
         near = self._near(mark.film, mark.time, _REACH_SECONDS)
         matches = [
             (track.covers(mark.time), overlap, track.id)
@@ -111,7 +118,7 @@ class Footage:
         for track, times in cuts.items():
             whole = self.tracks[track]
             spans = pairwise([whole.start, *sorted(times), whole.end])
-            self._pieces[track] = [_piece(whole, number, *span) for number, span in enumerate(spans)]
+            self._pieces[track] = [piece_of(whole, number, *span) for number, span in enumerate(spans)]
             self.tracks.update((piece.id, piece) for piece in self._pieces[track])
 
 
@@ -126,7 +133,7 @@ def _adjusted(track: Track, time: float, box: Box) -> Track:
     return replace(track, boxes=np.column_stack([times, boxes]))
 
 
-def _piece(track: Track, number: int, start: float, end: float) -> Track:
+def piece_of(track: Track, number: int, start: float, end: float) -> Track:
     times = track.boxes[:, 0]
     inside = track.boxes[(times >= start) & (times < end)]
     nearest = min(track.faces, key=lambda face: abs(face.time - (start + end) / 2))

@@ -97,6 +97,10 @@ class Track:
     def covers(self, time: float) -> bool:
         return self.start <= time + _TIME_SLACK < self.end
 
+    def can_cut(self, time: float) -> bool:
+        """Whether a cut before the frame at `time` leaves something on both sides."""
+        return self.start + _TIME_SLACK < time and self.covers(time)
+
     def box_at(self, time: float) -> Box:
         """Linear between samples, and held beyond the first and last."""
         after = int(self.boxes[:, 0].searchsorted(time))

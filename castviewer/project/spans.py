@@ -1,8 +1,12 @@
 """Stretches of time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import TypeVar
 
 from castviewer.project.records import Span
+
+Who = TypeVar("Who")
 
 
 def joined(spans: Iterable[Span], gap: float = 0.0) -> list[Span]:
@@ -26,6 +30,18 @@ def without(spans: list[Span], holes: Sequence[Span]) -> list[Span]:
             if left < right
         ]
     return spans
+
+
+def stretches(lanes: Sequence[tuple[Who, list[Span]]]) -> Iterator[tuple[Span, list[Who]]]:
+    """Each span of one film over which the same members are on screen, and who they are, in the lanes' order."""
+    edges = sorted((time, row) for row, (_, spans) in enumerate(lanes) for span in spans for time in span)
+    changes = [(time, [row for _, row in group]) for time, group in groupby(edges, lambda edge: edge[0])]
+    present: set[int] = set()
+    for (start, rows), (end, _) in pairwise(changes):
+        for row in rows:
+            present ^= {row}
+        if present:
+            yield (start, end), [lanes[row][0] for row in sorted(present)]
 
 
 def length(spans: Iterable[Span]) -> float:

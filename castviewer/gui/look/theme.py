@@ -9,12 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from castviewer.export.colours import colour
 from castviewer.resources import resource
 
 APPEARANCES = {"System": Qt.ColorScheme.Unknown, "Light": Qt.ColorScheme.Light, "Dark": Qt.ColorScheme.Dark}
 STAGE = "#0b0b0d"  # around a film, in both looks
 ON_PERSON = "#121216"  # text on a person's colour
-_GOLDEN_ANGLE = 137.508
 _SMALLEST_POINTS = 10.0
 
 
@@ -75,11 +75,7 @@ def colours() -> Colours:
 @cache
 def person_colour(person: int) -> QColor:
     """The same for an id in every view and both looks. Extras, with id 0, are grey."""
-    if not person:
-        return QColor("#9a9aa6")
-    hue = (person * _GOLDEN_ANGLE + 255) % 360
-    glare = 45 < hue < 195  # yellow to cyan look paler, and would fade on white
-    return QColor.fromHslF(hue / 360, 0.72 - 0.2 * glare, (0.66, 0.6, 0.7)[person % 3] - 0.13 * glare)
+    return QColor(colour(person))
 
 
 def font(scale: float = 1.0, bold: bool = False) -> QFont:
@@ -123,7 +119,7 @@ def _base_font() -> QFont:
 def _palette(look: Colours) -> QPalette:
     role = QPalette.ColorRole
     palette = QPalette(QColor(look.raised), QColor(look.window))
-    for roles, colour in (
+    for roles, shade in (
         ((role.Base, role.ToolTipBase), look.panel),
         ((role.AlternateBase,), look.hover),
         ((role.Highlight, role.Accent, role.Link), look.accent),
@@ -131,7 +127,7 @@ def _palette(look: Colours) -> QPalette:
         ((role.PlaceholderText,), look.muted),
     ):
         for each in roles:
-            palette.setColor(each, QColor(colour))
+            palette.setColor(each, QColor(shade))
     for each in (role.Text, role.WindowText, role.ButtonText, role.ToolTipText):
         palette.setColor(each, QColor(look.text))
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(look.faint))

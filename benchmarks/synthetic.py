@@ -1,0 +1,70 @@
+"""A made-up project of any size, for measuring edits and views. Its film is black, and its faces are discs."""
+
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+
+from castviewer.api import Session
+from castviewer.boxes import Box
+from castviewer.faces import crops
+from castviewer.faces.embedder import unit
+from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
+from castviewer.project.records import Placement
+
+SHOT_SECONDS = 3.0
+_MODELS = ("yunet-synthetic", "onnx-synthetic")
+_FACES_A_SHOT = 2
+_FACES_A_TRACK = 4
+_EMBEDDING = 128
+_NOISE = 0.06  # in each dimension: one person's faces then have a cosine of about 0.7
+
+
+def make_project(path: Path, tracks: int = 5000, people: int = 300, seed: int = 0) -> Path:
+    """Scanned and rightly grouped. Each shot has two people, and person 1 is seen most, as a lead is."""
+    chance = np.random.default_rng(seed)
+    shots = -(-tracks // _FACES_A_SHOT)
+    fame = 1 / np.arange(1, people + 1)
+    who = np.concatenate([chance.choice(people, _FACES_A_SHOT, False, fame / fame.sum()) for _ in range(shots)])
+    who[: people + people % 2] = np.arange(people + people % 2) % people  # everybody appears
+    looks = unit(chance.normal(size=(people, _EMBEDDING)))
+    jpegs = [_picture(chance) for _ in range(people)]
+    found = [_track(row, looks[person], jpegs[person], chance) for row, person in enumerate(who[:tracks])]
+    with Session(path, create=True) as session:
+        project = session.project
+        film = session.add_film(_black_film(path.with_suffix(".mp4"), round(shots * SHOT_SECONDS)))
+        cuts = [shot * SHOT_SECONDS for shot in range(1, shots)]
+        project.start_scan(film, *_MODELS)
+        project.add_chunk(film, _MODELS, FoundChunk(0.0, project.films[film].duration, cuts, found))
+        rows = zip(sorted(session.cast.tracks), who.tolist(), strict=False)
+        project.set_grouping({track: Placement(person + 1, chance.uniform(0.5, 1)) for track, person in rows})
+    return path
+
+
+def _track(row: int, look: np.ndarray, jpeg: bytes, chance: np.random.Generator) -> FoundTrack:
+    shot, place = divmod(row, _FACES_A_SHOT)
+    start, box = shot * SHOT_SECONDS, Box(0.15 + 0.45 * place, 0.3, 0.2, 0.3)
+    end = start + chance.uniform(0.5, 1) * SHOT_SECONDS
+    times = np.linspace(start, end, _FACES_A_TRACK, endpoint=False).tolist()
+    faces = [
+        FoundFace(time, box, chance.uniform(0.5, 1), jpeg, embedding=unit(look + chance.normal(0, _NOISE, _EMBEDDING)))
+        for time in times
+    ]
+    return FoundTrack(start, end, 0.95, np.array([(time, *box) for time in times]), faces)
+
+
+def _picture(chance: np.random.Generator) -> bytes:
+    back, skin = chance.integers(30, 230, (2, 3)).tolist()
+    picture = np.full((crops.SIDE, crops.SIDE, 3), back, np.uint8)
+    return crops.encode(cv2.circle(picture, (crops.SIDE // 2,) * 2, crops.SIDE // 3, skin, cv2.FILLED))
+
+
+def _black_film(path: Path, seconds: int) -> Path:
+    with av.open(path, "w") as film:
+        stream = film.add_stream("mpeg4", rate=2, width=64, height=36)
+        frame = av.VideoFrame.from_ndarray(np.zeros((36, 64, 3), np.uint8), "rgb24").reformat(format="yuv420p")
+        for frame.pts in range(2 * seconds):
+            film.mux(stream.encode(frame))
+        film.mux(stream.encode())
+    return path

@@ -1,0 +1,39 @@
+"""Who appears with whom."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from castviewer.project.cast import Cast
+from castviewer.project.records import Person, Span, Track
+from castviewer.project.spans import stretches
+
+
+def time_together(cast: Cast, people: Iterable[Person]) -> dict[tuple[Person, Person], float]:
+    """Seconds in which both faces are visible, for each pair once, in the order given.
+
+    No gap is joined, or two sides of a conversation would count.
+    """
+    by_film: dict[int, list[tuple[Person, list[Span]]]] = defaultdict(list)
+    for person in people:
+        for film, spans in cast.appearances(person.tracks).items():
+            by_film[film].append((person, spans))
+    shared: dict[tuple[Person, Person], float] = defaultdict(float)
+    for lanes in by_film.values():
+        for (start, end), present in stretches(lanes):
+            for pair in combinations(present, 2):
+                shared[pair] += end - start
+    return {pair: seconds for pair, seconds in shared.items() if round(seconds, 1)}
+
+
+def shots_with(cast: Cast, present: Sequence[Person], absent: Sequence[Person]) -> dict[int, list[Span]]:
+    """By film, the shots that hold all of `present` and none of `absent`. Neighbouring shots are one span."""
+
+    def shots(tracks: Iterable[Track]) -> set[tuple[int, int]]:
+        return {(track.film, cast.films[track.film].shot_at(track.start)) for track in tracks}
+
+    kept = {(film.id, shot) for film in cast.films.values() for shot in range(len(film.cuts) + 1)}
+    kept.intersection_update(*(shots(person.tracks) for person in present))
+    kept.difference_update(*(shots(person.tracks) for person in absent))
+    counted = cast.counted((film, cast.films[film].shot_span(shot)) for film, shot in sorted(kept))
+    return {film: spans for film, spans in counted.items() if spans}
