@@ -104,6 +104,15 @@ class Landmarks:
 
 
 @dataclass(frozen=True)
+class Seen:
+    """In the audit, the user saw these people's faces in this frame, and no other listed person's."""
+
+    film: int
+    time: float
+    people: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Remember:
     """Any other undoable value that JSON can hold, such as a pasted cast list. None forgets it."""
 
@@ -112,7 +121,7 @@ class Remember:
 
 
 Decision = (
-    Assign | Reject | NotFace | Merge | Apart | Describe | Portrait | Cut | Adjust | Draw | LeaveOut | Landmarks
+    Assign | Reject | NotFace | Merge | Apart | Describe | Portrait | Cut | Adjust | Draw | LeaveOut | Landmarks | Seen
 ) | Remember
 
 # These names are the file format.
@@ -129,6 +138,7 @@ _KINDS: dict[str, type[Decision]] = {
     "draw": Draw,
     "leave_out": LeaveOut,
     "landmarks": Landmarks,
+    "seen": Seen,
     "remember": Remember,
 }
 _NAMES = {kind: name for name, kind in _KINDS.items()}

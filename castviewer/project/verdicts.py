@@ -27,6 +27,7 @@ class Verdicts:
         self.portraits: dict[int, Mark] = {}
         self.left_out: dict[int, list[Span]] = {}  # by film
         self.landmarks: dict[Mark, d.Landmarks] = {}
+        self.seen: dict[tuple[int, float], tuple[int, ...]] = {}  # by film and time, as ticked in the audit
         self.remembered: dict[str, Any] = {}
         self.mentioned: set[int] = set()  # every person that a decision speaks of
         self._merged: dict[int, int] = {}
@@ -71,6 +72,8 @@ class Verdicts:
                 self.left_out[film] = joined([*spans, (start, end)]) if left_out else without(spans, [(start, end)])
             case d.Landmarks(marks):
                 self.landmarks[marks[0]] = decision
+            case d.Seen(film, time, people):
+                self.seen[film, time] = people
             case d.Remember(key, value):
                 self.remembered[key] = value
 
@@ -79,9 +82,14 @@ class Verdicts:
         return bool(pin and person and pin.person and self.survivor(pin.person) == self.survivor(person))
 
     def _pin(self, track: int, pin: Pin) -> None:
-        if pin.sure or not self._is_pinned_to(track, pin.person):
-            self.pins[track] = pin
+        """A new scan may join two tracks. What the user looked at then outranks what was only held."""
+        if not pin.sure and (track in self.not_faces or (track in self.pins and self.pins[track].sure)):
+            return
+        self.pins[track] = pin
         self.not_faces.discard(track)
+        if pin.sure and pin.person and track in self.rejected:
+            person = self.survivor(pin.person)
+            self.rejected[track] = {other for other in self.rejected[track] if self.survivor(other) != person}
 
     def _merge(self, person: int, into: int) -> None:
         if person == into:
@@ -103,4 +111,5 @@ class Verdicts:
                 self.pins[track] = Pin(self.survivor(person), sure)
         for track, people in self.rejected.items():
             self.rejected[track] = set(map(self.survivor, people))
-        self.apart = {frozenset(map(self.survivor, pair)) for pair in self.apart}
+        self.apart = {now for pair in self.apart if len(now := frozenset(map(self.survivor, pair))) == 2}
+        self.seen = {moment: tuple(map(self.survivor, people)) for moment, people in self.seen.items()}

@@ -1,0 +1,120 @@
+"""Where the cast may be wrong, and how much screen time hangs on it. It judges the result of any method."""
+
+from collections.abc import Iterator
+from copy import copy
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from castviewer.people.auto.context import Links
+from castviewer.people.auto.cues import Cues
+from castviewer.people.auto.fit import fit
+from castviewer.people.review.questions import Candidate
+from castviewer.project.cast import Cast
+from castviewer.project.records import Person, Track
+
+# Log odds. The cues are not independent, so their sum overstates them and is tempered.
+_TEMPERATURE = 1.2
+_STRANGER_WITH_MODEL = 1.0  # that a group is nobody better known
+_STRANGER_BUILT_IN = -1.0  # lower, as the built-in cues leave many people in pieces
+_SHARED_FRAME = 8.0  # against, if every track shares one; a few may be mirrors, double boxes or misplaced
+_MISFIT, _PER_FACE_FIT, _PER_LEAD = -2.0, 0.5, 0.1  # that a track is misplaced, and what speaks against it
+_SUSPECTS = 3  # people that one group is put to, at most
+_PATIENCE = 0.5  # each "no" about some faces makes them likelier to be nobody's
+
+
+class Doubt(NamedTuple):
+    person: Person
+    candidate: Candidate
+
+
+class Doubts:
+    """Groups are the people, best known first, and then each of the Extras alone."""
+
+    def __init__(self, cues: Cues, cast: Cast) -> None:
+        self._cues, self._cast = cues, cast
+        self._tracks = tracks = cues.evidence.tracks
+        self._rows = {track.id: row for row, track in enumerate(tracks)}
+        self._people = sorted(cast.people, key=lambda person: not person.is_named)
+        self._groups = [person.tracks for person in self._people] + [(track,) for track in cast.extras]
+        self._labels = np.zeros(len(tracks), int)
+        for label, group in enumerate(self._groups):
+            self._labels[[self._rows[track.id] for track in group]] = label
+        cues.learn_from(self._labels)
+        self._misplaced = self._chances_misplaced()
+        trust = cues.face.clarity * (1 - self._misplaced) ** 4 * np.minimum(cues.evidence.durations, 2) ** 0.25
+        self.trust = dict(zip(tracks, trust.tolist(), strict=True))  # how well each stands for its person
+
+    def above(self, least: float) -> list[Doubt]:
+        """Those with at least this many seconds at stake, most first."""
+        return sorted([*self._joins(least), *self._misfits(least)], key=lambda doubt: -doubt.candidate.stake)
+
+    def _joins(self, least: float) -> Iterator[Doubt]:
+        """Groups that may be part of a better known person."""
+        count, cues, refused = len(self._people), self._cues, self._refused()
+        pins = self._cast.verdicts.pins
+        is_open = [track.id not in pins or pins[track.id].person is not None for track in self._tracks]
+        seconds = np.bincount(self._labels, cues.evidence.durations * is_open)
+        seconds[count:] *= np.bincount(self._labels, cues.face.belief * cues.face.clarity)[count:]
+        stakes = self._chances_joined(refused) * (seconds * _PATIENCE ** refused.sum(axis=1))[:, None]
+        suspects = np.argsort(-stakes, axis=1, kind="stable")[:, :_SUSPECTS]
+        for group, rank in np.argwhere(np.take_along_axis(stakes, suspects, axis=1) >= least).tolist():
+            owner, place = self._people[group] if group < count else None, suspects[group, rank]
+            yield Doubt(self._people[place], Candidate(self._groups[group], owner, float(stakes[group, place])))
+
+    def _misfits(self, least: float) -> Iterator[Doubt]:
+        """Tracks that may not be their person's."""
+        stakes = self._misplaced * self._cues.evidence.durations
+        for row in np.flatnonzero(stakes >= least).tolist():
+            person = self._people[self._labels[row]]
+            yield Doubt(person, Candidate((self._tracks[row],), person, float(stakes[row])))
+
+    def _chances_joined(self, refused: np.ndarray) -> np.ndarray:
+        """(groups, people)"""
+        groups, people = np.arange(len(self._groups))[:, None], np.arange(len(self._people))
+        odds = self._cues.odds(self._labels).between(groups, people[None]) - _SHARED_FRAME * np.sqrt(self._beside())
+        odds[refused | (groups <= people)] = -np.inf
+        odds[: sum(person.is_named for person in self._people)] = -np.inf  # two names are two people
+        stranger = np.full(len(groups), _STRANGER_BUILT_IN if self._cues.is_learnt else _STRANGER_WITH_MODEL)
+        return softmax(np.column_stack([odds, stranger]) / _TEMPERATURE, axis=1)[:, :-1]
+
+    def _chances_misplaced(self) -> np.ndarray:
+        """For each track. Faces alone give a second opinion: the cues that misled the grouping would agree with it."""
+        cues, labels = self._cues, self._labels
+        listed = np.arange(len(self._groups)) < len(self._people)
+        faces_alone = copy(cues)
+        faces_alone.faces, faces_alone.links = cues.face.faces, Links(*(part[:0] for part in cues.links))
+        fits = fit(cues, labels, listed)
+        lead = fits.own - np.maximum(fits.rival_odds, _MISFIT)
+        odds = _MISFIT - _PER_FACE_FIT * fit(faces_alone, labels, listed).own - _PER_LEAD * lead
+        is_settled = np.array([self._cast.is_confirmed(track.id) for track in self._tracks])
+        return np.where(is_settled | (np.bincount(labels)[labels] == 1), 0, expit(odds))
+
+    def _beside(self) -> np.ndarray:
+        """(groups, people): the share of the group's tracks that are in a frame with the person."""
+        together = self._cues.evidence.together
+        rows, others = np.vstack([together, together[:, ::-1]]).T
+        rows, people = np.unique(np.stack([rows, self._labels[others]]), axis=1)
+        return self._counted(self._labels[rows], people) / np.bincount(self._labels)[:, None]
+
+    def _refused(self) -> np.ndarray:
+        """(groups, people): the user has said that they differ."""
+        verdicts = self._cast.verdicts
+        places = {person.id: place for place, person in enumerate(self._people)}
+        pairs = [[places[person] for person in pair] for pair in verdicts.apart if pair <= places.keys()]
+        pairs += [
+            [self._labels[self._rows[track]], places[person]]
+            for track, people in verdicts.rejected.items()
+            for person in people
+            if track in self._rows and person in places
+        ]
+        better, lesser = np.sort(np.array(pairs, int).reshape(-1, 2)).T
+        return self._counted(lesser, better) > 0
+
+    def _counted(self, groups: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """(groups, people): how often each pair occurs."""
+        counts = np.zeros((len(self._groups), len(self._people)))
+        is_person = others < len(self._people)
+        np.add.at(counts, (groups[is_person], others[is_person]), 1)
+        return counts
