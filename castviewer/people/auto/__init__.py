@@ -16,6 +16,7 @@ from castviewer.people.methods import Groups, Report
 _LEVELS = (10, 7, 5, 3.5, 2.5, 1.5, 0.7, 0)  # log odds
 _LEARNING_LEVELS = (2.5, 0.7)
 _FORCED_ODDS = -3.0
+_GLIMPSE_BELIEF, _GLIMPSE_SECONDS = 0.6, 0.45
 _MOVING_MARGIN = 1.0
 _DISTANCE_SCALE = 4.0
 
@@ -38,11 +39,23 @@ class Auto:
             labels = merge(labels, cues, level, fewest=people or 1)
             if level in _LEARNING_LEVELS:
                 cues.learn_from(labels)
-        labels = merge(_settled(cues, labels), cues, _LEVELS[-1], fewest=people or 1)
+        # A glimpse that joined the wrong group must not keep apart two that share no other frame.
+        glimpses = _glimpses(cues)
+        labels = compact(np.where(glimpses, -1 - np.arange(len(labels)), _settled(cues, labels)))
+        labels = merge(labels, cues, _LEVELS[-1], fewest=people or 1, waiting=glimpses)
+        for level in _LEVELS[1::2]:
+            labels = merge(labels, cues, level, fewest=people or 1)
         listed = listed_groups(cues, labels, people)
         if people:
             labels = _forced(cues, labels, listed)
         return Groups(np.where(listed[labels], labels, -1), fit(cues, labels, listed).confidence)
+
+
+def _glimpses(cues: Cues) -> np.ndarray:
+    """The brief or doubtful tracks that share a frame with another."""
+    evidence = cues.evidence
+    slight = (cues.face.belief < _GLIMPSE_BELIEF) | (evidence.durations < _GLIMPSE_SECONDS)
+    return slight & (evidence.pinned == 0) & np.isin(np.arange(len(slight)), evidence.together)
 
 
 def _settled(cues: Cues, labels: np.ndarray) -> np.ndarray:

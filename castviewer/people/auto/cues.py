@@ -39,6 +39,8 @@ class Cues:
 
     def _with_matches(self) -> Links:
         """The context's links, and links between close faces: two in the same pose may match where means do not."""
+        if not self.weights.match:
+            return self._context
         first, second = self.faces.sides(self.weights)
         source, target = nearest(first, second, _MATCHES)
         likeness = np.einsum("ij,ij->i", first[source], second[target])

@@ -19,15 +19,17 @@ def starting_labels(evidence: Evidence) -> np.ndarray:
     return compact(np.where(evidence.pinned > 0, evidence.pinned, -1 - np.arange(len(evidence.tracks))))
 
 
-def merge(labels: np.ndarray, cues: Cues, level: float, fewest: int = 1) -> np.ndarray:
-    """Merge until no pair has log odds above `level`, or only `fewest` groups are left."""
+def merge(
+    labels: np.ndarray, cues: Cues, level: float, fewest: int = 1, waiting: np.ndarray | None = None
+) -> np.ndarray:
+    """Merge until no pair has log odds above `level`, or only `fewest` groups are left. `waiting` tracks stay out."""
     while (count := int(labels.max()) + 1) > fewest:
         odds = cues.odds(labels)
         pairs = odds.candidates
         order = np.flatnonzero(pairs.odds > level)
         order = order[np.argsort(-pairs.odds[order], kind="stable")]
         ranked = zip(pairs.one[order].tolist(), pairs.other[order].tolist(), strict=True)
-        joins = _joins(ranked, odds.faces.weight.tolist(), Bars(labels, cues.evidence), count - fewest)
+        joins = _joins(ranked, odds.faces.weight.tolist(), Bars(labels, cues.evidence, waiting), count - fewest)
         if not joins:
             break
         leaders = np.arange(count)
@@ -39,13 +41,13 @@ def merge(labels: np.ndarray, cues: Cues, level: float, fewest: int = 1) -> np.n
 class Bars:
     """Which groups cannot be one person: they share a frame, or the user has said so."""
 
-    def __init__(self, labels: np.ndarray, evidence: Evidence) -> None:
+    def __init__(self, labels: np.ndarray, evidence: Evidence, waiting: np.ndarray | None) -> None:
         self._barred: dict[int, set[int]] = defaultdict(set)
         pinned = evidence.pinned
         groups = dict(zip(pinned[pinned > 0].tolist(), labels[pinned > 0].tolist(), strict=True))
         self._decided = set(groups.values())
         rejections = [(int(labels[row]), groups[person]) for row, person in evidence.rejections if person in groups]
-        self._closed = set(labels[pinned < 0].tolist())
+        self._closed = set(labels[pinned < 0 if waiting is None else waiting | (pinned < 0)].tolist())
         for one, other in labels[evidence.together].tolist() + rejections:
             self._barred[one].add(other)
             self._barred[other].add(one)

@@ -16,7 +16,7 @@ class Weights:
     caution: float  # against any merge
     sharing: float  # 1 if all of a group's links say only as much as one
     crowd: float  # per doubling of the larger group: a face is more often a lead's than a newcomer's
-    match: float
+    match: float  # per unit of likeness between two single tracks, beyond `match_bar`
     match_bar: float
     colours: float  # per halving of the distance between outfits
     layout: float  # per halving of the distance between camera set-ups
@@ -40,7 +40,7 @@ WITH_MODEL = Weights(
     match=0,
     match_bar=0.4,
     colours=2.5,
-    layout=0.6,
+    layout=0.8,
     context_bar=0.4,
     scene_fade=0.4,
     same_place=4.5,
