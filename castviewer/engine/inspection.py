@@ -12,7 +12,7 @@ from castviewer.project.project import Project
 from castviewer.project.records import Span
 
 if TYPE_CHECKING:  # it loads scipy
-    from castviewer.people.likeness import Likeness
+    from castviewer.people.resemblance import Resemblance
 
 
 class Inspector:
@@ -21,7 +21,7 @@ class Inspector:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._lock = Lock()
-        self._likeness: Likeness | None = None
+        self._resemblance: Resemblance | None = None
 
     def likeness(self) -> dict[int, float]:
         """By track, how well it fits the rest of its person: the odd ones are lowest."""
@@ -57,10 +57,10 @@ class Inspector:
         cast = self._project.cast
         return company.shots_with(cast, list(map(cast.person, people)), list(map(cast.person, without)))
 
-    def _measured(self, cast: Cast) -> "Likeness":
-        from castviewer.people.likeness import Likeness
+    def _measured(self, cast: Cast) -> "Resemblance":
+        from castviewer.people.resemblance import Resemblance
 
         faces = [track for track in cast.tracks.values() if track.origin != "object"]
-        if self._likeness is None or self._likeness.tracks != faces:
-            self._likeness = Likeness(Evidence(self._project, cast, faces))
-        return self._likeness
+        if self._resemblance is None or self._resemblance.tracks != faces:
+            self._resemblance = Resemblance(Evidence(self._project, cast, faces))
+        return self._resemblance
