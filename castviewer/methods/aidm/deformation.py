@@ -36,7 +36,7 @@ class DeformationPrior:
         if not np.allclose(covariance, covariance.T) or np.linalg.eigvalsh(covariance)[0] < 1e-12:
             raise ValueError("A prior's covariance must be symmetric and positive definite.")
         if self.shape.shape != (3, 2) or not np.isfinite(self.shape).all() or _height(self.shape) < _THINNEST:
-            raise ValueError("A prior's shape must be a left eye, a right eye and a mouth, not in one line.")
+            raise ValueError("A prior's shape must be the finite x and y of two eyes and a mouth, not in one line.")
 
     @property
     def spread(self) -> np.ndarray:
