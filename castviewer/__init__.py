@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 from castviewer.errors import Cancelled, CastviewerError
 
 if TYPE_CHECKING:
-    from castviewer.api import Job, Session, analyze, open
+    from castviewer.api import Job, Session, analyze, cluster_images, open
 
-__all__ = ["Cancelled", "CastviewerError", "Job", "Session", "analyze", "open"]
+__all__ = ["Cancelled", "CastviewerError", "Job", "Session", "analyze", "cluster_images", "open"]
 
 
 def __getattr__(name: str) -> Any:

@@ -40,11 +40,11 @@ class Drawing:
 
     def face(self, film: int, time: float, box: Sequence[float], job: Job | None = None) -> int:
         """Follow a missed face both ways through its shot. The next regrouping suggests who it is."""
-        return self._follow(film, time, _inside(box), "drawn", job or Job())
+        return self._follow(film, time, inside_picture(box), "drawn", job or Job())
 
     def object(self, film: int, time: float, box: Sequence[float], job: Job | None = None) -> int:
         """Follow anything both ways through its shot. The next regrouping lists it in `cast.objects`."""
-        return self._follow(film, time, _inside(box), "object", job or Job())
+        return self._follow(film, time, inside_picture(box), "object", job or Job())
 
     def _follow(self, film: int, time: float, box: Box, kind: Kind, job: Job) -> int:
         self._require_scanned(film, time)
@@ -83,7 +83,11 @@ class Drawing:
         with self._project.changing():
             if models and self._project.films[film].embedder != stored.embedder:
                 raise CastviewerError("The face models changed while that face was followed: draw it again.")
-            return Editor(self._project).add_track(film, kind, found)
+            editor = Editor(self._project)
+            track = editor.add_track(film, kind, found)
+            if track in self._project.cast.verdicts.not_faces:  # said of an earlier box in the same place
+                editor.move([track])
+            return track
 
     def _require_scanned(self, film: int, time: float) -> None:
         stored = self._project.films.get(film)
@@ -95,7 +99,7 @@ class Drawing:
             raise CastviewerError("The analysis has not reached that moment, so its shot is not known yet.")
 
 
-def _inside(box: Sequence[float]) -> Box:
+def inside_picture(box: Sequence[float]) -> Box:
     """The part of the box that is in the picture."""
     x, y, w, h = box
     if not all(map(isfinite, box)) or max(w, h) > 1 or min(w, h) <= 0 or not Box(x, y, w, h).shared_area(WHOLE):

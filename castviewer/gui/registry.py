@@ -12,6 +12,7 @@ class Workspace(NamedTuple):
 WORKSPACES = (
     # In the switcher's order.
     Workspace("Cast", "users", "cast.workspace"),
+    Workspace("Review", "check-circle", "review.workspace"),
     Workspace("Distances", "grid-four", "distances.workspace"),
     Workspace("Landmarks", "crosshair", "landmarks.workspace"),
 )
@@ -27,5 +28,7 @@ FEATURES = (
 PROJECT_FEATURES = (
     # In menu order.
     "shell.analysis_menu",
+    "drawing.menu",
+    "finding.menu",
 )
 """Modules whose `install(window, owner)` runs for each open project. `owner` is a widget that closes with it."""

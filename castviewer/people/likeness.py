@@ -31,7 +31,7 @@ Scorer = Callable[[Sequence[np.ndarray]], np.ndarray]
 
 
 def has_embedder(models: Models) -> bool:
-    """The built-in one is no use here: it describes heads within one film."""
+    """A network, that is: the built-in one leans on what grouping learns within one film."""
     return isinstance(models.embedder, OnnxEmbedder)
 
 

@@ -66,7 +66,7 @@ class Spectral:
         rows = np.searchsorted([track.id for track in measured], [track.id for track in evidence.tracks])
         return matrix[np.ix_(rows, rows)]
 
-    def _descriptors(self, evidence: Evidence, tracks: Sequence[Track], report: Report) -> list[cp.Descriptor]:
+    def _descriptors(self, evidence: Evidence, tracks: Sequence[Track], report: Report | None) -> list[cp.Descriptor]:
         by_shelf = defaultdict(list)
         for track in tracks:
             by_shelf[stored_id(track.id) // _SHELF].append(track)

@@ -19,6 +19,7 @@ from castviewer.project.records import Track
 
 DETAILS = {
     "aidm": "affine_detail",
+    "cp": "profile_detail",
     "tangent": "affine_detail",
     "euclidean": "affine_detail",
 }

@@ -1,7 +1,7 @@
 """Recognition by covariance profiles (algorithm 1), and the paper's two baselines."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from castviewer.methods.cp.distances import diagonality, sum_without_worst
 from castviewer.methods.cp.features import STILLS, Recipe, region_covariances, resized, unit_rows
 from castviewer.methods.cp.pham import covariance_profile
+from castviewer.methods.kernels import Progress
 
 _SWEEPS = 5
 _BATCH = 8  # crops scored against every class at once, which bounds memory
@@ -21,13 +22,20 @@ class Recogniser(ABC):
     classes: np.ndarray | None = None
     """The sorted labels, once fitted."""
 
-    def fit(self, crops: Sequence[ArrayLike], labels: ArrayLike) -> Self:
+    def fit(self, crops: Sequence[ArrayLike], labels: ArrayLike, progress: Progress | None = None) -> Self:
         """Learn from n crops and their n labels, numbers or strings. One crop is enough for a class."""
         labels = np.asarray(labels)
         if labels.shape != (len(crops),) or not len(crops):
             raise ValueError("Training needs at least one crop, and one label for each.")
         classes = np.unique(labels)
-        self._fit([[crops[index] for index in np.flatnonzero(labels == label).tolist()] for label in classes])
+
+        def groups() -> Iterator[list[ArrayLike]]:
+            for done, label in enumerate(classes):
+                if progress:
+                    progress(done / len(classes))
+                yield [crops[index] for index in np.flatnonzero(labels == label).tolist()]
+
+        self._fit(groups())
         self.classes = classes
         return self
 
@@ -43,7 +51,7 @@ class Recogniser(ABC):
         return np.asarray(self.classes)[nearest]
 
     @abstractmethod
-    def _fit(self, groups: list[list[ArrayLike]]) -> None: ...
+    def _fit(self, groups: Iterable[list[ArrayLike]]) -> None: ...
 
     @abstractmethod
     def _distances(self, crops: Sequence[ArrayLike]) -> np.ndarray: ...
@@ -55,7 +63,7 @@ class ProfileRecogniser(Recogniser):
     def __init__(self, recipe: Recipe = STILLS) -> None:
         self.recipe = recipe
 
-    def _fit(self, groups: list[list[ArrayLike]]) -> None:
+    def _fit(self, groups: Iterable[list[ArrayLike]]) -> None:
         self.profiles = np.array(
             [
                 [covariance_profile(family, sweeps=_SWEEPS) for family in region_covariances(group, self.recipe)]
@@ -73,7 +81,7 @@ class ProfileRecogniser(Recogniser):
 class GeodesicRecogniser(Recogniser):
     """The nearest training crop by ρ(A, B) = √Σⱼ log² λⱼ(A⁻¹B), summed over all regions but the worst."""
 
-    def _fit(self, groups: list[list[ArrayLike]]) -> None:
+    def _fit(self, groups: Iterable[list[ArrayLike]]) -> None:
         self.whitenings = [np.linalg.inv(np.linalg.cholesky(region_covariances(g, STILLS))) for g in groups]
 
     def _distances(self, crops: Sequence[ArrayLike]) -> np.ndarray:
@@ -99,9 +107,10 @@ class SparseRecogniser(Recogniser):
     def __init__(self, size: int = 12) -> None:
         self.size = size
 
-    def _fit(self, groups: list[list[ArrayLike]]) -> None:
-        self.atoms = np.concatenate([unit_rows(resized(group, self.size)) for group in groups])
-        self.starts = np.cumsum([len(group) for group in groups[:-1]], dtype=int)
+    def _fit(self, groups: Iterable[list[ArrayLike]]) -> None:
+        rows = [unit_rows(resized(group, self.size)) for group in groups]
+        self.atoms = np.concatenate(rows)
+        self.starts = np.cumsum([len(own) for own in rows[:-1]], dtype=int)
 
     def _distances(self, crops: Sequence[ArrayLike]) -> np.ndarray:
         queries = unit_rows(resized(crops, self.size))

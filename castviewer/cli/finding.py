@@ -1,0 +1,87 @@
+"""The command that finds people from photos."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from castviewer.cli.options import ProjectFile
+from castviewer.cli.terminal import watched_job
+from castviewer.errors import CastviewerError
+
+if TYPE_CHECKING:
+    from castviewer.api import Session
+    from castviewer.faces.photos import PhotoFace
+
+app = typer.Typer()
+
+
+@app.command()
+def find(
+    project: ProjectFile,
+    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO... | FOLDER")],
+    face: Annotated[
+        list[int] | None,
+        typer.Option(min=1, metavar="N", help="Which face, from the left. Give it for each photo that shows several."),
+    ] = None,
+    confirm: Annotated[bool, typer.Option("--confirm", help="For a folder: take every suggested name.")] = False,
+) -> None:
+    """Rank the cast by likeness to photos, or suggest names.
+
+    The photos are of one person. A folder has a subfolder of photos for each name.
+    """
+    from castviewer.api import Session
+
+    is_folder = len(photos) == 1 and photos[0].is_dir()
+    if face if is_folder else confirm:
+        raise CastviewerError("--face is for photos, and --confirm for a folder of names.")
+    with Session(project) as session:
+        if is_folder:
+            _suggest(session, photos[0], confirm)
+        else:
+            _rank(session, photos, list(face or ()))
+
+
+def _rank(session: Session, photos: list[Path], choices: list[int]) -> None:
+    from castviewer.engine.finding import require_few
+
+    require_few(photos)
+    faces = [_chosen(session.find.faces_in(photo), choices) for photo in photos]
+    with watched_job() as job:
+        matches = session.find.person(faces, job)
+    best = matches[0]
+    print(f"Most like {best.person.name} (id {best.person.id})." if best.is_alike else "Nobody like this.")
+    print("\n  Id  Likeness  Name")
+    for match in matches:
+        print(f"{match.person.id:4}  {match.likeness:8.2f}  {match.person.name}")
+
+
+def _chosen(faces: list[PhotoFace], choices: list[int]) -> PhotoFace:
+    """Takes the next of `choices` if there are several faces."""
+    if len(faces) == 1:
+        return faces[0]
+    places = ", ".join(f"{number} is {face.box.centre[0]:.0%} across" for number, face in enumerate(faces, 1))
+    seen = f"{faces[0].photo.name} shows {len(faces)} faces ({places})"
+    number = choices.pop(0) if choices else typer.prompt(f"{seen}. Which", type=int) if sys.stdin.isatty() else 0
+    if not 1 <= number <= len(faces):
+        raise CastviewerError(f"{seen}: choose one with --face.")
+    return faces[number - 1]
+
+
+def _suggest(session: Session, folder: Path, confirm: bool) -> None:
+    with watched_job() as job:
+        suggestions = session.find.names(folder, job)
+    if not suggestions:
+        print("Nobody who is still unnamed is like these photos.")
+        return
+    print("  Id  Likeness  Suggested name")
+    for name, _, match in suggestions:
+        print(f"{match.person.id:4}  {match.likeness:8.2f}  {name}")
+    if confirm:
+        session.find.confirm(suggestions)
+        with watched_job() as job:
+            session.regroup(job)
+    print("\nNamed as listed." if confirm else "\nNothing was changed: add --confirm, or use `castviewer rename`.")

@@ -1,0 +1,44 @@
+"""The table that gives a researcher's images their true labels."""
+
+from collections import Counter
+from collections.abc import Collection
+from pathlib import Path, PureWindowsPath
+from unicodedata import normalize
+
+from castviewer.errors import CastviewerError
+from castviewer.export.tables import read_table
+
+MAX_MEGABYTES = 10
+
+
+def read_labels(path: Path, items: Collection[str]) -> dict[str, str]:
+    """By item. A row names one with or without its folder and suffix; one with no label is not scored."""
+    try:
+        if path.stat().st_size > MAX_MEGABYTES * 10**6:
+            raise CastviewerError(f"it is over the limit of {MAX_MEGABYTES} MB")
+        return _labels(path.read_text(encoding="utf-8-sig"), items)
+    except OSError as error:
+        raise CastviewerError(f"{path} cannot be read: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise CastviewerError(f"{path.name} is not UTF-8 text: save it again as UTF-8.") from error
+    except CastviewerError as error:
+        raise CastviewerError(f"The labels in {path.name} cannot be used: {error}.") from error
+
+
+def _labels(text: str, items: Collection[str]) -> dict[str, str]:
+    records = read_table(text, "item", ("item", "label"))
+    if records is None:
+        raise CastviewerError("it needs a header with the columns item and label")
+    stems = Counter(Path(item).stem for item in items)
+    known = {Path(item).stem: item for item in items if stems[Path(item).stem] == 1} | {item: item for item in items}
+    labels: dict[str, str] = {}
+    for record in records:
+        name, label = (normalize("NFC", record.text(column)) for column in ("item", "label"))
+        item = known.get(PureWindowsPath(name).name)  # which knows both kinds of slash
+        if item is None:
+            raise record.fault("item", "an image or subfolder of the folder")
+        if label and labels.setdefault(item, label) != label:
+            raise CastviewerError(f"{record.place} gives {item} a second label")
+    if not labels:
+        raise CastviewerError("no row has a label")
+    return labels

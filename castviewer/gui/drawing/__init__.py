@@ -1,0 +1,1 @@
+"""Drawing and adjusting boxes in the player."""

@@ -1,0 +1,139 @@
+"""Which face is meant, who is like it, and which names to take."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
+from PySide6.QtWidgets import QDialog, QListView, QListWidget, QListWidgetItem, QWidget
+
+from castviewer.clock import duration_text
+from castviewer.gui.look.arrays import array_image
+from castviewer.gui.look.painting import SMOOTH, paint_face
+from castviewer.gui.look.wording import counted
+from castviewer.gui.widgets.parts import STRETCH, Label, Part, ShortLabel, button, column, named, row
+
+if TYPE_CHECKING:
+    from castviewer.engine.finding import Match, Suggestion
+    from castviewer.faces.photos import PhotoFace
+
+Portraits = list[bytes | None]
+
+_SIDE = 56
+_LARGE_SIDE = 96
+_GAP = 6
+_ROWS = 6
+
+
+class _ListDialog(QDialog):
+    def __init__(self, owner: QWidget, title: str, heading: str, advice: str, verb: str, beside: Part = 0) -> None:
+        super().__init__(owner)
+        self.setWindowTitle(title)
+        self.heading = ShortLabel(heading, "title")
+        self.list = named(QListWidget(), title)
+        self.list.setProperty("role", "faces")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.go = button(verb, self.accept, "primary")
+        top = row(column(self.heading, Label(advice, "muted", wrap=True), spacing=4), beside)
+        top.setStretch(0, 1)
+        ends = row(STRETCH, button("Cancel", self.reject), self.go)
+        self.setLayout(column(top, self.list, ends, margins=(24, 20, 24, 18), spacing=14))
+        self.go.setDefault(True)
+        self.list.setFocus()
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(520)
+
+    def _add(self, text: str, images: Sequence[QImage], side: int = _SIDE) -> QListWidgetItem:
+        pixmap, icon = _strip(images, side, self.devicePixelRatioF()), QIcon()
+        for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):  # or the chosen face would be tinted
+            icon.addPixmap(pixmap, mode)
+        item = QListWidgetItem(icon, text, self.list)
+        self.list.setIconSize(pixmap.deviceIndependentSize().toSize())
+        self.list.setCurrentRow(0)
+        return item
+
+    def _fit(self, rows: int) -> None:
+        self.list.setFixedHeight(min(rows, _ROWS) * self.list.sizeHintForRow(0) + 12)
+
+
+class FaceChoice(_ListDialog):
+    def __init__(self, owner: QWidget, faces: list[PhotoFace], chosen: Callable[[PhotoFace], object]) -> None:
+        advice = f"{faces[0].photo.name} shows {len(faces)} faces, here from left to right."
+        super().__init__(owner, "Find a Person", "Which face do you mean?", advice, "Find")
+        self.list.setViewMode(QListView.ViewMode.IconMode)
+        self.list.setMovement(QListView.Movement.Static)
+        self.list.setResizeMode(QListView.ResizeMode.Adjust)
+        for number, face in enumerate(faces, 1):
+            self._add(f"Face {number}", [_image(face)], _LARGE_SIDE)
+        self._fit(1 if len(faces) <= 4 else 2)
+        self.list.itemDoubleClicked.connect(self.accept)
+        self.accepted.connect(lambda: chosen(faces[self.list.currentRow()]))
+
+
+class Ranking(_ListDialog):
+    def __init__(
+        self,
+        owner: QWidget,
+        faces: list[PhotoFace],
+        matches: list[Match],
+        portraits: Portraits,
+        show: Callable[[Match], object],
+    ) -> None:
+        is_found = matches[0].is_alike
+        heading = f"Most like {matches[0].person.name}" if is_found else "Nobody like this"
+        advice = "The cast, most alike first." if is_found else "These come nearest, but none is a match."
+        sought = named(Label(), "The face that you are looking for")
+        sought.setPixmap(_strip([_image(face) for face in faces[:3]], _SIDE, owner.devicePixelRatioF()))
+        super().__init__(owner, "Find a Person", heading, advice, "Show", sought)
+        for match, portrait in zip(matches, portraits, strict=True):
+            facts = f"{_likeness_text(match)}  ·  {duration_text(match.person.screen_time)} on screen"
+            self._add(f"{match.person.name}\n{facts}", [QImage.fromData(portrait or b"")])
+        self._fit(len(matches))
+        self.list.itemDoubleClicked.connect(self.accept)
+        self.accepted.connect(lambda: show(matches[self.list.currentRow()]))
+
+
+class SuggestedNames(_ListDialog):
+    def __init__(
+        self,
+        owner: QWidget,
+        suggestions: list[Suggestion],
+        portraits: Portraits,
+        confirm: Callable[[list[Suggestion]], object],
+    ) -> None:
+        advice = "Your photo is on the left, and the film's face on the right. Untick any that are wrong."
+        super().__init__(owner, "Suggested Names", counted(len(suggestions), "name") + " to confirm", advice, "Confirm")
+        self._suggestions = suggestions
+        for (name, face, match), portrait in zip(suggestions, portraits, strict=True):
+            text = f"{name}\nNow {match.person.name}  ·  {_likeness_text(match)}"
+            self._add(text, [_image(face), QImage.fromData(portrait or b"")]).setCheckState(Qt.CheckState.Checked)
+        self._fit(len(suggestions))
+        self.list.itemChanged.connect(lambda: self.go.setEnabled(bool(self._ticked())))
+        self.accepted.connect(lambda: confirm(self._ticked()))
+
+    def _ticked(self) -> list[Suggestion]:
+        states = (self.list.item(place).checkState() for place in range(self.list.count()))
+        return [each for each, state in zip(self._suggestions, states, strict=True) if state == Qt.CheckState.Checked]
+
+
+def _likeness_text(match: Match) -> str:
+    return f"Likeness {match.likeness:.0%}" + ("" if match.is_alike else ", no match")
+
+
+def _image(face: PhotoFace) -> QImage:
+    return array_image(face.crop[..., ::-1])
+
+
+def _strip(images: Sequence[QImage], side: int, pixel_ratio: float) -> QPixmap:
+    """Square faces side by side."""
+    pixmap = QPixmap(QSize(len(images) * (side + _GAP), side) * pixel_ratio)
+    pixmap.setDevicePixelRatio(pixel_ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHints(SMOOTH)
+        for place, image in enumerate(images):
+            area = QRectF(place * (side + _GAP) + _GAP / 2, 0, side, side)
+            paint_face(painter, area, None if image.isNull() else image, 8)
+    return pixmap

@@ -1,0 +1,46 @@
+"""Sets of still pictures in the form of tracks, so that every method can group them."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from castviewer.boxes import WHOLE
+from castviewer.faces import crops
+from castviewer.faces.found import FoundFace
+from castviewer.people.evidence import Evidence
+from castviewer.project.cast import Cast
+from castviewer.project.footage import Footage
+from castviewer.project.history import History
+from castviewer.project.project import Project
+from castviewer.project.records import Face, Film, Track
+from castviewer.project.tracks import Description
+from castviewer.video.clip import Clip
+
+
+class Stills(Evidence):
+    """Each set is the one track of a film of its own, so that neither time nor place links two sets."""
+
+    def __init__(self, scratch: Project, sets: Sequence[Sequence[FoundFace]], embedder: str) -> None:
+        """`scratch` is an empty project: methods look there for their settings and their cache."""
+        self._found: list[FoundFace] = []
+        films, tracks = {}, {}
+        for id, pictures in enumerate(sets, 1):
+            faces = tuple(Face(len(self._found) + at, float(at), WHOLE, 1.0) for at in range(len(pictures)))
+            self._found += pictures
+            seconds, clip = float(len(faces)), Clip(Fraction(1), "", ())
+            tracks[id] = Track(id, id, "scan", 0.0, seconds, 1.0, np.array([[0.0, *WHOLE]]), faces)
+            films[id] = Film(id, scratch.path, str(id), 1, 1, seconds, 1.0, "", embedder, seconds, (), (), clip)
+        cast = Cast(films, Footage(tracks, [], {}), History((), ()), {}, is_grouped=False)
+        super().__init__(scratch, cast, list(tracks.values()))
+
+    def crop(self, face: Face) -> np.ndarray:
+        return crops.decode(self._found[face.id].jpeg)
+
+    def described(self, what: Description) -> tuple[np.ndarray, list[Face], np.ndarray]:
+        every = [(row, face) for row, track in enumerate(self.tracks) for face in track.faces]
+        kept = [
+            (row, face, vector) for row, face in every if (vector := getattr(self._found[face.id], what)) is not None
+        ]
+        vectors = np.array([vector for *_, vector in kept], np.float32)
+        return np.array([row for row, *_ in kept], int), [face for _, face, _ in kept], vectors
