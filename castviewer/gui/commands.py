@@ -13,9 +13,9 @@ from castviewer.gui.look.wording import menu_text, tooltip
 
 MENUS = {
     "File": ("open", "films", "export", "analysis", "close"),
-    "Edit": ("history", "selection", "preferences"),
-    "View": ("workspaces", "player", "timeline", "window"),
-    "People": ("name", "edit", "find"),
+    "Edit": ("history", "selection", "range", "preferences"),
+    "View": ("workspaces", "panels", "player", "timeline", "window"),
+    "People": ("name", "edit", "tracks", "find"),
     "Play": ("transport", "frames", "cuts", "appearances", "sound"),
     "Help": ("help", "about"),
 }

@@ -1,8 +1,8 @@
 """The chosen people's tracks, under a heading that says who they are."""
 
-from PySide6.QtCore import QModelIndex, QRectF
+from PySide6.QtCore import QModelIndex, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from castviewer.clock import duration_text
 from castviewer.gui.cast.person_row import paint_portrait
@@ -12,72 +12,113 @@ from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS
 from castviewer.gui.widgets.empty import Empty
-from castviewer.gui.widgets.parts import STRETCH, Panel, ShortLabel, column, row
+from castviewer.gui.widgets.parts import ARROW_KEYS, STRETCH, Label, Panel, ShortLabel, column, keep_keys, named, row
 from castviewer.project.spans import length
+
+SORTS = {"Time": "By time", "Confidence": "Least sure first", "Likeness": "Odd ones first"}
 
 
 class GalleryPanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
+        self._worker = document.worker("likeness", self)
         self._people: tuple[int, ...] = ()
+        self._scores: dict[int, float] = {}  # as they were when sorted, so that edits do not shuffle the tiles
         self.tiles = Tiles(document)
         self.tiles.empty = Empty("squares-four", "Choose a person", "Click a name or a face to see every appearance.")
-        self.name, self._facts = ShortLabel(role="title"), ShortLabel(role="caption")
-        self.tools = row(spacing=2)  # buttons that act on the chosen people
+        self.name, self._role = ShortLabel(role="title"), ShortLabel(role="muted")
+        self.facts, self._count = ShortLabel(role="caption"), Label(role="caption")
+        self.portrait = _Portrait(document)
+        self.tools = row(spacing=0)  # buttons that act on the chosen people
+        self.steps = row(self._count, 4, spacing=0)  # and those that step through their appearances
+        self.sort = named(QComboBox(), "Sort the gallery")
+        for key, words in SORTS.items():
+            self.sort.addItem(words, key)
+        self.sort.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        keep_keys(self.sort, Qt.Key.Key_Space, *ARROW_KEYS)
         self._heading = QWidget()
         self._heading.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        words = column(STRETCH, self.name, self._facts, STRETCH, spacing=2)
-        self._heading.setLayout(
-            column(row(_Portrait(document), words, spacing=12), self.tools, margins=(16, 14, 14, 0))
-        )
+        words = column(STRETCH, self.name, self._role, self.facts, STRETCH, spacing=1)
+        parts = row(self.portrait, words, spacing=12), self.tools, row(self.sort, STRETCH, self.steps)
+        self._heading.setLayout(column(*parts, margins=(16, 8, 14, 0), spacing=6))
         self.setLayout(column(self._heading, self.tiles, spacing=6))
-        self.setMinimumWidth(230)
+        self.setFocusProxy(self.tiles)
         self.tiles.chosen.connect(self._choose)
         self.tiles.clicked.connect(self._show_again)
-        self.tiles.activated.connect(self._show_again)
+        self.tiles.activated.connect(self.tiles.toggle_open)
+        self.sort.currentIndexChanged.connect(self._sort_afresh)
         document.cast_changed.connect(self._refresh)
         document.selection_changed.connect(self._follow_selection)
         self._refresh()
 
-    def _choose(self, tracks: list[int]) -> None:
-        self._document.select(self._document.selection.people, tracks)
-        if len(tracks) == 1:
-            self._document.show_track(self.tiles.contents.items[tracks[0]])
+    def _choose(self, keys: list[object]) -> None:
+        self._document.select(self._document.selection.people, self.tiles.chosen_tracks)
+        if len(keys) == 1:
+            self._show_again(self.tiles.index_of(keys[0]))
 
     def _show_again(self, index: QModelIndex) -> None:
-        track = self.tiles.contents.item(index)
-        if self._document.selection.tracks == {track.id}:
-            self._document.show_track(track)
+        tile = self.tiles.contents.item(index)
+        if self._document.selection.tracks == {tile.track.id}:
+            time = tile.face.time
+            self._document.playhead.seek(time if tile.track.covers(time) else tile.track.start, tile.track.film)
 
     def _follow_selection(self) -> None:
-        selection = self._document.selection
-        if selection.people != self._people:
-            self._refresh()
-            self.tiles.scrollToTop()
-            if selection.tracks:
-                self.tiles.scrollTo(self.tiles.currentIndex())
+        if self._document.selection.people != self._people:
+            self.tiles.opened.clear()
+            self._sort_afresh()
         else:
-            self.tiles.show_selection(selection.tracks, reveal=True)
+            self.tiles.show_choice(self._document.selection.tracks, reveal=True)
+            self._show_count()
+
+    def _sort_afresh(self) -> None:
+        document, asked = self._document, (self.sort.currentData(), self._document.selection.people)
+
+        def show(scores: dict[int, float]) -> None:
+            if asked == (self.sort.currentData(), document.selection.people):
+                self._scores = scores
+                self._refresh()
+                self.tiles.scrollToTop()
+                if document.selection.tracks:
+                    self.tiles.scrollTo(self.tiles.currentIndex())
+
+        if asked[0] == "Likeness":
+            self._worker.submit(document.session.inspect.likeness, show)
+            show(self._scores)
+        else:
+            cast = document.cast
+            show({id: cast.confidence(id) for id in cast.tracks} if asked[0] == "Confidence" else {})
 
     def _refresh(self) -> None:
         cast, selection = self._document.cast, self._document.selection
         self._people = selection.people
-        tracks = selection.gallery(cast)
-        self.tiles.show_items({track.id: track for track in tracks}, selection.tracks)
-        names = [person.name for person in selection.persons(cast)] + ["Extras"] * (EXTRAS in selection.people)
-        seconds = sum(map(length, cast.appearances(tracks).values()))
+        tracks, people = selection.gallery(cast), selection.persons(cast)
+        self.tiles.show_tracks(sorted(tracks, key=lambda track: self._scores.get(track.id, 0.0)), selection.tracks)
+        names = [person.name for person in people] + ["Extras"] * (EXTRAS in selection.people)
+        visible, in_shot = (
+            duration_text(sum(map(length, spans.values()))) for spans in (cast.appearances(tracks), cast.shots(tracks))
+        )
+        is_object = bool(tracks) and tracks[0].origin == "object"
         self.name.setText(", ".join(names))
-        self._facts.setText(f"{duration_text(seconds)} on screen  ·  {counted(len(tracks), 'track')}")
+        self._role.setText(people[0].role if len(people) == len(names) == 1 else "")
+        self._role.setVisible(bool(self._role.text()))
+        self.facts.setText(f"{visible} {'visible' if is_object else 'face visible'}  ·  {in_shot} in shot")
+        self._show_count()
         self._heading.setVisible(bool(names))
         self._heading.update()
+
+    def _show_count(self) -> None:
+        chosen, tracks = len(self._document.selection.tracks), counted(len(self.tiles.tracks), "track")
+        self._count.setText(f"{chosen:,} of {tracks}" if chosen else tracks)
 
 
 class _Portrait(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.setFixedSize(58, 58)
+        self.setFixedSize(60, 60)
+        self.setAccessibleName("Portrait")
+        self.setToolTip("Drop a tile here to make it the portrait")
         document.thumbnails.loaded.connect(self.update)
 
     def paintEvent(self, event: QPaintEvent) -> None:

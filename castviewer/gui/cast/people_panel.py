@@ -1,18 +1,18 @@
 """The cast list."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QListView
+from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QWidget
 
-from castviewer.gui.cast.person_row import Entry, PersonRow
+from castviewer.clock import duration_text
+from castviewer.gui.cast.people_list import PeopleList
+from castviewer.gui.cast.person_row import Entry, NamingRow
 from castviewer.gui.look.icons import icon
 from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
-from castviewer.gui.state.selection import EXTRAS, successor
+from castviewer.gui.state.selection import EXTRAS
 from castviewer.gui.widgets.empty import Empty
-from castviewer.gui.widgets.keyed_list import KeyedList
 from castviewer.gui.widgets.parts import STRETCH, Label, Panel, column, keep_keys, named, row
-from castviewer.project.editor import Editor
-from castviewer.project.records import Person
+from castviewer.project.cast import Cast
 
 
 class PeoplePanel(Panel):
@@ -22,16 +22,22 @@ class PeoplePanel(Panel):
         self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search the cast")
         self.search.setProperty("role", "search")
         self.search.addAction(icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition)
-        self.list = KeyedList("Cast", Entry.describe)
-        self.rows = PersonRow(self.list, document.thumbnails)
+        self.list = PeopleList(document.thumbnails)
+        self.rows = NamingRow(self.list, document)
         self.list.setItemDelegate(self.rows)
         self._count = Label(role="caption")
-        heading = row(Label("Cast", "title"), STRETCH, self._count)
-        self.setLayout(column(column(heading, self.search, margins=(16, 14, 16, 0), spacing=10), self.list))
+        self.totals = Label(role="caption", wrap=True)
+        self.tools = row(spacing=0)
+        self.bins = QWidget(visible=False)  # places to drop on, while something is dragged
+        heading = column(
+            row(Label("Cast", "title"), STRETCH, self._count, self.tools), self.search, margins=(16, 10, 16, 0)
+        )
+        self.setLayout(column(heading, self.list, self.bins, row(self.totals, margins=(16, 0, 16, 10))))
         self.setMinimumWidth(210)
         self.list.chosen.connect(document.select)
         self.list.doubleClicked.connect(self.rename)
-        self.rows.named.connect(self._name)
+        self.list.pressed.connect(lambda: document.select(document.selection.people))
+        self.rows.tabbed.connect(self._rename_next)
         self.rows.closeEditor.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
         self.search.textChanged.connect(self._refresh)
         keep_keys(self.search, Qt.Key.Key_Up, Qt.Key.Key_Down)
@@ -56,13 +62,17 @@ class PeoplePanel(Panel):
             self.list.scrollTo(index)
             self.list.edit(index)
 
-    def _name(self, person: Person, name: str) -> None:
-        session = self._document.session
+    def step(self, direction: int) -> bool:
+        """Choose the next or previous person, if there is one."""
+        listed, chosen = self.list.contents, self._document.selection.people
+        place = listed.rows[chosen[-1]] + direction if chosen and chosen[-1] in listed.rows else 0
+        if 0 <= place < len(listed.keys):
+            self._document.select([listed.keys[place]])
+        return 0 <= place < len(listed.keys)
 
-        def rename(edit: Editor) -> None:
-            edit.rename((successor(person, session.cast) or person).id, name)  # a scan may have regrouped meanwhile
-
-        self._document.edit(rename)
+    def _rename_next(self, direction: int) -> None:
+        if not QApplication.activeModalWidget() and self.step(direction):
+            self.rename()
 
     def _choose_first(self) -> None:
         self._document.select(self.list.contents.keys[:1])
@@ -75,15 +85,19 @@ class PeoplePanel(Panel):
     def _refresh(self) -> None:
         if self.is_renaming:  # rows must not move under a name being typed
             return
-        cast, wanted = self._document.cast, self.search.text().strip().casefold()
-        total = cast.duration or 1.0
-        entries = {
-            person.id: Entry(person, person.name, person.screen_time, person.screen_time / total, len(person.tracks))
-            for person in (*cast.people, *cast.objects)
-            if wanted in f"{person.name}\n{person.role}".casefold()
-        }
-        if cast.extras and wanted in "extras":
-            entries[EXTRAS] = Entry(None, "Extras", cast.extras_time, cast.extras_time / total, len(cast.extras))
+        cast, search = self._document.cast, self.search.text()
+        people, objects = (
+            {entry.person.id if entry.person else EXTRAS: entry for entry in entries if entry.matches(search)}
+            for entries in (
+                [Entry.of(each, cast) for each in (*self._document.people, *[None] * bool(cast.extras))],
+                [Entry.of(each, cast) for each in cast.objects],
+            )
+        )
+        for first in list(objects)[:1]:
+            objects[first] = objects[first]._replace(heading="Objects")
+        entries = people | objects
+        self.list.setUniformItemSizes(not objects)
+        self.totals.setText(_totals(cast))
         self._count.setText(counted(len(cast.people), "person", "people") if cast.people else "")
         self.list.empty = self._why_empty()
         self.list.show_items(entries, self._document.selection.people)
@@ -97,3 +111,12 @@ class PeoplePanel(Panel):
         if analysis.is_finished:
             return Empty("user", "No faces found", "Nobody's face could be seen in this film.")
         return Empty("user", "Nobody yet", "Resume the analysis from the File menu.")
+
+
+def _totals(cast: Cast) -> str:
+    """What the screen times are to be read against."""
+    length = sum(film.duration for film in cast.films.values())
+    figures = {"Length": length, "left out": length - cast.duration, "faces set aside": cast.extras_time}
+    return "  ·  ".join(
+        f"{words} {duration_text(time)}".replace(" ", "\xa0") for words, time in figures.items() if time > 0.05
+    )

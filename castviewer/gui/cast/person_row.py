@@ -2,25 +2,28 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractItemModel, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from castviewer.clock import duration_text
+from castviewer.gui.cast.name_field import NameField
 from castviewer.gui.look.icons import paint_icon
 from castviewer.gui.look.painting import RIGHT, SMOOTH, fill, inset, outline, paint_face, write
 from castviewer.gui.look.theme import colours, font, person_colour
 from castviewer.gui.look.wording import counted, share_text
+from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS
 from castviewer.gui.state.thumbnails import Thumbnails
 from castviewer.gui.widgets.keyed_list import Index, KeyedList
-from castviewer.gui.widgets.parts import keep_keys
-from castviewer.project.editor import MAX_NAME
+from castviewer.project.cast import Cast
 from castviewer.project.records import Person
 
 _HEIGHT = 62
+_HEADING = 36
 _PORTRAIT = 44
 _TEXT_LEFT = 74
+_TAB_WAYS: dict[int, int] = {Qt.Key.Key_Tab: 1, Qt.Key.Key_Backtab: -1}
 
 
 class Entry(NamedTuple):
@@ -29,10 +32,36 @@ class Entry(NamedTuple):
     seconds: float
     share: float  # of the films' length
     track_count: int
+    heading: str = ""  # of the section that it starts
+
+    @classmethod
+    def of(cls, person: Person | None, cast: Cast) -> "Entry":
+        name, seconds, tracks = (
+            (person.name, person.screen_time, person.tracks) if person else ("Extras", cast.extras_time, cast.extras)
+        )
+        return cls(person, name, seconds, seconds / (cast.duration or 1.0), len(tracks))
+
+    def matches(self, search: str) -> bool:
+        return search.strip().casefold() in f"{self.name}\n{self.person.role if self.person else ''}".casefold()
 
     def describe(self) -> str:
-        on_screen = f"{duration_text(self.seconds)} on screen ({share_text(self.share)})"
-        return f"{self.name}\n{on_screen}, in {counted(self.track_count, 'track')}"
+        person = self.person
+        lines = [
+            self.name + (", confirmed" if person and person.is_confirmed else ""),
+            person.role if person else "Faces that are set aside",
+            f"{duration_text(self.seconds)} visible ({share_text(self.share)}), {counted(self.track_count, 'track')}",
+            f"{duration_text(person.shot_time)} in shot" if person else "",
+        ]
+        return "\n".join(filter(None, lines))
+
+
+def paint_card(painter: QPainter, option: QStyleOptionViewItem, top: float = 0) -> None:
+    """A row's background when it is chosen or under the mouse, and its outline when it has the focus."""
+    look, card, state = colours(), QRectF(option.rect).adjusted(8, top + 1, -8, -1), option.state
+    if state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
+        fill(painter, card, look.chosen if state & QStyle.StateFlag.State_Selected else look.hover, 9)
+    if state & QStyle.StateFlag.State_HasFocus:
+        outline(painter, inset(card, 0.5), look.accent, 9)
 
 
 def paint_portrait(painter: QPainter, area: QRectF, person: Person | None, thumbnails: Thumbnails) -> None:
@@ -45,26 +74,30 @@ def paint_portrait(painter: QPainter, area: QRectF, person: Person | None, thumb
 
 
 class PersonRow(QStyledItemDelegate):
-    named = Signal(object, str)
-
     def __init__(self, view: KeyedList, thumbnails: Thumbnails) -> None:
         super().__init__(view)
         self._view = view
         self._thumbnails = thumbnails
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(120, _HEIGHT)
+        return QSize(120, _HEIGHT + _HEADING * bool(self._view.contents.item(index).heading))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry: Entry = self._view.contents.item(index)
         look, person, cell, state = colours(), entry.person, QRectF(option.rect), option.state
         painter.save()
         painter.setRenderHints(SMOOTH)
-        card, is_chosen = cell.adjusted(8, 1, -8, -1), state & QStyle.StateFlag.State_Selected
-        if is_chosen or state & QStyle.StateFlag.State_MouseOver:
-            fill(painter, card, look.chosen if is_chosen else look.hover, 9)
-        if state & QStyle.StateFlag.State_HasFocus:
-            outline(painter, inset(card, 0.5), look.accent, 9)
+        is_chosen = state & QStyle.StateFlag.State_Selected
+        if entry.heading:
+            write(
+                painter,
+                QRectF(16, cell.top() + 8, cell.width(), _HEADING - 8),
+                entry.heading,
+                look.text,
+                font(1.1, True),
+            )
+            cell.setTop(cell.top() + _HEADING)
+        paint_card(painter, option, cell.top() - option.rect.top())
         paint_portrait(painter, QRectF(18, cell.top() + 9, _PORTRAIT, _PORTRAIT), person, self._thumbnails)
         line = QRectF(_TEXT_LEFT, cell.top() + 8, cell.width() - _TEXT_LEFT - 20, 20)
         is_confirmed = bool(person and person.is_confirmed)
@@ -81,19 +114,40 @@ class PersonRow(QStyledItemDelegate):
         fill(painter, bar, person_colour(person.id if person else EXTRAS), 1.5)
         painter.restore()
 
+
+class NamingRow(PersonRow):
+    """A row whose name can be typed in place."""
+
+    named = Signal(object, str)
+    tabbed = Signal(int)
+
+    def __init__(self, view: KeyedList, document: Document) -> None:
+        super().__init__(view, document.thumbnails)
+        self._document = document
+
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        person = self._view.contents.item(index).person
-        editor = QLineEdit(person.name if person.is_named else "", parent, maxLength=MAX_NAME)
-        editor.setPlaceholderText("Name")
-        editor.setAccessibleName(f"Name of {person.name}")
-        keep_keys(editor, Qt.Key.Key_Up, Qt.Key.Key_Down)
-        return editor
+        field = NameField(parent, self._view.contents.item(index).person, self._document.cast)
+        field.completer().activated.connect(lambda: self._finish(field), Qt.ConnectionType.QueuedConnection)
+        return field
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Tab saves the name and goes on to the next person's."""
+        way = _TAB_WAYS.get(event.key()) if isinstance(event, QKeyEvent) else None
+        if way and event.type() == QEvent.Type.KeyPress and isinstance(watched, NameField):
+            self._finish(watched)
+            self.tabbed.emit(way)
+            return True
+        return super().eventFilter(watched, event)
+
+    def _finish(self, field: NameField) -> None:
+        self.commitData.emit(field)
+        self.closeEditor.emit(field)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         """The editor is filled once, when it is made."""
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        editor.setGeometry(option.rect.adjusted(_TEXT_LEFT - 4, 8, -14, -8))
+        editor.setGeometry(option.rect.adjusted(_TEXT_LEFT - 4, option.rect.height() - _HEIGHT + 8, -14, -8))
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, QLineEdit)

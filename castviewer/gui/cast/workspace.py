@@ -6,8 +6,16 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from castviewer.gui.cast.drops import accept_drops
+from castviewer.gui.cast.edit_commands import add_edit_commands
+from castviewer.gui.cast.fixes import Fixes
 from castviewer.gui.cast.gallery_panel import GalleryPanel
+from castviewer.gui.cast.history_panel import HistoryPanel
 from castviewer.gui.cast.people_panel import PeoplePanel
+from castviewer.gui.cast.ranges import Ranges
+from castviewer.gui.cast.reel import Reel
+from castviewer.gui.cast.side_panel import SidePanel
+from castviewer.gui.cast.together_panel import TogetherPanel
 from castviewer.gui.player.player import Player
 from castviewer.gui.player.screen import SelectTool
 from castviewer.gui.timeline.timeline import Timeline
@@ -31,13 +39,21 @@ class CastWorkspace(QWidget):
         self.player.view.tools.append(SelectTool())
         self.timeline = Timeline(document, window.commands)
         self.gallery = GalleryPanel(document)
+        self.together = TogetherPanel(document, self.timeline, Reel(self.player.playback))
+        self.history = HistoryPanel(document)
+        self.side = SidePanel(window.commands, self.gallery, self.together, self.history)
+        self.ranges = Ranges(document, self.timeline, window.commands)
+        self.fixes = Fixes(self, document, self.gallery)
+        self.people.rows.named.connect(self.fixes.rename)
+        accept_drops(document, self.fixes, self.people, self.gallery)
         down, across, stored = Qt.Orientation.Vertical, Qt.Orientation.Horizontal, window.preferences
         middle = splitter("cast-middle", down, {self.player: 420, self.timeline: 210}, self.player, stored)
         self.setLayout(
-            column(splitter("cast", across, {self.people: 256, middle: 700, self.gallery: 316}, middle, stored))
+            column(splitter("cast", across, {self.people: 256, middle: 700, self.side: 316}, middle, stored))
         )
         self.setFocusProxy(self.player)
         self._add_commands()
+        self._add_list_commands()
         for context, widget, surface in (
             ("people", self.people.list, self.people.list.viewport()),
             ("tracks", self.gallery.tiles, self.gallery.tiles.viewport()),
@@ -64,10 +80,11 @@ class CastWorkspace(QWidget):
             enabled=lambda: len(document.selection.persons(document.cast)) == 1,
             contexts=["people", "player"],
         )
+        fixing = add_edit_commands(self, self._commands, document, self.fixes)
         self.people.list.activated.connect(self.people.rename)
         add("People/find", "Search the Cast", self._search, QKeySequence.StandardKey.Find)
-        add("People/find", "Previous Person", partial(self._step_person, -1), "Alt+Up")
-        add("People/find", "Next Person", partial(self._step_person, 1), "Alt+Down")
+        add("People/find", "Previous Person", partial(self.people.step, -1), "Alt+Up")
+        add("People/find", "Next Person", partial(self.people.step, 1), "Alt+Down")
         add(
             "Edit/selection",
             "Select Nobody",
@@ -88,10 +105,32 @@ class CastWorkspace(QWidget):
             contexts=["player"],
         )
         self.player.tools.addWidget(tool_button(boxes))
-        self.gallery.tools.addWidget(tool_button(rename, 16, labelled=True))
+        for action in (rename, *fixing):
+            self.gallery.tools.addWidget(tool_button(action))
         self.gallery.tools.addStretch()
-        self.gallery.tools.addWidget(tool_button(earlier))
-        self.gallery.tools.addWidget(tool_button(later))
+        for action in (earlier, later):
+            self.gallery.steps.addWidget(tool_button(action))
+
+    def _add_list_commands(self) -> None:
+        document, add = self._document, partial(self._commands.add, owner=self)
+        add("People/find", "Switch Between Cast List and Gallery", self._switch_list, "F6")
+        add("Edit/selection", "Deselect Tracks and Range", self._let_go, "Escape")
+        add("View/panels", "Sort the Gallery Another Way", self._next_sort, "Shift+G")
+        add(
+            "View/panels",
+            "Open or Close the Track",
+            self.gallery.tiles.toggle_open,
+            enabled=lambda: document.selection.tracks,
+            contexts=["tracks"],
+        )
+        sort = add(
+            "People/find",
+            "Sort by Screen Time",
+            document.sort_people,
+            icon="sort-descending",
+            enabled=lambda: document.people != list(document.cast.people),
+        )
+        self.people.tools.addWidget(tool_button(sort, 16))
 
     def _pop_up(self, context: str, surface: QWidget, point: QPoint) -> None:
         self._commands.pop_up(context, surface.mapToGlobal(point))
@@ -105,11 +144,24 @@ class CastWorkspace(QWidget):
         view.only = frozenset() if view.only is None else None
         view.update()
 
-    def _step_person(self, direction: int) -> None:
-        listed, chosen = self.people.list.contents, self._document.selection.people
-        place = listed.rows[chosen[-1]] + direction if chosen and chosen[-1] in listed.rows else 0
-        if 0 <= place < len(listed.keys):
-            self._document.select([listed.keys[place]])
+    def _switch_list(self) -> None:
+        """Between the cast list, where edits are of whole people, and the gallery, where they are of tracks."""
+        document, tiles = self._document, self.gallery.tiles
+        if self.people.list.hasFocus() and tiles.tracks:
+            self.side.show_panel(self.gallery)
+            if not document.selection.tracks:
+                tiles.setCurrentIndex(tiles.contents.index(0))
+        else:
+            document.select(document.selection.people)
+            self.people.list.setFocus()
+
+    def _let_go(self) -> None:
+        self.ranges.mark()
+        self._document.select(self._document.selection.people)
+
+    def _next_sort(self) -> None:
+        sort = self.gallery.sort
+        sort.setCurrentIndex((sort.currentIndex() + 1) % sort.count())
 
     def _step_appearance(self, direction: int) -> None:
         document, playhead = self._document, self._document.playhead

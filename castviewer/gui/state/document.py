@@ -9,6 +9,7 @@ from castviewer.api import Session
 from castviewer.gui.state.analysis import Analysis
 from castviewer.gui.state.jobs import Jobs
 from castviewer.gui.state.notices import Notices
+from castviewer.gui.state.order import steady_order
 from castviewer.gui.state.playhead import Playhead
 from castviewer.gui.state.preferences import Preferences
 from castviewer.gui.state.selection import Selection, owner
@@ -25,6 +26,7 @@ class Document(QObject):
     """Use it on the window's thread only. `session` may block, so call that from `edit`, `jobs` or a worker.
 
     cast        the latest snapshot; `cast_changed` follows each new one
+    people      the cast's people as listed: by screen time, but edits do not reorder them
     selection   the one choice of people and tracks; change it with `select`
     playhead    the current film and time
     jobs        long work, with progress and cancel
@@ -43,6 +45,7 @@ class Document(QObject):
         super().__init__(notices)
         self.session = session
         self.cast = cast
+        self.people = list(cast.people)
         self.notices = notices
         self.preferences = preferences
         self.selection = Selection()
@@ -75,6 +78,10 @@ class Document(QObject):
         if selection != self.selection:
             self.selection = selection
             self.selection_changed.emit()
+
+    def sort_people(self) -> None:
+        self.people = list(self.cast.people)
+        self.cast_changed.emit()
 
     def show_track(self, track: Track) -> None:
         """Move the playhead to the face that stands for the track."""
@@ -138,6 +145,8 @@ class Document(QObject):
         if cast is old:
             return
         self.cast = cast
+        is_analysed_anew = self.analysis.is_running or not cast.history.done
+        self.people = list(cast.people) if is_analysed_anew else steady_order(self.people, cast.people)
         self.selection = selected.carried(old, cast)
         if _lost_a_scan(old, cast):
             self.thumbnails.clear()

@@ -13,11 +13,12 @@ from castviewer.gui.look.theme import colours, font, person_colour
 from castviewer.gui.state.selection import EXTRAS, Selection
 from castviewer.gui.timeline.scale import Scale
 from castviewer.project.cast import Cast
-from castviewer.project.records import Film, Span, Track
+from castviewer.project.records import Film, Person, Span, Track
 
 RULER = 32
 LANE = 24
 NAMES = 132
+_NARROWEST_WORDS = 24
 _FEWEST_PIXELS_A_CUT = 9  # closer lines would hide the lanes
 
 
@@ -27,8 +28,8 @@ class Lane(NamedTuple):
     tracks: Sequence[Track]  # in every film
 
 
-def lanes_of(cast: Cast, film: int) -> list[Lane]:
-    everyone = [Lane(person.id, person.name, person.tracks) for person in (*cast.people, *cast.objects)]
+def lanes_of(cast: Cast, people: Sequence[Person], film: int) -> list[Lane]:
+    everyone = [Lane(person.id, person.name, person.tracks) for person in (*people, *cast.objects)]
     everyone.append(Lane(EXTRAS, "Extras", cast.extras))
     return [lane for lane in everyone if any(track.film == film for track in lane.tracks)]
 
@@ -60,6 +61,18 @@ def paint_backdrop(painter: QPainter, scale: Scale, film: Film, left_out: Sequen
     hatching = QBrush(QColor(look.line), Qt.BrushStyle.BDiagPattern)
     for left, right in scale.bars(np.array(holes).reshape(-1, 2)):
         painter.fillRect(QRectF(left, RULER, right - left, height), hatching)
+
+
+def paint_band(painter: QPainter, scale: Scale, spans: Sequence[Span], height: int, words: str = "") -> None:
+    """Pick out stretches with a bar on the ruler and a wash below it. With `words`, they are greyed and named."""
+    look = colours()
+    wash = QColor(look.panel if words else look.accent)
+    wash.setAlpha(150 if words else 40)
+    for left, right in scale.bars(np.array(spans).reshape(-1, 2)):
+        painter.fillRect(QRectF(left, RULER, right - left, height), wash)
+        painter.fillRect(QRectF(left, RULER - 4, right - left, 4), QColor(look.faint if words else look.accent))
+        if right - left > _NARROWEST_WORDS:
+            write(painter, QRectF(left + 4, RULER + 4, right - left - 4, LANE), words, look.text, font(0.82, True))
 
 
 def paint_ruler(painter: QPainter, scale: Scale, film: Film, width: int) -> None:

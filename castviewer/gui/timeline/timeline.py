@@ -1,8 +1,9 @@
 """The timeline: it zooms and scrolls, a click seeks, and a click on a name or bar chooses it."""
 
+from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
@@ -10,9 +11,20 @@ from castviewer.gui.commands import Commands
 from castviewer.gui.look.painting import SMOOTH, fill
 from castviewer.gui.look.theme import colours
 from castviewer.gui.state.document import Document
-from castviewer.gui.timeline.lanes import LANE, NAMES, RULER, Lane, lanes_of, paint_backdrop, paint_lane, paint_ruler
+from castviewer.gui.timeline.lanes import (
+    LANE,
+    NAMES,
+    RULER,
+    Lane,
+    lanes_of,
+    paint_backdrop,
+    paint_band,
+    paint_lane,
+    paint_ruler,
+)
 from castviewer.gui.timeline.scale import Scale
 from castviewer.gui.widgets.parts import STRETCH, row, tool_button
+from castviewer.project.records import Span
 
 _ZOOM_STEP = 1.6
 _WHEEL_NOTCH = 120
@@ -20,6 +32,8 @@ _MILLISECONDS = 1000
 
 
 class Timeline(QAbstractScrollArea):
+    range_dragged = Signal(object)  # the span that a drag with Shift has reached
+
     def __init__(self, document: Document, commands: Commands) -> None:
         super().__init__()
         self.scale = Scale(left=NAMES)
@@ -29,6 +43,8 @@ class Timeline(QAbstractScrollArea):
         self._picture: QPixmap | None = None  # all but the playhead, which moves far more often
         self._playhead_x = 0
         self._is_scrubbing = False
+        self._range_from: float | None = None
+        self._bands: dict[str, Mapping[int, Sequence[Span]]] = {}
         self.setProperty("role", "panel")
         self.setAccessibleName("Timeline")
         self.setMinimumHeight(RULER + 3 * LANE)
@@ -47,6 +63,11 @@ class Timeline(QAbstractScrollArea):
     def zoom(self, factor: float, about: float | None = None) -> None:
         self.scale.zoom(factor, self._document.playhead.time if about is None else about)
         self._rescale()
+
+    def show_band(self, name: str, spans: Mapping[int, Sequence[Span]]) -> None:
+        """Pick out these stretches, by film, in place of the last ones of that name."""
+        self._bands[name] = spans
+        self._redraw()
 
     def lane_top(self, place: int) -> int:
         return RULER + 4 + place * LANE - self.verticalScrollBar().value()
@@ -92,13 +113,17 @@ class Timeline(QAbstractScrollArea):
                 document.select([lane.person])
             return
         self._is_scrubbing = event.button() == Qt.MouseButton.LeftButton
+        self._range_from = time if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else None
         if lane and (under := [t.id for t in lane.tracks if t.film == self._film and t.covers(time)]):
             document.select(tracks=under[:1])
         document.playhead.seek(time)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._is_scrubbing:
-            self._document.playhead.seek(self.scale.time(event.position().x()))
+            time = self.scale.time(event.position().x())
+            self._document.playhead.seek(time)
+            if self._range_from is not None:
+                self.range_dragged.emit((min(time, self._range_from), max(time, self._range_from)))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._is_scrubbing = False
@@ -122,7 +147,7 @@ class Timeline(QAbstractScrollArea):
         if film and film.id != self._film:
             self._film = film.id
             self.scale = Scale(film.duration, 0.0, film.duration, NAMES)
-        self.lanes = lanes_of(self._document.cast, self._film)
+        self.lanes = lanes_of(self._document.cast, self._document.people, self._film)
         self._rescale()
 
     def _rescale(self) -> None:
@@ -179,4 +204,7 @@ class Timeline(QAbstractScrollArea):
                     paint_lane(painter, self.scale, film.id, lane, self.lane_top(place), document.selection)
                 painter.setRenderHints(SMOOTH, False)
                 paint_ruler(painter, self.scale, film, size.width())
+                paint_band(painter, self.scale, left_out, size.height(), "Left out")
+                for spans in self._bands.values():
+                    paint_band(painter, self.scale, spans.get(film.id, ()), size.height())
         return picture

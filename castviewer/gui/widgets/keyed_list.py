@@ -25,6 +25,7 @@ from castviewer.gui.widgets.parts import ARROW_KEYS, keep_keys
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+_FLAGS |= Qt.ItemFlag.ItemIsDragEnabled
 
 
 class KeyedModel(QAbstractListModel):

@@ -1,0 +1,107 @@
+"""The commands that fix the cast, for the menus, the keyboard and the gallery's buttons."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from castviewer.gui.cast.fixes import Fixes
+from castviewer.gui.cast.questions import CastListQuestion, DetailsQuestion, HideExtrasQuestion
+from castviewer.gui.commands import Commands
+from castviewer.gui.look.wording import counted
+from castviewer.gui.state.document import Document
+from castviewer.gui.state.selection import EXTRAS
+from castviewer.project.editor import Editor
+
+_ANYWHERE = ("people", "tracks", "player")
+_ON_TRACKS = ("tracks", "player")
+
+
+def add_edit_commands(workspace: QWidget, commands: Commands, document: Document, fixes: Fixes) -> list[QAction]:
+    """Gives those that deserve a button."""
+
+    def chosen() -> Collection[int]:
+        return document.selection.tracks
+
+    def subject() -> str:
+        """What an edit of tracks would act on."""
+        people = document.selection.people
+        if chosen() or not people:
+            return counted(len(chosen()), "Track") if len(chosen()) > 1 else "Track"
+        return "Extras" if people == (EXTRAS,) else "Person" if len(people) == 1 else f"{len(people)} People"
+
+    def on_tracks(act: Callable[[list[int]], None]) -> Callable[[], None]:
+        return lambda: act([track.id for track in fixes.tracks()])
+
+    def one_person() -> bool:
+        return len(document.selection.people) == len(fixes.people) == 1
+
+    def can_split() -> bool:
+        return one_person() and len(fixes.people[0].tracks) > 1
+
+    name = partial(commands.add, "People/name", owner=workspace)
+    name(
+        "Role and Notes…",
+        lambda: DetailsQuestion(workspace, document, fixes.people[0]),
+        "Shift+F2",
+        enabled=one_person,
+        contexts=["people"],
+    )
+    name(
+        "Use as Portrait",
+        fixes.choose_shown_portrait,
+        "P",
+        enabled=lambda: len(chosen()) == 1 and one_person(),
+        contexts=_ON_TRACKS,
+    )
+    name("Cast List…", lambda: CastListQuestion(workspace, document), "Ctrl+Shift+V")
+
+    people = partial(commands.add, "People/edit", owner=workspace, enabled=lambda: fixes.people, contexts=["people"])
+    merge = people(
+        lambda: f"Merge {len(fixes.people)} People" if len(fixes.people) > 1 else "Merge With…",
+        fixes.merge_chosen,
+        "M",
+        "arrows-in",
+    )
+    compare = people(
+        "Compare Side by Side…", fixes.compare, "Shift+C", "columns", enabled=lambda: len(fixes.people) in (1, 2)
+    )
+    propose = people("Propose a Split…", fixes.propose_split, "Shift+S", "arrows-out", enabled=can_split)
+    people(
+        "Hide Minor People…",
+        lambda: HideExtrasQuestion(workspace, document),
+        "Shift+E",
+        enabled=lambda: document.cast.people,
+    )
+
+    tracks = partial(
+        commands.add, "People/tracks", owner=workspace, enabled=lambda: document.selection.people, contexts=_ANYWHERE
+    )
+    confirm = tracks(lambda: f"Confirm {subject()}", fixes.confirm, "C", "check-circle")
+    move = tracks(lambda: f"Move {subject()} To…", fixes.move_chosen, "V", "arrow-square-right", contexts=_ON_TRACKS)
+    tracks(
+        "Split Off as a New Person",
+        on_tracks(partial(fixes.move, person=None)),
+        "S",
+        enabled=chosen,
+        contexts=_ON_TRACKS,
+    )
+    tracks("Not This Person", fixes.reject, "X", enabled=lambda: chosen() and one_person(), contexts=_ON_TRACKS)
+    tracks(
+        lambda: f"Move {subject()} to Extras",
+        on_tracks(partial(fixes.move, person=EXTRAS)),
+        "E",
+        enabled=lambda: fixes.people and fixes.people[0].tracks[0].origin != "object",
+    )
+    not_a_face = tracks(
+        "Not a Face", on_tracks(partial(fixes.take_away, Editor.not_a_face)), ["Delete", "Backspace"], "prohibit"
+    )
+    tracks(
+        "Cut Track at Playhead",
+        fixes.cut,
+        "Ctrl+K",
+        enabled=lambda: document.cast.tracks,
+        contexts=["player", "timeline"],
+    )
+    return [merge, propose, compare, move, confirm, not_a_face]

@@ -1,0 +1,137 @@
+"""Small questions: a shared frame, a role and notes, hiding extras, and the cast list."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import (
+    QDoubleSpinBox,
+    QFileDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from castviewer.clock import duration_text
+from castviewer.errors import CastviewerError
+from castviewer.gui.cast.dialog import Question
+from castviewer.gui.look.wording import counted
+from castviewer.gui.player.player import Player
+from castviewer.gui.state.document import Document
+from castviewer.gui.widgets.parts import STRETCH, Label, button, column, named, row
+from castviewer.project.credits import parse_credits, read_list
+from castviewer.project.editor import MAX_NAME, SharedFrameError
+from castviewer.project.records import Person
+
+_USUAL_MINOR_SECONDS = 3.0
+_PREVIEWED = 500
+
+
+class SharedFrameQuestion(Question):
+    """Shows the frame. Enter keeps them apart, as that is nearly always right."""
+
+    def __init__(self, parent: QWidget, document: Document, error: SharedFrameError, force: Callable[[], None]) -> None:
+        advice = "Two faces in one frame are usually two people, unless one is in a mirror, a photo or a split screen."
+        super().__init__(parent, str(error), advice, "Leave Them Apart")
+        self.player = Player(document)
+        self.player.view.only = frozenset(track.id for track in error.frame.tracks)
+        self.player.playhead.seek(error.frame.time, error.frame.film)
+        anyway = button("They Are One Person", self.accept)
+        anyway.clicked.connect(lambda: force())
+        self.choices.addWidget(anyway)
+        self.cancel.hide()
+        self.show_parts(self.player, focus=self.yes, width=720, height=540)
+
+
+class DetailsQuestion(Question):
+    def __init__(self, parent: QWidget, document: Document, person: Person) -> None:
+        super().__init__(parent, person.name, "The role shows beside the name. Both go into exports.", "Save")
+        role = named(QLineEdit(person.role, maxLength=MAX_NAME), "Role")
+        notes = named(QPlainTextEdit(plainText=person.notes, tabChangesFocus=True), "Notes")
+
+        def save() -> None:
+            texts = role.text(), notes.toPlainText()
+            document.edit(lambda edit: edit.describe(person.id, *texts))
+
+        self.accepted.connect(save)
+        self.show_parts(Label("Role", "heading"), role, Label("Notes", "heading"), notes, focus=role, width=460)
+
+
+class HideExtrasQuestion(Question):
+    def __init__(self, parent: QWidget, document: Document) -> None:
+        advice = "Their tracks move to Extras. People whom you have named or confirmed stay."
+        super().__init__(parent, "Hide Minor People", advice, "Hide")
+        self._document = document
+        self.seconds = named(QDoubleSpinBox(suffix=" s", decimals=1, minimum=0.1, maximum=36_000), "Screen time")
+        self.seconds.setValue(_USUAL_MINOR_SECONDS)
+        self._effect = Label()
+        self.seconds.valueChanged.connect(self._preview)
+        self.accepted.connect(self._hide)
+        self._preview()
+        limit = row(Label("Everyone visible for less than"), self.seconds, STRETCH)
+        self.show_parts(limit, self._effect, focus=self.seconds, width=460)
+        self.seconds.selectAll()
+
+    def _preview(self) -> None:
+        cast = self._document.cast
+        minor = cast.minor_people(self.seconds.value())
+        seconds = duration_text(sum(person.screen_time for person in minor))
+        self._effect.setText(
+            f"That is {len(minor):,} of {counted(len(cast.people), 'person', 'people')}, with {seconds}."
+        )
+        self.yes.setEnabled(bool(minor))
+
+    def _hide(self) -> None:
+        under = self.seconds.value()
+        self._document.edit(lambda edit: edit.hide_extras(under))
+
+
+class CastListQuestion(Question):
+    """The text, beside what is read from it."""
+
+    def __init__(self, parent: QWidget, document: Document) -> None:
+        advice = "Paste a list or open a file. Names are then completed as you type, and bring their roles."
+        super().__init__(parent, "Cast List", advice, "Use This List")
+        self._document = document
+        self.text = named(QPlainTextEdit(tabChangesFocus=True), "Cast list")
+        self.text.setPlaceholderText("Actor ... Role\nActor as Role\nor rows from a spreadsheet")
+        self.table = named(QTreeWidget(rootIsDecorated=False), "Names and roles")
+        self.table.setHeaderLabels(["Name", "Role"])
+        self.table.setColumnWidth(0, 170)
+        self.verdict = Label(role="caption", wrap=True)
+        self.choices.addWidget(button("Open a File…", self._browse))
+        self.text.textChanged.connect(self._preview)
+        self.text.setPlainText(
+            "".join(f"{name} ... {role}\n" if role else f"{name}\n" for name, role in document.cast.credits)
+        )
+        self.accepted.connect(self._keep)
+        self.yes.setShortcut("Ctrl+Return")
+        self.show_parts(column(row(self.text, self.table), self.verdict), focus=self.text, width=780, height=480)
+
+    def load(self, path: Path) -> None:
+        try:
+            self.text.setPlainText(read_list(path))
+        except CastviewerError as error:
+            self.verdict.setText(str(error))
+
+    def _browse(self) -> None:
+        kinds = "Cast lists (*.txt *.csv *.tsv);;All files (*)"
+        if file := QFileDialog.getOpenFileName(self, "Open a Cast List", filter=kinds)[0]:
+            self.load(Path(file))
+
+    def _preview(self) -> None:
+        self.table.clear()
+        try:
+            credits = parse_credits(self.text.toPlainText())
+        except CastviewerError as error:
+            self.verdict.setText(str(error))
+            self.yes.setEnabled(False)
+            return
+        self.table.addTopLevelItems([QTreeWidgetItem(list(credit)) for credit in credits[:_PREVIEWED]])
+        self.verdict.setText(counted(len(credits), "name"))
+        self.yes.setEnabled(True)
+
+    def _keep(self) -> None:
+        text = self.text.toPlainText()
+        self._document.edit(lambda edit: edit.set_cast_list(text))

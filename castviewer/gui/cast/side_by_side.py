@@ -1,0 +1,107 @@
+"""Two galleries side by side: two people to compare, or a split to look over."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from castviewer.clock import duration_text
+from castviewer.gui.cast.dialog import Question
+from castviewer.gui.cast.dragging import Cargo, Drop, DropTarget
+from castviewer.gui.cast.tiles import Tiles
+from castviewer.gui.look.wording import counted
+from castviewer.gui.state.document import Document
+from castviewer.gui.widgets.empty import Empty
+from castviewer.gui.widgets.parts import Label, Panel, ShortLabel, column, row
+from castviewer.project.company import time_together
+from castviewer.project.records import Person, Track
+
+_HOW_TO_MOVE = "Drag a tile across, double-click it or press Space to move it to the other side."
+
+
+class _SideBySide(Question):
+    """`move_to(side, tracks)` is called when the user sends tracks across."""
+
+    def __init__(
+        self, parent: QWidget, document: Document, title: str, yes: str, move_to: Callable[[int, frozenset[int]], None]
+    ) -> None:
+        super().__init__(parent, title, _HOW_TO_MOVE, yes)
+        self._document = document
+        self._move_to = move_to
+        self.sides = Tiles(document, "Left side"), Tiles(document, "Right side")
+        self._headings = [(ShortLabel(role="heading"), Label(role="caption")) for _ in self.sides]
+        panels = []
+        for side, (tiles, (name, facts)) in enumerate(zip(self.sides, self._headings, strict=True)):
+            tiles.empty = Empty("squares-four", "No tracks")
+            tiles.doubleClicked.connect(partial(self._send_across, side))
+            across = QShortcut(QKeySequence("Space"), tiles, context=Qt.ShortcutContext.WidgetShortcut)
+            across.activated.connect(partial(self._send_across, side))
+            DropTarget(tiles.viewport(), partial(self._offer, side))
+            heading = row(name, facts, margins=(15, 10, 15, 0))
+            heading.setStretch(0, 1)
+            panels.append(Panel(column(heading, tiles, spacing=4)))
+        self.show_parts(row(*panels, spacing=12), focus=self.sides[1], width=1040, height=640)
+
+    def _show_side(self, side: int, title: str, tracks: Collection[Track]) -> None:
+        name, facts = self._headings[side]
+        name.setText(title)
+        facts.setText(f"{counted(len(tracks), 'track')}  ·  {duration_text(sum(t.duration for t in tracks))}")
+        self.sides[side].setAccessibleName(title)
+        self.sides[side].show_tracks(tracks)
+
+    def _send_across(self, side: int, *_: object) -> None:
+        if tracks := self.sides[side].chosen_tracks:
+            self._move_to(1 - side, tracks)
+
+    def _offer(self, side: int, cargo: Cargo, _point: QPoint) -> Drop | None:
+        is_here = any(track.id in cargo.selection.tracks for track in self.sides[side].tracks)
+        return None if is_here else partial(self._move_to, side, cargo.selection.tracks)
+
+
+class Comparison(_SideBySide):
+    """Accepting it means that they are one person. Tracks sent across go to `move(tracks, person)` at once."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        document: Document,
+        title: str,
+        pair: tuple[Person, Person],
+        move: Callable[[Collection[int], int], object],
+    ) -> None:
+        def move_to(side: int, tracks: frozenset[int]) -> None:
+            move(tracks, pair[side].id)
+
+        super().__init__(parent, document, title, "Merge", move_to)
+        self._pair = pair
+        document.cast_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        cast = self._document.cast
+        people = [cast.find_person(person.id) for person in self._pair]
+        for side, person in enumerate(people):
+            self._show_side(side, self._pair[side].name, person.tracks if person else ())
+        seconds = sum(time_together(cast, filter(None, people)).values())
+        fact = f"They share the screen for {duration_text(seconds)}." if seconds else "They never share a frame."
+        self.advice.setText(f"{fact} {_HOW_TO_MOVE}")
+        self.yes.setEnabled(all(people))
+
+
+class SplitProposal(_SideBySide):
+    """Nothing changes until it is accepted. `leaving` is then the tracks to split off."""
+
+    def __init__(self, parent: QWidget, document: Document, person: Person, leaving: Collection[int]) -> None:
+        super().__init__(parent, document, f"Split {person.name} in two?", "Split", self._regroup)
+        self._person = person
+        self.leaving: frozenset[int] = frozenset()
+        self._regroup(1, frozenset(leaving))
+
+    def _regroup(self, side: int, tracks: frozenset[int]) -> None:
+        self.leaving = self.leaving | tracks if side else self.leaving - tracks
+        person = self._person
+        self._show_side(0, person.name, [track for track in person.tracks if track.id not in self.leaving])
+        self._show_side(1, "A new person", [track for track in person.tracks if track.id in self.leaving])
+        self.yes.setEnabled(0 < len(self.leaving) < len(person.tracks))
