@@ -36,6 +36,10 @@ class Faces:
         pooling, weight = pooling_matrix(labels, self.weight, int(labels.max()) + 1)
         return Faces(pooling @ self.means, weight, pooling @ self.murk, pooling @ self.doubt, self.strangers)
 
+    def known(self, weights: Weights) -> np.ndarray:
+        """0 to 1: how well the look is known. Many murky faces err alike, so they never add up to a clear one."""
+        return self.weight / (self.weight + weights.half_known) * (1 - weights.murk_limit * self.murk)
+
     def sides(self, weights: Weights) -> tuple[np.ndarray, np.ndarray]:
         """Two sets of vectors. One row's first, dotted with another's second, is their likeness: about 0 for
         strangers and 1 for one and the same face, whatever the embedder's own range."""

@@ -5,7 +5,7 @@ import numpy as np
 from castviewer.people.auto.cues import Cues
 
 _FULL_SECONDS = 2.0  # less time on screen than this counts against a group, and more counts for it
-_MOST_TIME_GAIN = 1.4
+_MOST_TIME_GAIN = 1.15
 _POOREST_FILM = 0.25  # even in a film of nothing better, worse faces are no cast
 
 

@@ -77,7 +77,7 @@ def face_odds(
 ) -> np.ndarray:
     """The more is known of both faces, the more alike one person's are, and the more their likeness counts."""
     weight, other_weight = faces.weight[rows], others.weight[other_rows]
-    known = weight / (weight + weights.half_known) * other_weight / (other_weight + weights.half_known)
+    known = faces.known(weights)[rows] * others.known(weights)[other_rows]
     bar = weights.murky_bar + (weights.clear_bar - weights.murky_bar) * known
     prior = weights.crowd * np.log2(1 + np.minimum(np.maximum(weight, other_weight), _LEAD_WEIGHT)) - weights.caution
     doubt = np.maximum(faces.doubt[rows], others.doubt[other_rows])

@@ -13,6 +13,7 @@ class Weights:
     murky_bar: float  # and when one of them is murky
     murk_likeness: float  # how alike two wholly murky faces look, whoever they are
     half_known: float  # how many clear faces make a person's look half known
+    murk_limit: float  # how much of that can never be known from murky faces
     caution: float  # against any merge
     sharing: float  # 1 if all of a group's links say only as much as one
     crowd: float  # per doubling of the larger group: a face is more often a lead's than a newcomer's
@@ -33,7 +34,8 @@ WITH_MODEL = Weights(
     clear_bar=0.43,
     murky_bar=0.06,
     murk_likeness=0.15,
-    half_known=0.8,
+    half_known=0.5,
+    murk_limit=0.8,
     caution=2.3,
     sharing=0.75,
     crowd=0.35,
@@ -46,25 +48,26 @@ WITH_MODEL = Weights(
     same_place=4.5,
     doubtful_score=0.55,
     sure_score=0.9,
-    listing=0.54,
+    listing=0.59,
 )
 BUILT_IN = Weights(
-    face=10,
-    clear_bar=0.2,
-    murky_bar=0.1,
+    face=7,
+    clear_bar=0.16,
+    murky_bar=0.03,
     murk_likeness=0.0,
     half_known=0.6,
+    murk_limit=0.0,
     caution=2.5,
     sharing=0.7,
     crowd=0.1,
     match=15,
-    match_bar=0.12,
+    match_bar=0.08,
     colours=2.1,
     layout=0.5,
     context_bar=1,
     scene_fade=0.3,
-    same_place=4.5,
+    same_place=6,
     doubtful_score=0.3,
     sure_score=0.8,
-    listing=0.35,
+    listing=0.28,
 )
