@@ -14,6 +14,8 @@ _CLEAR_QUALITY = 0.75
 _SAMPLE = 400  # tracks, whose pairs show how alike strangers are
 _SAMPLE_FACES = 2000
 _USUAL_RESEMBLANCE = 0.8  # of a poor but real face to the sure ones, beside theirs to each other
+_SURE_MARGIN = 0.07
+_IMAGINED = 2
 _SURE_LIKENESS = 0.42
 _RESEMBLANCE_GAIN = 1.2
 _CENTRING = 0.82  # the film's mean face is partly its lead's, so not all of it is taken out
@@ -112,13 +114,13 @@ class FaceCue:
 
 def _checked(scores: np.ndarray, means: np.ndarray, weights: Weights) -> np.ndarray:
     """Cascades also fire on lamps and collars. Those look less like the film's sure faces than real ones do."""
-    sure = scores >= weights.sure_score
-    if not sure.any():
-        return scores + _RESEMBLANCE_GAIN * (0.7 - _USUAL_RESEMBLANCE)
+    sure = scores >= weights.sure_score - _SURE_MARGIN
     count = sure.sum()
-    # Each track against the sure ones but itself, and one more as typical as any, in case they are few.
-    resemblance = (means @ means[sure].sum(axis=0) - sure + _SURE_LIKENESS * 0.8) / (count - sure + 1)
+    # Each track against the sure ones but itself, and a few imagined ones, in case there are hardly any.
+    likeness = means @ means[sure].sum(axis=0) - sure
+    resemblance = (likeness + _IMAGINED * _SURE_LIKENESS * (_USUAL_RESEMBLANCE - 0.1)) / (count - sure + _IMAGINED)
     usual = (resemblance[sure].sum() + _SURE_LIKENESS) / (count + 1)
-    return scores + _RESEMBLANCE_GAIN * np.minimum(
-        resemblance / min(usual, 1.2 * _SURE_LIKENESS) - _USUAL_RESEMBLANCE, 0.2
-    )
+    change = _RESEMBLANCE_GAIN * (resemblance / min(usual, 1.2 * _SURE_LIKENESS) - _USUAL_RESEMBLANCE)
+    # A high score stands by itself: somebody may look unlike everybody else.
+    unsure = np.clip((weights.sure_score - scores) / (2 * _SURE_MARGIN), 0, 1)
+    return scores + unsure * np.clip(change, -0.3, 0.25)
