@@ -1,0 +1,173 @@
+"""How right the first cast list is, by ../shared/tools/score.py.
+
+python -m benchmarks.accuracy [methods] [cues] [scale] [confidence] [parts] [extremes]
+"""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from unittest import mock
+
+import numpy as np
+
+from benchmarks import footage
+from benchmarks.films import FILMS, MODELS, exported, labels, scanned, score, scorer
+from castviewer.api import Session
+from castviewer.people import auto
+from castviewer.people.auto import weights
+from castviewer.people.methods import METHODS
+from castviewer.project.tracks import describe_face, read_descriptions
+
+Scores = dict[str, float]
+_HEADER = (
+    "| | " + " | ".join([*FILMS, "mean `cast`", "lowest `precision`", "`fixes`", "`people` ratio", "`stray`"]) + " |"
+)
+_CUES = {
+    "without hair and clothes": {"colours": 0},
+    "without camera set-ups": {"layout": 0},
+    "without staying in place": {"same_place": 0},
+    "faces alone": {"colours": 0, "layout": 0, "same_place": 0},
+    "without single matches": {"match": 0},
+}
+
+
+def row(title: str, scores: list[Scores]) -> str:
+    cells = [
+        *(f"{each['cast']:.3f}" for each in scores),
+        f"{np.mean([each['cast'] for each in scores]):.3f}",
+        f"{min(each['precision'] for each in scores):.3f}",
+        str(sum(each["fixes"] for each in scores)),
+        f"{max(each['people'] / each['labelled_people'] for each in scores):.2f}",
+        f"{max(each['stray'] for each in scores):.2f}",
+    ]
+    return f"| {title} | {' | '.join(cells)} |"
+
+
+def after(change: Callable[[Session], None], models: str) -> list[Scores]:
+    """Each film's score when it is grouped again after a change."""
+    scores = []
+    for film in FILMS:
+        with scanned(film, models) as session:
+            change(session)
+            session.regroup()
+            scores.append(score(session, film))
+    return scores
+
+
+def methods() -> None:
+    print(_HEADER)
+    for models in MODELS:
+        for method in METHODS:
+            print(row(f"`{method}`, {models}", after(lambda session, m=method: session.choose_method(m), models)))
+
+
+def cues() -> None:
+    print(_HEADER)
+    for models, preset in zip(MODELS, (weights.WITH_MODEL, weights.BUILT_IN), strict=True):
+        for title, zeroed in _CUES.items():
+            if (without := replace(preset, **zeroed)) != preset:
+                with mock.patch.object(auto, "AUTO", auto.Auto(without)):
+                    print(row(f"{models}, {title}", after(lambda _: None, models)))
+
+
+def squeeze_cosines(session: Session, shift: float, shrink: float) -> None:
+    """Make the cosine of any two faces `shift + shrink * cosine`, as another embedder might have it."""
+    database = session.project.database
+    faces = [face.id for track in session.cast.tracks.values() for face in track.faces]
+    random = np.random.default_rng(0)
+    with session.project.changing():
+        for face, vector in read_descriptions(database, "embedding", faces).items():
+            own = random.normal(size=1024)  # nearly at right angles to every other face's
+            own *= np.sqrt(max(1 - shift - shrink, 0)) / np.linalg.norm(own)
+            describe_face(database, face, "embedding", np.hstack([np.sqrt(shrink) * vector, np.sqrt(shift), own]))
+        session.project.change_setting("squeezed", True)
+
+
+def scale() -> None:
+    print(_HEADER)
+    for shift, shrink in ((0.0, 1.0), (0.12, 0.88), (0.25, 0.75), (0.15, 0.7)):
+        scores = after(lambda session, a=shift, b=shrink: squeeze_cosines(session, a, b), "models")
+        print(row(f"{shift} + {shrink} × cosine", scores))
+
+
+def _matches(session: Session, film: str) -> list[tuple[str, dict]]:
+    return scorer().match(exported(session)["tracks"], labels(film))[0]
+
+
+def confidence() -> None:
+    """A track is wrong if its person is not the one that holds most of its label, or holds another label more."""
+    for models in MODELS:
+        tracks = []
+        for film in FILMS:
+            with scanned(film, models) as session:
+                pairs = _matches(session, film)
+                listed = [track for track in exported(session)["tracks"] if track["person"]]
+            commonest = scorer().commonest
+            label_of = commonest((track["id"], label) for label, track in pairs)
+            holds = commonest((track["person"], label) for label, track in pairs)
+            home = commonest((label, track["person"]) for label, track in pairs)
+            for track in listed:
+                if label := label_of.get(track["id"]):
+                    tracks.append(
+                        (track["confidence"], holds[track["person"]] != label, home[label] != track["person"])
+                    )
+        _, misplaced, split = np.array(sorted(tracks)).T
+        for kind, wrong in (
+            ("in another's group", misplaced),
+            ("or split from their own", np.maximum(misplaced, split)),
+        ):
+            tenth, third = (wrong[: len(wrong) // part].sum() for part in (10, 3))
+            print(f"{models}: {wrong.sum():.0f} of {len(wrong)} tracks are {kind}; the least confident tenth holds"
+                  f" {tenth:.0f} of them, and the least confident third {third:.0f}")  # fmt: skip
+
+
+def parts() -> None:
+    """For each labelled person: their faces, the share found, and the share that is in their main group."""
+    for models in MODELS:
+        for film in FILMS:
+            faces = Counter(who for moment in labels(film).values() for _, who in moment if who not in "?-")
+            groups: dict[str, Counter[int]] = defaultdict(Counter)
+            with scanned(film, models) as session:
+                for label, track in _matches(session, film):
+                    groups[label][track["person"]] += 1
+            shares = (
+                f"{who} {count}: {groups[who].total() / count:.2f} {max(groups[who].values(), default=0) / count:.2f}"
+                for who, count in faces.most_common()
+            )
+            print(f"{film}, {models}:", "; ".join(shares))
+
+
+EXTREMES: dict[str, Callable[[], footage.Footage]] = {
+    "one person alone": lambda: footage.shots_where("alone", "drama", lambda all_: all(m == ["A"] for m in all_)),
+    "nobody shares a frame": lambda: footage.shots_where("apart", "drama", lambda all_: all(len(m) == 1 for m in all_)),
+    "ten seconds": lambda: footage.excerpts("ten-seconds", "sitcom-a", [(55, 65)]),
+    "a face fills the frame": footage.face_filling_the_frame,
+    "flat, low contrast": lambda: footage.regraded("flat", "sitcom-a", "eq=contrast=0.4:saturation=0.4:brightness=0.1"),
+    "black and white": lambda: footage.regraded("grey", "sitcom-a", "hue=s=0"),
+    "forty people": footage.forty_people,
+    "the four films joined": footage.joined,
+    "an uncut hour": footage.hour_long_interview,
+}
+
+
+def extremes(models: str = "models") -> None:
+    print("| | `cast` | `precision` | `fixes` | people labelled | people listed |")
+    for title, make in EXTREMES.items():
+        film = make()
+        with scanned(film.path, models) as session:
+            result = scorer().score(exported(session), film.labels)
+        figures = [result["fixes"], result["labelled_people"], result["listed"]]
+        print(
+            f"| {title} | {result['cast']:.3f} | {result['precision']:.3f} | {' | '.join(map(str, figures))} |",
+            flush=True,
+        )
+
+
+PARTS = {part.__name__: part for part in (methods, cues, scale, confidence, parts, extremes)}
+PARTS["extremes-built-in"] = lambda: extremes("none")
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or PARTS:
+        print(f"\n## {name}")
+        PARTS[name]()

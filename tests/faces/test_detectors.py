@@ -1,0 +1,86 @@
+import cv2
+import numpy as np
+import pytest
+from skimage import data
+
+from castviewer.boxes import Box
+from castviewer.errors import CastviewerError
+from castviewer.faces import crops, haar
+from castviewer.faces.describe import describe_face
+from castviewer.faces.models import load_models
+from castviewer.faces.quality import sharpness
+from castviewer.faces.view import Still
+
+ASTRONAUT = np.ascontiguousarray(data.astronaut()[..., ::-1])
+FACE = Box(178 / 512, 63 / 512, 92 / 512, 113 / 512)
+
+
+@pytest.fixture(params=["none", "models"])
+def models(request):
+    folder = request.param if request.param == "none" else str(request.getfixturevalue("shared") / "models")
+    return load_models(folder, print)
+
+
+@pytest.mark.parametrize("exposure", [1.0, 0.2])
+def test_a_sweep_finds_the_face_also_in_the_dark(models, exposure):
+    best = max(models.detector.sweep(Still(cv2.convertScaleAbs(ASTRONAUT, alpha=exposure)), 512), key=lambda d: d.score)
+    assert best.box.iou(FACE) > 0.6 and best.score > 0.7
+
+
+def test_a_face_that_fills_the_picture_is_found(models):
+    close = cv2.resize(ASTRONAUT[45:195, 150:300], (1080, 1080))
+    assert any(found.box.h > 0.6 for found in models.detector.sweep(Still(close), 640))
+
+
+def test_a_look_nearby_finds_the_face_and_a_look_elsewhere_does_not(models):
+    assert models.detector.near(Still(ASTRONAUT), FACE._replace(x=FACE.x + 0.03)).box.iou(FACE) > 0.6
+    assert models.detector.near(Still(ASTRONAUT), FACE._replace(x=0.02, y=0.75)) is None
+
+
+def test_one_face_is_more_like_itself_moved_and_dimmed_than_like_something_else(models):
+    def embedding(pixels, box):
+        return describe_face(models, Still(pixels), 0.0, box).embedding
+
+    face = embedding(ASTRONAUT, FACE)
+    again = embedding(cv2.convertScaleAbs(ASTRONAUT, alpha=0.6), FACE._replace(x=FACE.x + 0.01))
+    assert face @ again > 0.3 + face @ embedding(ASTRONAUT, FACE._replace(y=0.5))
+
+
+def test_sharpness_falls_with_blur_and_not_with_exposure():
+    crop = crops.cut(Still(ASTRONAUT), FACE)
+    assert sharpness(cv2.GaussianBlur(crop, (0, 0), 3)) < 0.7 * sharpness(crop)
+    assert sharpness(cv2.convertScaleAbs(crop, alpha=0.3)) == pytest.approx(sharpness(crop), abs=0.05)
+
+
+def test_our_cascades_pass_the_windows_that_opencv_passes():
+    grey = cv2.resize(cv2.cvtColor(ASTRONAUT, cv2.COLOR_BGR2GRAY), (104, 104), interpolation=cv2.INTER_AREA)
+    theirs = cv2.CascadeClassifier(cv2.data.haarcascades + "haarcascade_frontalface_alt.xml")
+    expected = {(x, y) for x, y, *_ in theirs.detectMultiScale(grey, 1.5, 0, 0, (20, 20), (20, 20)).tolist()}
+    ours = haar.Pyramid(grey, (1.0,)).find(("frontalface_alt", False))[0]
+    assert expected and {(round(x * 104), round(y * 104)) for x, y, *_ in ours} == expected
+
+
+def test_a_mirrored_cascade_finds_the_mirror_image():
+    grey = cv2.resize(cv2.cvtColor(ASTRONAUT, cv2.COLOR_BGR2GRAY), (104, 104), interpolation=cv2.INTER_AREA)
+    plain = haar.Pyramid(grey, (1.0,)).find(("profileface", False), 12)[0]
+    mirrored = haar.Pyramid(cv2.flip(grey, 1), (1.0,)).find(("profileface", True), 12)[0]
+    assert len(plain) and sorted(plain[:, 0]) == pytest.approx(sorted(1 - mirrored[:, 0] - mirrored[:, 2]))
+
+
+def test_yunet_agrees_with_opencvs_reading_of_it(shared):
+    path = shared / "models" / "face_detection_yunet_2023mar.onnx"
+    [theirs] = cv2.FaceDetectorYN.create(str(path), "", (512, 512)).detect(ASTRONAUT)[1]
+    [ours] = load_models(str(path.parent), print).detector.sweep(Still(ASTRONAUT), 512)
+    assert np.array(ours.box) * 512 == pytest.approx(theirs[:4], abs=0.5)
+    assert ours.score == pytest.approx(theirs[-1], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [(None, "does not exist"), ([], "must hold one"), (["yunet.onnx"], "yunet.onnx is not an ONNX model")],
+)
+def test_a_bad_models_folder_is_named(tmp_path, files, cause):
+    for name in files or ():
+        (tmp_path / name).write_text("version https://git-lfs.github.com/spec/v1")
+    with pytest.raises(CastviewerError, match=cause):
+        load_models(str(tmp_path / "nowhere" if files is None else tmp_path), print)

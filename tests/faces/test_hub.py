@@ -1,0 +1,120 @@
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+import castviewer
+from castviewer.faces import hub
+
+CONTENT = bytes(range(256)) * 2000
+FILE = hub.HubFile("makers/model", "model.onnx", len(CONTENT), hashlib.sha256(CONTENT).hexdigest())
+
+
+class Hub(BaseHTTPRequestHandler):
+    def do_GET(self):
+        server = self.server
+        server.requests.append((self.path, self.headers))
+        if server.fault == "silence":
+            server.released.wait(20)
+            return
+        name = self.path.rsplit("/", 1)[1]
+        if server.fault == "refusal":
+            self.send_error(403)
+        elif "/resolve/" in self.path:  # as the real hub hands large files on to its store
+            self.send_response(302)
+            self.send_header("Location", f"/store/{name}")
+            self.end_headers()
+        else:
+            content = server.files[name]
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(content)))
+            self.end_headers()
+            self.wfile.write({"checksum": content[::-1], "break": content[:70_000]}.get(server.fault, content))
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.files, server.fault, server.requests = {FILE.name: CONTENT}, None, []
+        server.released = threading.Event()
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        yield server
+        server.released.set()
+        server.shutdown()
+        thread.join()
+
+
+def test_a_model_is_fetched_once_with_progress_and_without_a_token(server, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "secret")
+    shares = []
+    hub.download([FILE], shares.append)
+    hub.download([FILE], shares.append)
+    assert (hub.models_folder() / FILE.name).read_bytes() == CONTENT
+    assert len(shares) > 2 and shares == sorted(shares) and shares[-1] == 1
+    assert [path for path, _ in server.requests] == ["/makers/model/resolve/main/model.onnx", "/store/model.onnx"]
+    assert not any("secret" in str(headers) for _, headers in server.requests)
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [("checksum", "wrong checksum"), ("break", "broke off"), ("silence", "could not be reached"), ("refusal", "403")],
+)
+def test_a_failed_download_names_its_cause_leaves_nothing_and_can_be_repeated(server, monkeypatch, fault, cause):
+    monkeypatch.setattr(hub, "TIMEOUT_SECONDS", 0.3 if fault == "silence" else 20)
+    server.fault = fault
+    with pytest.raises(hub.DownloadError, match=cause):
+        hub.download([FILE], lambda _: None)
+    assert list(hub.models_folder().iterdir()) == []
+    server.fault = None
+    monkeypatch.setattr(hub, "TIMEOUT_SECONDS", 20)
+    hub.download([FILE], lambda _: None)
+    assert hub.missing([FILE]) == []
+
+
+def test_cancelling_a_download_leaves_nothing(server):
+    def cancel(_):
+        raise castviewer.Cancelled
+
+    with pytest.raises(castviewer.Cancelled):
+        hub.download([FILE], cancel)
+    assert list(hub.models_folder().iterdir()) == []
+
+
+@pytest.fixture
+def default_models(server, shared, monkeypatch):
+    """The hub offers the shared models as the default ones."""
+    server.files = {path.name: path.read_bytes() for path in sorted((shared / "models").glob("*.onnx"))}
+    files = [
+        hub.HubFile("a/b", name, len(data), hashlib.sha256(data).hexdigest()) for name, data in server.files.items()
+    ]
+    monkeypatch.setattr(hub, "DEFAULT_FILES", files)
+
+
+def test_without_the_hub_the_built_in_path_stands_in_until_it_is_back(server, default_models, demo_film, tmp_path):
+    project, job = tmp_path / "p.cast", castviewer.Job()
+    server.fault = "refusal"
+    cast = castviewer.analyze(demo_film, project=project, job=job)
+    assert "built-in" in job.notices[0]
+    assert cast.films[1].detector.startswith("cascades") and len(cast.people) == 2
+
+    server.fault, job = None, castviewer.Job()
+    cast = castviewer.analyze(project=project, job=job)
+    assert job.notices == []
+    assert cast.films[1].detector.startswith("yunet") and len(cast.people) == 2
+
+    for model in hub.models_folder().iterdir():
+        model.unlink()
+    server.fault = "refusal"
+    assert castviewer.analyze(project=project).tracks.keys() == cast.tracks.keys()  # the better scan stays
+
+
+def test_other_model_settings_never_ask_the_hub(server, shared, demo_film, tmp_path):
+    for models in ("none", shared / "models"):
+        castviewer.analyze(demo_film, project=tmp_path / "p.cast", models=models)
+    assert server.requests == []

@@ -1,0 +1,78 @@
+import json
+import shutil
+import subprocess
+import sys
+import wave
+
+import pytest
+
+
+def castviewer(*arguments):
+    return subprocess.run([sys.executable, "-m", "castviewer", *map(str, arguments)], capture_output=True, text=True)
+
+
+def test_analyze_lists_the_cast_and_export_gives_it_as_json(demo_film, tmp_path):
+    film = shutil.copy(demo_film, tmp_path)
+    listed = castviewer("analyze", film)
+    assert listed.returncode == 0
+    assert "built-in detector" in listed.stderr  # there is no hub here
+    assert "Person 1" in listed.stdout and "75.0%" in listed.stdout
+
+    cast = json.loads(castviewer("export", tmp_path / "Demo.cast", "--format", "json").stdout)
+    assert [(f["id"], f["width"], f["height"], f["duration"]) for f in cast["films"]] == [(1, 960, 540, 20)]
+    assert [(p["id"], p["name"], p["screen_time"]) for p in cast["people"]] == [
+        (1, "Person 1", 15),
+        (2, "Person 2", 10),
+    ]
+    first = next(track for track in cast["tracks"] if track["person"] == 1)
+    assert (first["film"], first["start"], first["end"], len(first["boxes"][0])) == (1, 0, 3, 5)
+
+
+def write_sound(path):
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, 8000, 0, "NONE", ""))
+        file.writeframes(bytes(16_000))
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "cause"),
+    [
+        ("gone.mp4", lambda path: None, "does not exist"),
+        ("empty.mp4", lambda path: path.touch(), "is empty"),
+        ("song.wav", write_sound, "has sound but no picture"),
+        ("notes.txt", lambda path: path.write_text("Act one.\n" * 500), "is not a film"),
+        ("noise.mp4", lambda path: path.write_bytes(b"\1\2\3" * 5000), "is not a film"),
+    ],
+)
+def test_a_bad_film_gets_one_sentence_and_no_project(tmp_path, name, make, cause):
+    make(tmp_path / name)
+    result = castviewer("analyze", tmp_path / name, "--project", tmp_path / "p.cast", "--models", "none")
+    assert result.returncode == 1 and result.stdout == ""
+    [line] = result.stderr.splitlines()
+    assert name in line and cause in line
+    assert not (tmp_path / "p.cast").exists()
+
+
+def test_a_file_that_is_not_a_project_is_left_as_it_is(demo_film, tmp_path):
+    precious = tmp_path / "thesis.cast"
+    precious.write_text("Chapter one")
+    for command in (["analyze", demo_film, "--project", precious], ["export", precious, "--format", "json"]):
+        result = castviewer(*command)
+        assert (result.returncode, result.stderr) == (1, "castviewer: thesis.cast is not a castviewer project.\n")
+    assert precious.read_text() == "Chapter one"
+
+
+@pytest.mark.parametrize("built_in", [True, False])
+def test_a_film_without_faces_says_so(shared, tmp_path, built_in):
+    film, models = shared / "films" / "clips" / "no-faces.mp4", "none" if built_in else shared / "models"
+    result = castviewer("analyze", film, "--project", tmp_path / "p.cast", "--models", models)
+    assert result.returncode == 0 and result.stdout.startswith("No faces")
+
+
+def test_help_loads_nothing_heavy():
+    result = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "castviewer", "--help"], capture_output=True, text=True
+    )
+    loaded = {line.rsplit("|", 1)[-1].strip() for line in result.stderr.splitlines()}
+    assert "analyze" in result.stdout and "typer" in loaded
+    assert loaded.isdisjoint({"numpy", "av", "cv2", "PySide6", "onnxruntime", "numba", "scipy"})
