@@ -67,7 +67,7 @@ def the_queue(session: Session, oracle: Oracle) -> Iterator[Effort]:
 
 def closest_pair_first(session: Session, oracle: Oracle) -> Iterator[Effort]:
     """The usual way, given the same cues and regrouping, and spared the pairs that share a frame."""
-    tracks = [track for track in session.cast.tracks.values()]
+    tracks = list(session.cast.tracks.values())
     cues = Cues(Evidence(session.project, session.cast, tracks))
     skipped = set()
     while True:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from heapq import nlargest
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,9 @@ from castviewer.project.decisions import Decision
 from castviewer.project.footage import SHAPING, Footage, stored_id
 from castviewer.project.records import Film, Grouping, Mark, Origin, Track
 from castviewer.video.film import Video
+
+_FORMER_FACES = "former faces"
+_FORMER_TRACKS = 8  # of each person
 
 
 class Project:
@@ -28,6 +32,7 @@ class Project:
         self._settings: dict[str, Any] = {}
         self._tracks: dict[int, Track] = {}
         self._cast: Cast | None = None
+        self._earlier: Cast | None = None
         try:
             self._load()
         except BaseException:
@@ -50,6 +55,11 @@ class Project:
     def films(self) -> dict[int, Film]:
         return self._films
 
+    @property
+    def former_faces(self) -> list[tuple[int, Mark]]:
+        """Until a new scan has been grouped: some faces of each person in the last one, so that ids can stay."""
+        return [(person, Mark(*mark)) for person, *mark in self.setting(_FORMER_FACES) or ()]
+
     def setting(self, name: str, default: Any = None) -> Any:
         return self._settings.get(name, default)
 
@@ -59,6 +69,10 @@ class Project:
             changed = self._catch_up()
         if changed:
             self._announce()
+
+    def reload(self) -> None:
+        """Inside `changing`, take in what was written straight to the database."""
+        self._load()
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -96,6 +110,7 @@ class Project:
 
     def start_scan(self, film: int, detector: str, embedder: str) -> None:
         with self.changing():
+            self._keep_former_faces(film)
             tracks.start_scan(self.database, film, detector, embedder)
             self._tracks = {id: t for id, t in self._tracks.items() if t.film != film or t.origin != "scan"}
             self._reread(film, [])
@@ -124,10 +139,13 @@ class Project:
     def set_grouping(self, grouping: Grouping, provisional: bool = False) -> None:
         """Store a grouping of the present tracks, by the present edits and, unless `provisional`, settings."""
         with self.changing():
+            if not provisional and all(film.is_scanned for film in self._films.values()):
+                self.change_setting(_FORMER_FACES, None)
             history.write_grouping(self.database, self._history.head, grouping)
             if provisional:
                 history.outdate_groupings(self.database, self._history.head)
             self.revision += 1
+            self._last_read = {}
             self._read_grouping()
 
     def record(self, title: str, decisions: Sequence[Decision]) -> None:
@@ -150,6 +168,15 @@ class Project:
             self._move_to(history.redo(self.database, self._history))
             return self._history.done[-1].title
 
+    def _keep_former_faces(self, film: int) -> None:
+        kept = self.former_faces
+        if self._films[film].scanned and all(mark.film != film for _, mark in kept):
+            for person in self.cast.people:
+                here = (track for track in person.tracks if track.film == film)
+                longest = nlargest(_FORMER_TRACKS, here, key=lambda track: track.duration)
+                kept += [(person.id, track.mark(track.best_face)) for track in longest]
+            self.change_setting(_FORMER_FACES, [[person, *mark] for person, mark in kept] or None)
+
     def _announce(self) -> None:
         for listener in list(self.on_change):
             listener()
@@ -168,6 +195,7 @@ class Project:
             self._tracks = tracks.read_tracks(self.database)
             self._found_marks: dict[Mark, int] = {}
             self._footage: Footage | None = None
+            self._last_read: dict[int | None, Grouping] = {}
             self._move_to(history.read_history(self.database))
 
     def _reread(self, film: int, changed_tracks: list[int]) -> None:
@@ -183,12 +211,15 @@ class Project:
     def _outdate_grouping(self) -> None:
         history.outdate_groupings(self.database, self._history.head)
         self.revision += 1
+        self._last_read = {}
         self._is_grouped = False
         self._cast = None
 
     def _read_grouping(self) -> None:
         after_edit = history.nearest_grouping(self.database, self._history.head)
-        self._grouping = history.read_grouping(self.database, after_edit)
+        if after_edit not in self._last_read:
+            self._last_read = {after_edit: history.read_grouping(self.database, after_edit)}
+        self._grouping = self._last_read[after_edit]
         self._is_grouped = after_edit == self._history.head
         self._cast = None
 
@@ -196,4 +227,5 @@ class Project:
         shaping = [each for edit in self._history.done for each in edit.decisions if isinstance(each, SHAPING)]
         if self._footage is None or self._footage.shaping != shaping:
             self._footage = Footage(self._tracks, shaping, self._found_marks)
-        return Cast(self._films, self._footage, self._history, self._grouping, self._is_grouped)
+        self._earlier = Cast(self._films, self._footage, self._history, self._grouping, self._is_grouped, self._earlier)
+        return self._earlier

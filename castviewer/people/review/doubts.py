@@ -12,7 +12,7 @@ from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.fit import fit
 from castviewer.people.review.questions import Candidate
 from castviewer.project.cast import Cast
-from castviewer.project.records import Person, Track
+from castviewer.project.records import Person
 
 # Log odds. The cues are not independent, so their sum overstates them and is tempered.
 _TEMPERATURE = 1.2
