@@ -10,10 +10,13 @@ from castviewer.engine import analysis, grouping
 from castviewer.engine.distances import Distances
 from castviewer.engine.drawing import Drawing
 from castviewer.engine.editing import FilmEditor
-from castviewer.engine.home import project_for
+from castviewer.engine.erasing import Eraser
+from castviewer.engine.film_files import film_files
+from castviewer.engine.home import project_for, project_for_folder
 from castviewer.engine.inspection import Inspector
 from castviewer.engine.job import Job
 from castviewer.engine.locate import film_video
+from castviewer.engine.series import Series, require_a_film
 from castviewer.errors import CastviewerError
 from castviewer.export.formats import Choices
 from castviewer.export.run import export
@@ -22,7 +25,7 @@ from castviewer.project.cast import Cast
 from castviewer.project.database import is_project
 from castviewer.project.project import Project
 from castviewer.project.tracks import read_crop
-from castviewer.video.film import Video, fingerprint, open_video
+from castviewer.video.film import Video
 
 if TYPE_CHECKING:  # these load numba
     from castviewer.engine.finding import Finder
@@ -42,6 +45,8 @@ class Session:
     edit   every edit, with undo
     inspect  likeness, proposed splits, and who appears with whom
     draw   a missed face or an object, followed through its shot
+    films  adding, locking and relinking films
+    erase  a film or a person, for good
     """
 
     def __init__(self, project: AnyPath, create: bool = False) -> None:
@@ -49,6 +54,8 @@ class Session:
         self.edit = FilmEditor(self.project)
         self.inspect = Inspector(self.project)
         self.draw = Drawing(self.project)
+        self.erase = Eraser(self.project)
+        self.films = Series(self.project)
         self.distances = Distances(self.project)
 
     def __enter__(self) -> Self:
@@ -121,8 +128,9 @@ class Session:
 
     def add_film(self, film: AnyPath) -> int:
         """Add a film for the next `analyze`, and give its id. One that is there already is not added twice."""
-        video = open_video(Path(film))
-        return self.project.add_film(video, fingerprint(video.path))
+        if ids := self.films.add([film]):
+            return ids[0]
+        raise CastviewerError("\n".join(self.films.refused))
 
     def choose_method(self, method: str = DEFAULT_METHOD, people: int | None = None) -> None:
         """How the next `analyze` or `regroup` groups, and into how many people; None leaves that to the method."""
@@ -134,13 +142,20 @@ class Session:
             self.project.change_setting("people", people)
 
     def analyze(
-        self, models: AnyPath | None = None, job: Job | None = None, live: bool = False, threads: int | None = None
+        self,
+        models: AnyPath | None = None,
+        job: Job | None = None,
+        live: bool = False,
+        threads: int | None = None,
+        scheduler: str | None = None,
     ) -> Cast:
         """Scan new and unfinished films, scan again if the models changed, and regroup.
 
         `models` is a folder, "none" or "default". With `live`, `cast` fills while the scan runs.
+        `scheduler` is the address of a Dask scheduler whose workers scan.
         """
-        analysis.analyse(self.project, analysis.models_setting(self.project, models), job or Job(), live, threads)
+        setting = analysis.models_setting(self.project, models)
+        analysis.analyse(self.project, setting, job or Job(), live, threads, scheduler)
         return self.cast
 
     def regroup(self, job: Job | None = None) -> Cast:
@@ -163,24 +178,29 @@ class Session:
 
 
 def open(path: AnyPath) -> Session:
-    """Open a project; or a film's own project, which is made if need be. Nothing is analysed yet."""
+    """Open a project; or a film's or folder's own project, which is made if need be. Nothing is analysed yet."""
     path = Path(path)
     if is_project(path) or path.suffix.lower() == ".cast":
         return Session(path)
     return open_films([path])
 
 
-def open_films(films: Iterable[AnyPath], project: AnyPath | None = None) -> Session:
-    """Open or make a project, by default the first film's own, and add the films to it."""
+def open_films(films: Iterable[AnyPath], project: AnyPath | None = None, job: Job | None = None) -> Session:
+    """Open or make a project, by default the first film's or folder's own, and add the films to it.
+
+    Bad files are left out and listed in `session.films.refused`, unless all are bad.
+    """
     paths = [Path(film) for film in films]
-    if not paths and project is None:
-        raise CastviewerError("No film was given.")
-    for path in paths:
-        open_video(path)  # a bad film must leave no new project behind
-    session = Session(project or project_for(paths[0]), create=bool(paths))
+    if not paths:
+        if project is None:
+            raise CastviewerError("No film was given.")
+        return Session(project)
+    files = film_files(paths)
+    first = require_a_film(files)  # bad films must leave no new project behind
+    project = project or (project_for_folder(paths[0]) if paths[0].is_dir() else project_for(first))
+    session = Session(project, create=True)
     try:
-        for path in paths:
-            session.add_film(path)
+        session.films.add(files, job)
     except BaseException:
         session.close()
         raise
@@ -194,16 +214,24 @@ def analyze(
     method: str | None = None,
     people: int | None = None,
     job: Job | None = None,
+    scheduler: str | None = None,
 ) -> Cast:
-    """List the cast of the films. The work is kept in `project`, so a second call is quick.
+    """List the cast of films, or folders of them. The work is kept in `project`, so a second call is quick.
 
     With neither `method` nor `people`, the project keeps those that it had.
+    If some files are bad, the rest are analysed, and then `FilmsFailed` is raised with their `cast`.
     """
     require_method(method or DEFAULT_METHOD)
-    with open_films(films, project) as session:
+    with open_films(films, project, job) as session:
         if method or people is not None:
             session.choose_method(method or session.method, people)
-        return session.analyze(models, job)
+        try:
+            cast = session.analyze(models, job, scheduler=scheduler)
+        except analysis.FilmsFailed as error:
+            raise analysis.FilmsFailed(session.films.refused + error.reasons, error.cast) from None
+        if session.films.refused:
+            raise analysis.FilmsFailed(session.films.refused, cast)
+        return cast
 
 
 def cluster_images(

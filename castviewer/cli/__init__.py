@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from castviewer.cli import analysis, drawing, edits, exports, finding, image_sets, priors, window
+from castviewer.cli import analysis, drawing, edits, erasing, exports, finding, image_sets, priors, series, window
 from castviewer.errors import Cancelled, CastviewerError
 
 _INTERRUPTED = 130
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (window, analysis, exports, edits, drawing, finding, image_sets, priors):
+for commands in (window, analysis, series, exports, edits, erasing, drawing, finding, image_sets, priors):
     app.add_typer(commands.app)
 
 

@@ -32,6 +32,11 @@ def erase_cache(project: Path) -> None:
     shutil.rmtree(project_cache(project), ignore_errors=True)
 
 
+def erase_caches() -> None:
+    """Every project's: one that was moved or copied has a folder for each path that it had."""
+    shutil.rmtree(project_cache(Path()).parent, ignore_errors=True)
+
+
 def face_key(film: Film, face: Face) -> tuple[object, ...]:
     """What a face's crop depends on. Its id would not do: a new project at the same path uses the ids again."""
     return film.fingerprint, film.detector, face.time, *face.box

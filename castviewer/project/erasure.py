@@ -1,0 +1,95 @@
+"""Taking films and people out of a project, and out of its history."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from castviewer.faces.found import FoundTrack
+from castviewer.project import decisions as d
+from castviewer.project import tracks
+from castviewer.project.cast import Cast
+from castviewer.project.credits import KEY as CREDITS
+from castviewer.project.footage import stored_id
+from castviewer.project.project import Project
+from castviewer.project.records import Mark, Placement
+
+_BLANK_TITLE = "An earlier edit"  # titles hold names
+
+
+class Erasure:
+    """Some films, and some people. Whoever is seen only in those films goes with them."""
+
+    def __init__(self, cast: Cast, films: Collection[int] = (), people: Collection[int] = ()) -> None:
+        self._cast = cast
+        self._films = set(films)
+        self._tracks = {track.id for track in cast.footage.tracks.values() if track.film in films}
+        owners = {id: cast.verdicts.pins[id].person for id in cast.footage.tracks if id in cast.verdicts.pins}
+        owners |= {track.id: who.id for who in (*cast.people, *cast.objects) for track in who.tracks}
+        self._tracks |= {track for track, owner in owners.items() if owner in people}
+        staying = {owner for track, owner in owners.items() if track not in self._tracks}
+        self._people = {owner for track, owner in owners.items() if track in self._tracks} - staying
+        self._names = {cast.person(person).name for person in people}
+        self._heirs: dict[int, list[int]] = {}  # by deleted track, the tracks that its other pieces became
+
+    def carry_out(self, project: Project) -> None:
+        """Call it inside `project.changing()`, on the cast that the project has then."""
+        cast, database = self._cast, project.database
+        placements = {
+            track: Placement(person.id if (person := cast.person_of(track)) else None, cast.confidence(track))
+            for track in cast.tracks
+            if track not in self._tracks
+        }
+        self._heirs = {stored_id(track): [] for track in self._tracks}
+        for piece in cast.footage.tracks.values():
+            faces = [face.id for face in piece.faces if piece.covers(face.time)]
+            if stored_id(piece.id) in self._heirs and piece.id not in self._tracks and faces:
+                found = FoundTrack(piece.start, piece.end, piece.score, piece.boxes, [])
+                heir = tracks.add_track(database, piece.film, piece.origin, found)
+                self._heirs[stored_id(piece.id)].append(heir)
+                for face in faces:
+                    database.write("UPDATE faces SET track = ? WHERE id = ?", [heir, face])
+                if piece.id in placements:
+                    placements[heir] = placements.pop(piece.id)
+        # Drawn tracks whose drawing was undone are stored but unseen, and may be of anybody.
+        drawn = {each.track for each in cast.footage.shaping if isinstance(each, d.Draw)}
+        drawn.update(heir for heirs in self._heirs.values() for heir in heirs)
+        undrawn = {track for (track,) in database.rows("SELECT id FROM tracks WHERE origin != 'scan'")} - drawn
+        for track in {*self._heirs, *undrawn}:
+            database.write("DELETE FROM tracks WHERE id = ?", [track])
+        for film in self._films:
+            database.write("DELETE FROM films WHERE id = ?", [film])
+        database.write("DELETE FROM edits WHERE undone")
+        database.write("DELETE FROM groupings")
+        for edit in cast.history.done:
+            kept = tuple(rest for decision in edit.decisions for rest in self._what_stays(decision))
+            if all(getattr(decision, "marks", None) == () for decision in kept):
+                database.write("DELETE FROM edits WHERE id = ?", [edit.id])
+            elif d.to_json(kept) != d.to_json(edit.decisions):
+                values = [_BLANK_TITLE, d.to_json(kept), edit.id]
+                database.write("UPDATE edits SET title = ?, decisions = ? WHERE id = ?", values)
+        project.reload()
+        project.set_grouping(placements, provisional=not cast.is_grouped)
+
+    def _what_stays(self, decision: d.Decision) -> Iterator[d.Decision]:
+        if any(self._is_gone(getattr(decision, field, None)) for field in ("person", "other", "into")):
+            return
+        match decision:
+            case d.Draw(track):
+                yield from map(d.Draw, self._heirs.get(track, [track]))
+            case d.LeaveOut(film) | d.Seen(film) | d.Lock(film) if film in self._films:
+                return
+            case d.Seen():
+                yield replace(decision, people=tuple(each for each in decision.people if not self._is_gone(each)))
+            case d.Remember(key, value) if key == CREDITS and value:
+                yield replace(decision, value=[credit for credit in value if credit[0] not in self._names])
+            case d.Assign() | d.Reject() | d.NotFace() | d.Portrait() | d.Cut() | d.Adjust() | d.Landmarks():
+                marks = tuple(mark for mark in decision.marks if not self._is_erased(mark))
+                if marks or not decision.marks:
+                    yield replace(decision, marks=marks)
+            case _:
+                yield decision
+
+    def _is_gone(self, person: int | None) -> bool:
+        return person is not None and self._cast.verdicts.survivor(person) in self._people
+
+    def _is_erased(self, mark: Mark) -> bool:
+        return mark.film in self._films or bool((track := self._cast.footage.find(mark)) and track.id in self._tracks)
