@@ -1,0 +1,1 @@
+"""Every feature through each interface, beside its peer, in one run."""

@@ -1,0 +1,108 @@
+"""Each feature through Python, the command line and the window, on a one-minute and a two-hour project."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.editing import wait
+from benchmarks.films import MODELS, SHARED, scanned
+from benchmarks.speed import inputs
+from benchmarks.speed.timing import command, seconds
+from castviewer import api
+from castviewer.gui import registry
+from castviewer.gui.window import Window
+
+_PHOTO = SHARED / "stills" / "lfw" / "s01" / "01.jpg"
+_BOX = (0.1, 0.6, 0.15, 0.25)
+
+
+class Feature(NamedTuple):
+    call: Callable[[api.Session, Path], object]  # given a scratch folder
+    arguments: Callable[[Path, Path], list[str | Path]] | None = None  # given the project, and the same
+
+
+def _export(format: str) -> Feature:
+    return Feature(
+        lambda session, folder: session.export(format, folder / f"out.{format}"),
+        lambda project, folder: ["export", project, "--format", format, "--output", folder / f"out.{format}"],
+    )
+
+
+FEATURES = {
+    "rename and regroup": Feature(
+        lambda session, _: (session.edit.rename(1, "Lead"), session.regroup()),
+        lambda project, _: ["rename", project, "1", "Lead"],
+    ),
+    "review queue": Feature(lambda session, _: session.review.queue()),
+    "propose a split": Feature(lambda session, _: session.inspect.propose_split(1)),
+    "find a person": Feature(
+        lambda session, _: session.find.person([_PHOTO]), lambda project, _: ["find", project, _PHOTO]
+    ),
+    "follow an object": Feature(
+        lambda session, _: session.draw.object(1, 10.0, _BOX),
+        lambda project, _: ["draw", project, "10", *map(str, _BOX), "--object"],
+    ),
+    **{f"export {format}": _export(format) for format in ("json", "csv", "xml", "html")},
+}
+
+
+@contextmanager
+def _copy_of(project: Path) -> Iterator[Path]:
+    with TemporaryDirectory() as folder:
+        yield Path(shutil.copy(project, folder))
+
+
+def _in_window(start: Callable[[Callable[[object], None]], object]) -> str:
+    """How long until `start` calls back, and the longest that the event loop was held meanwhile."""
+    ticks, ended = [perf_counter()], []
+    timer = QTimer(interval=4, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(perf_counter()))
+    timer.start()
+    start(lambda _: ended.append(perf_counter()))
+    wait(lambda: ended)
+    timer.stop()
+    return f"{ended[0] - ticks[0]:.2f} ({max(b - a for a, b in pairwise([*ticks, perf_counter()])):.2f})"
+
+
+def _measure(project: Path) -> Iterator[tuple[str, ...]]:
+    with _copy_of(project) as for_python, _copy_of(project) as for_command, _copy_of(project) as for_window:
+        window = Window(MODELS["models"])
+        window.show()
+        window.open(for_window)
+        wait(lambda: window.page)
+        document = window.document
+        with api.Session(for_python) as session:
+            for title, (call, arguments) in FEATURES.items():
+                wait(lambda: not document.jobs.running)
+                python = seconds(lambda call=call: call(session, for_python.parent))
+                line = f"{command(*arguments(for_command, for_command.parent)).seconds:.2f}" if arguments else ""
+                job = lambda _, call=call: call(document.session, for_window.parent)  # noqa: E731
+                yield title, f"{python:.2f}", line, _in_window(lambda done, job=job: document.jobs.start("", job, done))
+        for workspace in registry.WORKSPACES[1:]:
+
+            def visit(done: Callable[[object], None], title: str = workspace.title) -> None:
+                window.page.show_workspace(title)
+                wait(lambda: not document.jobs.running)
+                document.sync(lambda: done(None))
+
+            yield f"show {workspace.title}", "", "", _in_window(visit)
+        window.close()
+        window.wait_until_closed(60)
+
+
+def measure() -> None:
+    application = QApplication([])
+    print("| seconds | Python | command line | window (event loop held) |")
+    with scanned("sitcom-b") as short:
+        for title, project in (("one minute", short.path), ("two hours", inputs.LONG_PROJECT)):
+            for feature, *cells in _measure(project) if project.exists() else ():
+                print(f"| {feature}, {title} | {' | '.join(cells)} |", flush=True)
+    application.quit()

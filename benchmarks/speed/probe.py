@@ -1,0 +1,96 @@
+"""Runs the real program, watches for one thing, prints what it saw as JSON, and exits.
+
+python -m benchmarks.speed.probe STARTED WHAT [PATH]
+"""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+from time import time
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+
+STARTED, WHAT = float(sys.argv[1]), sys.argv[2]
+PLAY_SECONDS = 10
+_ticks: list[float] = []
+
+
+def finish(**figures: float) -> None:
+    gaps = [after - before for before, after in pairwise(_ticks)]
+    print(json.dumps({"seconds": time() - STARTED, "held": max(gaps, default=0), **figures}), flush=True)
+    os._exit(0)
+
+
+class OnPaint(QObject):
+    def __init__(self, widget: QWidget, then: Callable[[], None]) -> None:
+        super().__init__(widget)
+        self._then = then
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint:
+            watched.removeEventFilter(self)
+            self._then()
+        return False
+
+
+def poll(window: Any, step: Callable[[], None]) -> None:
+    def tick() -> None:
+        _ticks.append(time())
+        if window.page:
+            step()
+
+    timer = QTimer(window, interval=4, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(tick)
+    timer.start()
+
+
+def playing(window: Any) -> Callable[[], None]:
+    """Plays from when the first people are listed, so that there are boxes to draw."""
+
+    def step() -> None:
+        playback = window.page.workspace("Cast").player.playback
+        if not playback.speed and window.document.cast.people and playback.frame:
+            playback.play()
+            _ticks.clear()
+        elif playback.speed and playback.frame.time >= PLAY_SECONDS:
+            finish(
+                dropped=playback.dropped_frames / playback.frame.number, scanning=window.document.analysis.is_running
+            )
+
+    return step
+
+
+def watch(window: Any) -> None:
+    if WHAT == "shown":
+        OnPaint(window, finish)
+    elif WHAT == "people":
+        poll(window, lambda: finish() if window.document.cast.people else None)
+    else:
+        poll(window, playing(window))
+
+
+def main() -> None:
+    if WHAT == "empty":
+        application, empty = QApplication([]), QMainWindow()
+        OnPaint(empty, finish)
+        empty.show()
+        application.exec()
+    from castviewer import cli
+    from castviewer.gui.window import Window
+
+    def show(window: Window) -> None:
+        watch(window)
+        QMainWindow.show(window)
+
+    Window.show = show
+    sys.argv[1:] = [str(Path(path)) for path in sys.argv[3:]]
+    cli.main()
+
+
+main()
