@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from castviewer.faces.found import FoundChunk
@@ -14,6 +15,7 @@ from castviewer.video.picture import Picture
 from castviewer.video.reader import Reader
 
 _CHUNK_SECONDS = 10.0
+_LONGEST_TRACKING_SECONDS = 60.0  # a tracker holds crops until it ends, and a film may be a single chunk
 _SILENCE_SECONDS = 1.0  # thinning never leaves out this much, so frames missing for longer are unreadable
 
 
@@ -53,12 +55,16 @@ def scan_chunk(video: Video, chunk: Chunk, models: Models, on_frame: Callable[[i
                 end_shot(video.time_of(cut))
                 found.cuts.append(video.time_of(cut))
                 tracker = ShotTracker(models, found.cuts[-1])
+            elif picture.time - tracker.start > _LONGEST_TRACKING_SECONDS and picture.number < chunk.stop:
+                end_shot(picture.time, picture)
+                tracker = ShotTracker(models, picture.time)
             if picture.number < chunk.stop:
                 tracker.see(picture, thumbnail)
             else:
                 onward = picture
         end_shot(found.stop, onward)
         found.unreadable = _unreadable(video, chunk, decoded, reader.damaged)
+    video.require_unchanged()
     return found
 
 
@@ -68,6 +74,6 @@ def _unreadable(video: Video, chunk: Chunk, decoded: list[int], damaged: set[int
     for before, after in pairwise([*decoded, chunk.stop]):
         if after - before > 8 and at(after) - at(before + 1) > _SILENCE_SECONDS:
             spans.append((at(before + 1), at(after)))
-    if chunk.stop == video.frame_count and video.index.promised_duration > video.duration:
-        spans.append((video.duration, video.index.promised_duration))
+    end = at(chunk.stop) if chunk.stop < video.frame_count else inf
+    spans += [span for span in video.index.missing if at(chunk.first) <= span[0] < end]
     return joined(spans, _SILENCE_SECONDS)

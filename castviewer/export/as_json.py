@@ -41,7 +41,7 @@ def _film(selection: Selection, film: Film) -> dict[str, Any]:
         "fingerprint": film.fingerprint,
         "detector": film.detector,
         "embedder": film.embedder,
-        "complete": film.is_scanned,
+        "complete": film.is_scanned and not film.unreadable,
         "scanned": film.scanned,
         "unreadable": film.unreadable,
         "left_out": selection.left_out(film.id),

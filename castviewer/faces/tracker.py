@@ -32,7 +32,7 @@ class ShotTracker:
     def __init__(self, models: Models, start: float) -> None:
         self._models = models
         self._detector = models.detector
-        self._start = start
+        self.start = start
         self._looks: deque[Picture] = deque()
         self._look_times: list[float] = []
         self._thumbnails: list[np.ndarray] = []
@@ -60,7 +60,7 @@ class ShotTracker:
         if onward:
             self._follow(onward, offer_portraits=False)
         # A face is taken to come and go halfway between a look that saw it and one that did not.
-        edges = [self._start, *(np.add(times[:-1], times[1:]) / 2).tolist(), end]
+        edges = [self.start, *(np.add(times[:-1], times[1:]) / 2).tolist(), end]
         blends = dissolves(times, self._thumbnails)
         for look in blends:
             edges[look] = times[look]

@@ -1,12 +1,16 @@
 """Opening a film file, and nothing but that file."""
 
+import errno
+import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from io import FileIO
 from pathlib import Path
 
 import av
 from av.container import InputContainer
-from av.stream import Disposition
+from av.format import Flags
+from av.stream import Disposition, Stream
 from av.video.stream import VideoStream
 
 from castviewer.errors import CastviewerError
@@ -14,6 +18,7 @@ from castviewer.errors import CastviewerError
 # FFmpeg reads through our file object and may open nothing itself, so a playlist reaches no file or URL.
 _NO_PROTOCOLS = {"protocol_whitelist": "none"}
 _READ_BYTES = 1 << 17
+_MOST_ERRORS_IN_A_ROW = 100
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}  # FFmpeg offers to show text files as video
 _CAMERA_RAW = {
     ".braw": "Blackmagic RAW",
@@ -22,7 +27,15 @@ _CAMERA_RAW = {
     ".arx": "ARRIRAW",
     ".crm": "Canon Cinema RAW Light",
     ".nev": "Nikon N-RAW",
+    ".zraw": "Z CAM ZRAW",
 }
+
+
+def open_file(path: Path) -> FileIO:
+    """A stranger's project may name a pipe or a device, where reading would never end."""
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise OSError(errno.EINVAL, "it is not a file")
+    return path.open("rb", buffering=0)
 
 
 @contextmanager
@@ -31,7 +44,7 @@ def open_container(path: Path) -> Iterator[InputContainer]:
         raise CastviewerError(f"{path.name} is {raw}, which cannot be decoded here: open its proxy instead.")
     with ExitStack() as stack:
         try:
-            file = stack.enter_context(path.open("rb", buffering=0))
+            file = stack.enter_context(open_file(path))
             if path.stat().st_size == 0:
                 raise CastviewerError(f"{path.name} is empty.")
         except FileNotFoundError:
@@ -45,6 +58,27 @@ def open_container(path: Path) -> Iterator[InputContainer]:
         except (av.FFmpegError, OSError) as error:
             raise CastviewerError(f"{path.name} is not a film, or is too damaged to open.") from error
         yield stack.enter_context(container)
+
+
+def read_packets(container: InputContainer, *streams: Stream) -> Iterator[av.Packet]:
+    """The packets of these streams, or of all, from here on and past any damage."""
+    errors = 0
+    while errors < _MOST_ERRORS_IN_A_ROW:
+        try:
+            for packet in container.demux(*streams):
+                if packet.size:
+                    errors = 0
+                    yield packet
+            return
+        except (av.FFmpegError, IndexError):  # PyAV raises the latter when damage looks like a new stream
+            errors += 1
+        except OSError as error:  # from the disk: the film itself may be whole
+            raise CastviewerError(f"{Path(container.name).name} can no longer be read: {error.strerror}.") from error
+
+
+def has_breaks(container: InputContainer) -> bool:
+    """Whether the format's clock may jump, as in MPEG transport and program streams."""
+    return Flags.ts_discont in Flags(container.format.flags)
 
 
 def picture_stream(container: InputContainer, path: Path) -> VideoStream:

@@ -5,6 +5,7 @@ import os
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
+from io import BufferedReader
 from itertools import chain, islice
 from pathlib import Path
 from threading import Lock
@@ -15,10 +16,12 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from castviewer.errors import CastviewerError
-from castviewer.video.container import open_container, picture_stream
-from castviewer.video.index import Index, Keyframe, read_index, video_packets
+from castviewer.video.container import open_container, open_file, picture_stream, read_packets
+from castviewer.video.damage import promised_end
+from castviewer.video.index import Index, Keyframe, read_index
 
 MAX_SIDE = 16_384
+MAX_PIXELS = 150_000_000
 MAX_HOURS = 48
 _PROBE_PACKETS = 1000
 _FINGERPRINT_BYTES = 1 << 18
@@ -32,17 +35,22 @@ UPRIGHT: Turn = (1, 0, 0, 1)
 @dataclass(frozen=True)
 class Video:
     path: Path
+    version: tuple[int, int] | None  # the file's size and date when it was indexed
     stream: int
     width: int  # as displayed, after rotation and pixel aspect
     height: int
+    stored_size: tuple[int, int]  # of the first frame
     turn: Turn
-    rate: float
     has_sound: bool
     index: Index
 
     @property
     def duration(self) -> float:
         return self.index.duration
+
+    @property
+    def rate(self) -> float:
+        return self.index.rate
 
     @property
     def frame_count(self) -> int:
@@ -60,47 +68,66 @@ class Video:
         keyframes = self.index.keyframes
         return keyframes[max(bisect_right(keyframes, frame, key=lambda key: key.frame) - 1, 0)]
 
-
-_probing = Lock()
+    def require_unchanged(self) -> None:
+        """What was read from a file that went or changed meanwhile says nothing of the film."""
+        if (version := _version(self.path)) != self.version:
+            raise CastviewerError(f"{self.path.name} {'changed' if version else 'vanished'} while it was being read.")
 
 
 def open_video(path: Path) -> Video:
     """Probe and index a film. The player and the scan share one reading of an unchanged file."""
+    with _probing(path):
+        return _probe(path, _version(path))
+
+
+@lru_cache(maxsize=64)
+def _probing(path: Path) -> Lock:
+    return Lock()
+
+
+def _version(path: Path) -> tuple[int, int] | None:
     try:
         status = path.stat()
     except OSError:
-        return _probe(path, None)  # which names the cause
-    with _probing:
-        return _probe(path, (status.st_size, status.st_mtime_ns))
+        return None
+    return status.st_size, status.st_mtime_ns
 
 
 @lru_cache(maxsize=8)
 def _probe(path: Path, version: tuple[int, int] | None) -> Video:
     with open_container(path) as container:
         stream = picture_stream(container, path)
-        if max(stream.width, stream.height) > MAX_SIDE:
-            raise CastviewerError(f"{path.name} is over the limit of {MAX_SIDE:,} pixels a side.")
+        _require_within_limits(
+            path, stream, promised_end(container, stream) - (container.start_time or 0) / av.time_base
+        )
         frame = _first_frame(container, stream)
         pixel_aspect = float(stream.sample_aspect_ratio or 1)
     with open_container(path) as container:
         stream = picture_stream(container, path)
-        index = read_index(container, stream)
+        index = frame and read_index(container, stream, path, frame.interlaced_frame)
         if frame is None or index is None:
             raise CastviewerError(f"{path.name} has no picture that can be decoded.")
         if len(index.times) == 1:
             raise CastviewerError(f"{path.name} is a still picture, not a film.")
-        if index.duration > MAX_HOURS * 3600:
-            raise CastviewerError(f"{path.name} is over the limit of {MAX_HOURS} hours.")
+        _require_within_limits(path, stream, index.duration)
         turn = _turn(frame)
-        width, height = max(round(frame.width * pixel_aspect), 1), frame.height
+        width, height = min(max(round(frame.width * pixel_aspect), 1), MAX_SIDE), frame.height
         if turn[0] == 0:
             width, height = height, width
-        rate = float(stream.guessed_rate or len(index.times) / index.duration)
-        return Video(path, stream.index, width, height, turn, rate, bool(container.streams.audio), index)
+        stored_size, has_sound = (frame.width, frame.height), bool(container.streams.audio)
+        return Video(path, version, stream.index, width, height, stored_size, turn, has_sound, index)
+
+
+def _require_within_limits(path: Path, stream: VideoStream, duration: float) -> None:
+    if max(stream.width, stream.height) > MAX_SIDE or stream.width * stream.height > MAX_PIXELS:
+        limit = f"{MAX_SIDE:,} pixels a side and {MAX_PIXELS // 10**6} megapixels"
+        raise CastviewerError(f"{path.name} is over the limit of {limit}.")
+    if duration > MAX_HOURS * 3600:
+        raise CastviewerError(f"{path.name} is over the limit of {MAX_HOURS} hours.")
 
 
 def _first_frame(container: InputContainer, stream: VideoStream) -> av.VideoFrame | None:
-    for packet in chain(islice(video_packets(container, stream), _PROBE_PACKETS), [None]):
+    for packet in chain(islice(read_packets(container, stream), _PROBE_PACKETS), [None]):
         try:
             for frame in stream.decode(packet):
                 return frame
@@ -121,7 +148,7 @@ def _turn(frame: av.VideoFrame) -> Turn:
 
 def fingerprint(path: Path) -> str:
     """Tells one film from another, wherever it is moved, from its size and five samples of its bytes."""
-    with path.open("rb") as file:
+    with BufferedReader(open_file(path)) as file:
         size = os.fstat(file.fileno()).st_size
         digest = hashlib.sha256(str(size).encode())
         for quarter in range(5):

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
-import av
 import numpy as np
 from av.container import InputContainer
-from av.format import Flags
 from av.video.stream import VideoStream
 
+from castviewer.errors import CastviewerError
+from castviewer.video.container import has_breaks, read_packets
+from castviewer.video.damage import is_cut_short, promised_end, unexplained_bytes
+
+MAX_FRAMES = 20_000_000
 _JUMP_SECONDS = 10.0  # FFmpeg's own limit between a pause and a break in a broadcast's clock
 _SHORTFALL_SECONDS = 1.0
 
@@ -28,80 +33,88 @@ class Keyframe(NamedTuple):
 class Index:
     times: np.ndarray  # seconds from the first frame, in the order shown
     duration: float
-    origin: float  # the first frame's time on the file's own clock
+    rate: float
+    origins: tuple[float, ...]  # the file's clock less the film's: at first, and after each of the clock's jumps
     frames: np.ndarray  # each packet's frame number, or -1 if it is never shown
     keyframes: list[Keyframe]
     stamped_in_file_order: bool  # as in AVI with B-frames: frames must be counted as they come out
-    promised_duration: float  # longer than `duration` if the file was cut short
+    missing: list[tuple[float, float]]  # what the file has lost; past `duration` if it was cut short
 
 
-def video_packets(container: InputContainer, stream: VideoStream) -> Iterator[av.Packet]:
-    """The stream's packets, as far as they can be read."""
-    try:
-        yield from (packet for packet in container.demux(stream) if packet.size)
-    except av.error.InvalidDataError:
-        return
+class _Packets:
+    """The picture's packets in file order, a column for each fact. NaN is unknown."""
+
+    def __init__(self, container: InputContainer, stream: VideoStream, path: Path) -> None:
+        self.others_end = 0.0  # of sound and subtitles, in seconds on the file's clock
+        rows = np.fromiter(islice(self._rows(container, stream), MAX_FRAMES + 1), np.dtype((float, 9)))
+        if len(rows) > MAX_FRAMES:
+            raise CastviewerError(f"{path.name} is over the limit of {MAX_FRAMES:,} frames.")
+        self.pts, self.dts, self.lengths, self.positions, self.sizes, self.other_bytes = rows.T[:6]
+        self.is_key, self.is_discarded, self.is_corrupt = rows.T[6:] == 1
+
+    def _rows(self, container: InputContainer, stream: VideoStream) -> Iterator[tuple[int | None, ...]]:
+        picture, other_bytes, last = stream.index, 0, {}
+        for packet in read_packets(container):
+            if packet.stream_index == picture:
+                flags = packet.is_keyframe, packet.is_discard, packet.is_corrupt
+                yield packet.pts, packet.dts, packet.duration, packet.pos, packet.size, other_bytes, *flags
+            else:
+                other_bytes += packet.size
+                last[packet.stream_index] = packet
+        ends = (((each.pts or 0) + (each.duration or 0)) * (each.time_base or 0) for each in last.values())
+        self.others_end = float(max(ends, default=0))
 
 
-def has_breaks(container: InputContainer) -> bool:
-    """Whether the format's clock may jump, as in MPEG transport and program streams."""
-    return Flags.ts_discont in Flags(container.format.flags)
-
-
-def read_index(container: InputContainer, stream: VideoStream) -> Index | None:
+def read_index(container: InputContainer, stream: VideoStream, path: Path, interlaced: bool) -> Index | None:
     """Read the whole file without decoding it. None if it holds no frame to show."""
-    rows = [
-        (
-            packet.pts,
-            packet.dts,
-            packet.duration,
-            packet.is_keyframe,
-            packet.is_discard,
-            packet.pos,
-            packet.size,
-        )
-        for packet in video_packets(container, stream)
-    ]
-    if not rows or not stream.time_base:
+    packets = _Packets(container, stream, path)
+    if not len(packets.sizes) or not stream.time_base:
         return None
-    pts, dts, lengths, is_key, discarded, positions, sizes = map(np.asarray, np.array(rows, dtype=float).T)
-    tick = float(stream.time_base)
-    step = 1 / float(stream.guessed_rate or stream.average_rate or 25) / tick
-    dts = _filled(np.where(np.isnan(dts), pts, dts), step)
-    pts = np.where(np.isnan(pts), dts, pts)
-    if has_breaks(container):
-        pts = pts + _break_offsets(dts, step, _JUMP_SECONDS / tick)
+    tick, codec = float(stream.time_base), stream.codec_context
+    may_hold_fields = interlaced and codec.name == "h264"
+    rate = float((may_hold_fields and codec.framerate) or stream.guessed_rate or stream.average_rate or 25)
+    step = 1 / rate / tick
+    dts = _filled(np.where(np.isnan(packets.dts), packets.pts, packets.dts), step)
+    offsets = _break_offsets(dts, step, _JUMP_SECONDS / tick) if has_breaks(container) else np.zeros(len(dts))
+    pts = np.where(np.isnan(packets.pts), dts, packets.pts) + offsets
+    is_field = may_hold_fields & (np.abs(packets.lengths - step / 2) < step / 10)
+    is_second_field = _every_second(is_field, packets.is_key)
 
-    first_key = int(np.argmax(is_key))
-    shown = np.flatnonzero((discarded == 0) & (np.arange(len(rows)) >= first_key) & (pts >= pts[first_key]))
-    if not len(shown):
+    first_key = int(np.argmax(packets.is_key))
+    is_shown = ~packets.is_discarded & ~is_second_field & (np.arange(len(pts)) >= first_key) & (pts >= pts[first_key])
+    if not is_shown.any():
         return None
-    shown = shown[np.argsort(pts[shown], kind="stable")]
-    frames = np.full(len(rows), -1)
+    shown = np.flatnonzero(is_shown)[np.argsort(pts[is_shown], kind="stable")]
+    frames = np.full(len(pts), -1)
     frames[shown] = np.arange(len(shown))
+    frames[is_second_field] = frames[np.roll(is_second_field, -1)]
     times = (pts[shown] - pts[shown[0]]) * tick
-    last_length = lengths[shown[-1]] if lengths[shown[-1]] > 0 else step
-    duration = float(times[-1] + last_length * tick)
+    last_length = packets.lengths[shown[-1]]
+    duration = float(times[-1] + (last_length if last_length > 0 and not is_field[shown[-1]] else step) * tick)
 
-    findable = np.flatnonzero((is_key == 1) & (positions >= 0))
+    findable = np.flatnonzero(packets.is_key & (packets.positions >= 0))
     starts = [first_key, *findable[findable > first_key].tolist()]
-    first_frames = np.searchsorted(pts[shown], pts[starts])
-    first_frames = np.where(frames[starts] >= 0, frames[starts], first_frames)
+    first_frames = np.where(frames[starts] >= 0, frames[starts], np.searchsorted(pts[shown], pts[starts]))
     keyframes = [
-        Keyframe(packet, frame, int(dts[packet]), int(np.nan_to_num(positions[packet])), int(sizes[packet]))
-        for packet, frame in zip(starts, np.maximum.accumulate(first_frames).tolist(), strict=True)
+        Keyframe(at, frame, int(dts[at]), int(np.nan_to_num(packets.positions[at])), int(packets.sizes[at]))
+        for at, frame in zip(starts, np.maximum.accumulate(first_frames).tolist(), strict=True)
         if frame < len(shown)
     ]
+
     origin = float(pts[shown[0]] * tick)
-    promised = _promised_duration(container, stream, origin)
+    missing = _holes(container, packets, np.clip(pts * tick - origin, 0, duration), offsets, 1 / rate)
+    promised = promised_end(container, stream) - origin
+    if is_cut_short(path) or promised > max(duration, packets.others_end - origin) + _SHORTFALL_SECONDS:
+        missing.append((duration, max(promised, duration + 1 / rate)))
     return Index(
         times=times,
         duration=duration,
-        origin=origin,
+        rate=rate,
+        origins=tuple(dict.fromkeys((origin - np.unique(offsets[shown]) * tick).tolist())),
         frames=frames,
         keyframes=keyframes,
-        stamped_in_file_order=bool(stream.codec_context.has_b_frames and (np.diff(shown) > 0).all()),
-        promised_duration=promised if promised > duration + _SHORTFALL_SECONDS else duration,
+        stamped_in_file_order=bool(codec.has_b_frames and (np.diff(shown) > 0).all() and not is_field.any()),
+        missing=missing,
     )
 
 
@@ -118,16 +131,24 @@ def _break_offsets(dts: np.ndarray, step: float, longest_pause: float) -> np.nda
     return np.cumsum(np.where((gaps < -4 * step) | (gaps > longest_pause), step - gaps, 0))
 
 
-def _promised_duration(container: InputContainer, stream: VideoStream, origin: float) -> float:
-    """The picture's length as the header gives it, or 0 where the header is only an estimate."""
-    if has_breaks(container) or not stream.time_base:
-        return 0.0
-    if stream.duration:
-        return float(((stream.start_time or 0) + stream.duration) * stream.time_base) - origin
-    if clock := stream.metadata.get("DURATION"):  # Matroska
-        try:
-            hours, minutes, seconds = map(float, clock.split(":"))
-        except ValueError:
-            return 0.0
-        return hours * 3600 + minutes * 60 + seconds - origin
-    return 0.0
+def _every_second(is_field: np.ndarray, is_key: np.ndarray) -> np.ndarray:
+    """AVCHD may store a frame as two packets, a field in each. Pairs start at a keyframe or after a whole frame."""
+    numbers = np.arange(len(is_field))
+    opens_run = ~np.roll(is_field, 1) | (is_key & ~np.roll(is_key, 1))
+    return is_field & ((numbers - np.maximum.accumulate(np.where(opens_run, numbers, 0))) % 2 == 1)
+
+
+def _holes(
+    container: InputContainer, packets: _Packets, times: np.ndarray, offsets: np.ndarray, step: float
+) -> list[tuple[float, float]]:
+    """Where packets are broken, or where the demuxer passed over both time and bytes. Time alone is a held frame."""
+    jumps = np.diff(offsets, append=offsets[-1]) != 0
+    latest, earliest = np.maximum.accumulate(times), np.minimum.accumulate(times[::-1])[::-1]
+    resumes = np.append(earliest[1:], times[-1])  # when the packets after each start
+    skipped = unexplained_bytes(container, packets.positions, packets.sizes, packets.other_bytes)
+    # Joining two recordings breaks MPEG-TS's count, which FFmpeg pins on a packet just before the keyframe.
+    may_be_join = has_breaks(container) & (np.roll(packets.is_key, -1) | np.roll(packets.is_key, -2))
+    is_lost = (packets.is_corrupt & ~may_be_join) | (skipped & (jumps | (resumes - latest > 1.5 * step)))
+    return [
+        (float(times[at]), float(max(times[at] + step, resumes[at : at + 3].max()))) for at in np.flatnonzero(is_lost)
+    ]

@@ -8,12 +8,11 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from castviewer.boxes import Box
+from castviewer.video import hdr
 from castviewer.video.film import Video
 
 _PLAIN_FORMATS = {"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p", "yuv411p"}
 _FULL_RANGE = 2
-_HDR_CURVES = {16, 18}  # PQ and HLG
-_BT709 = 1
 _CONVERTED_SIDE = 1280  # other formats are converted whole, so no larger than analysis needs
 _WARP = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
@@ -26,42 +25,61 @@ class Converter:
 
     def convert(self, frame: av.VideoFrame, width: int, height: int, pixels: str) -> av.VideoFrame:
         scaler = self._scalers.setdefault(pixels, VideoReformatter())
-        standard = _BT709 if frame.color_trc in _HDR_CURVES else None
-        return scaler.reformat(
-            frame, width, height, pixels, dst_color_trc=standard, dst_color_primaries=standard, threads=1
-        )
+        return scaler.reformat(frame, width, height, pixels, threads=1)
 
 
 class Picture:
     """A frame as it is displayed: upright, with square pixels. Regions are fractions of that."""
 
-    def __init__(self, video: Video, number: int, frame: av.VideoFrame, converter: Converter) -> None:
+    def __init__(
+        self, video: Video, number: int, frame: av.VideoFrame, converter: Converter, filled: tuple[float, float]
+    ) -> None:
+        """`filled` is the shares of the film's stored width and height that the frame takes, in the middle."""
         self.video = video
         self.number = number
         self.time = video.time_of(number)
         self.aspect = video.width / video.height
         self._frame = frame
         self._converter = converter
+        self._filled = filled
+        self._curve = frame.color_trc if frame.color_trc in (hdr.PQ, hdr.HLG) else None
 
     def display(self, width: int, height: int) -> np.ndarray:
         """The whole picture as (height, width, 4) BGRA."""
         a, b, c, d = self.video.turn
-        stored_size = (width, height) if a else (height, width)
-        pixels = self._converter.convert(self._frame, *stored_size, "bgra").to_ndarray()
+        room = (width, height) if a else (height, width)
+        pixels = self._scaled(*(max(round(side * share), 1) for side, share in zip(room, self._filled, strict=True)))
+        if self._curve:
+            pixels = cv2.cvtColor(
+                hdr.ordinary_colour(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), self._curve), cv2.COLOR_BGR2BGRA
+            )
+        across, down = room[0] - pixels.shape[1], room[1] - pixels.shape[0]
+        if across or down:
+            bars = down // 2, down - down // 2, across // 2, across - across // 2
+            pixels = cv2.copyMakeBorder(pixels, *bars, cv2.BORDER_CONSTANT, value=(0, 0, 0, 255))
         return np.ascontiguousarray(pixels[::d, ::a] if a else pixels.transpose(1, 0, 2)[::b, ::c])
 
     def grey(self, region: Box, width: int, height: int) -> np.ndarray:
         """A region's brightness as (height, width). Past the picture's edge, the edge repeats."""
-        return self._sample(self._planes[0], region, width, height)
+        luma = self._sample(self._planes[0], region, width, height)
+        return hdr.ordinary_grey(luma, self._curve) if self._curve else luma
 
     def colour(self, region: Box, width: int, height: int) -> np.ndarray:
         """A region as (height, width, 3) BGR. Both sides must be even."""
-        luma = self.grey(region, width, height)
+        luma = self._sample(self._planes[0], region, width, height)
         if self._full_range:
             luma = cv2.convertScaleAbs(luma, alpha=219 / 255, beta=16)
         chroma = [self._sample(plane, region, width // 2, height // 2) for plane in self._planes[1:]]
         planar = np.concatenate([luma, *chroma], axis=None).reshape(-1, width)
-        return cv2.cvtColor(planar, cv2.COLOR_YUV2BGR_I420)
+        pixels = cv2.cvtColor(planar, cv2.COLOR_YUV2BGR_I420)
+        return hdr.ordinary_colour(cv2.transform(pixels, hdr.BT601_TO_BT2020), self._curve) if self._curve else pixels
+
+    def _scaled(self, width: int, height: int) -> np.ndarray:
+        frame = self._frame
+        if not frame.interlaced_frame:
+            return self._converter.convert(frame, width, height, "bgra").to_ndarray()
+        field = self._converter.convert(frame, width, frame.height, "bgra").to_ndarray()[::2]
+        return cv2.resize(field, (width, height), interpolation=cv2.INTER_LINEAR)
 
     @property
     def _full_range(self) -> bool:
@@ -70,15 +88,16 @@ class Picture:
     @cached_property
     def _plain(self) -> av.VideoFrame:
         frame = self._frame
-        if frame.format.name in _PLAIN_FORMATS and frame.color_trc not in _HDR_CURVES:
+        if frame.format.name in _PLAIN_FORMATS:
             return frame
         scale = min(1.0, _CONVERTED_SIDE / max(frame.width, frame.height))
-        return self._converter.convert(frame, round(frame.width * scale), round(frame.height * scale), "yuv420p")
+        height = frame.height if frame.interlaced_frame else max(round(frame.height * scale), 1)
+        return self._converter.convert(frame, max(round(frame.width * scale), 1), height, "yuv420p")
 
     @cached_property
     def _planes(self) -> list[np.ndarray]:
         # One field of an interlaced frame has no combing.
-        rows = 2 if self._frame.interlaced_frame and self._plain.height == self._frame.height else 1
+        rows = 2 if self._frame.interlaced_frame else 1
         return [
             np.ndarray((plane.height, plane.width), np.uint8, plane, strides=(plane.line_size, 1))[::rows]  # type: ignore[arg-type]
             for plane in self._plain.planes
@@ -86,7 +105,8 @@ class Picture:
 
     def _sample(self, plane: np.ndarray, region: Box, width: int, height: int) -> np.ndarray:
         rows, columns = plane.shape
-        a, b, c, d = self.video.turn
+        turn, (across, down) = self.video.turn, self._filled
+        a, b, c, d = turn[0] / across, turn[1] / across, turn[2] / down, turn[3] / down
         # Interpolation reads two pixels a side, so a stronger reduction is sampled finer and then averaged.
         finer = 2 if region.w * (columns if a else rows) > 2.2 * width else 1
         step_x, step_y = region.w / (width * finer), region.h / (height * finer)

@@ -9,9 +9,9 @@ from typing import Self
 import av
 
 from castviewer.errors import CastviewerError
-from castviewer.video.container import open_container
-from castviewer.video.film import Video
-from castviewer.video.index import Keyframe, has_breaks, video_packets
+from castviewer.video.container import has_breaks, open_container, picture_stream, read_packets
+from castviewer.video.film import MAX_PIXELS, Video
+from castviewer.video.index import Keyframe
 from castviewer.video.picture import Converter, Picture
 
 
@@ -28,6 +28,7 @@ class Reader:
         self._threads = threads
         self._rough = rough
         self._converter = Converter()
+        self._fills = {video.stored_size: (1.0, 1.0)}
         self._files = ExitStack()
         self._run: Iterator[Picture] = iter(())
         self._shown: Picture | None = None
@@ -45,6 +46,15 @@ class Reader:
 
     def picture(self, frame: int) -> Picture:
         """That frame or, if it is unreadable, the next that is not. Going a little forwards is cheap."""
+        back = 1
+        while (shown := self._advance(frame)) is None:  # nothing from there on is readable
+            if frame <= 0:
+                raise CastviewerError(f"{self.video.path.name} has no picture that can be decoded.")
+            frame, back = max(self.video.keyframe_before(frame).frame - back, 0), back * 2
+        self._shown = shown
+        return shown
+
+    def _advance(self, frame: int) -> Picture | None:
         shown = self._shown
         if shown is None or not self.video.keyframe_before(frame).frame - 1 <= shown.number <= frame:
             shown = None
@@ -55,11 +65,6 @@ class Reader:
             if following is None:
                 break
             shown = following
-        if shown is None:
-            if frame <= 0:
-                raise CastviewerError(f"{self.video.path.name} has no picture that can be decoded.")
-            return self.picture(self.video.keyframe_before(frame).frame - 1)
-        self._shown = shown
         return shown
 
     def pictures(self, first: int = 0, stop: int | None = None, thin: bool = False) -> Iterator[Picture]:
@@ -71,18 +76,26 @@ class Reader:
         stop = self.video.frame_count if stop is None else stop
         for number, frame in self._decode(first, stop, thin):
             if first <= number < stop:
-                yield Picture(self.video, number, frame, self._converter)
+                yield Picture(self.video, number, frame, self._converter, self._filled(frame))
+
+    def _filled(self, frame: av.VideoFrame) -> tuple[float, float]:
+        """The shares of the film's stored width and height that a frame fills: less, if its shape has changed."""
+        video, size = self.video, (frame.width, frame.height)
+        if size not in self._fills:
+            usual = video.width / video.height if video.turn[0] else video.height / video.width
+            wider = frame.width * float(self._stream.codec_context.sample_aspect_ratio or 1) / frame.height / usual
+            self._fills[size] = min(wider, 1.0), min(1 / wider, 1.0)
+        return self._fills[size]
 
     def _open(self) -> None:
         self._files.close()
         self._container = self._files.enter_context(open_container(self.video.path))
-        self._stream = next(s for s in self._container.streams.video if s.index == self.video.stream)
+        self._stream = picture_stream(self._container, self.video.path)
         self._untouched = True
         codec = self._stream.codec_context
         codec.thread_count = self._threads
         codec.thread_type = "AUTO"
-        if self._rough:
-            codec.options = {"skip_loop_filter": "all"}
+        codec.options = {"max_pixels": str(MAX_PIXELS), "skip_loop_filter": "all" if self._rough else "default"}
 
     def _decode(self, first: int, stop: int, thin: bool) -> Iterator[tuple[int, av.VideoFrame]]:
         index = self.video.index
@@ -127,7 +140,7 @@ class Reader:
         if not self._untouched:
             self._open()
         self._untouched = False
-        return islice(video_packets(self._container, self._stream), keyframe.packet, None)
+        return islice(read_packets(self._container, self._stream), keyframe.packet, None)
 
     def _look_for(self, keyframe: Keyframe, start: Keyframe) -> Iterator[av.Packet] | None:
         self._untouched = False
@@ -138,7 +151,7 @@ class Reader:
                 self._container.seek(start.stamp, stream=self._stream)
         except av.FFmpegError:
             return None
-        packets = video_packets(self._container, self._stream)
+        packets = read_packets(self._container, self._stream)
         for packet in packets:
             if (packet.pos, packet.size) == (keyframe.position, keyframe.size):
                 return chain([packet], packets)

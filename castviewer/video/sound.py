@@ -4,16 +4,18 @@ from collections.abc import Generator, Iterator
 from itertools import chain
 
 import av
+import numpy as np
 from av.audio.stream import AudioStream
 from av.container import InputContainer
 
-from castviewer.video.container import open_container
+from castviewer.video.container import has_breaks, open_container, read_packets
 from castviewer.video.film import Video
 
 RATE = 48_000
 CHANNELS = 2
 SAMPLE_BYTES = 2 * CHANNELS  # signed 16-bit, interleaved
 _RUN_UP_SECONDS = 0.5  # codecs need a few packets to settle, and seeks land roughly
+_BROADCAST_RUN_UP_SECONDS = 1.5  # sound is stored up to a second from its pictures
 _SLACK = RATE // 50  # samples by which a stamp may be off before it is believed
 _LONGEST_GAP = 10 * RATE  # more than this in mid-sound is a break in the file's clock, not a silence
 
@@ -24,15 +26,20 @@ def read_sound(video: Video, start: float) -> Generator[bytes, None, None]:
         stream = container.streams.best("audio")
         if not isinstance(stream, AudioStream) or stream.codec_context is None:
             return
-        origin = video.index.origin + start
+        time = 0.0
         if start > _RUN_UP_SECONDS:
             try:
-                container.seek(round((origin - _RUN_UP_SECONDS) * av.time_base))
+                time = _seek(container, video, start)
             except av.FFmpegError:
                 return
         given = 0
-        for time, samples in _blocks(container, stream):
-            gap = 0 if time is None else round((time - origin) * RATE) - given
+        for clock, samples in _blocks(container, stream):
+            gap = 0
+            if clock is not None:
+                # Of the clock's runs between jumps, this block belongs to the one that lets the sound go on.
+                times = clock - np.array(video.index.origins)
+                time = float(times[np.abs(times - time).argmin()])
+                gap = round((time - start) * RATE) - given
             if given and not _SLACK < abs(gap) < _LONGEST_GAP:
                 gap = 0
             for second in range(0, gap, RATE):
@@ -41,6 +48,16 @@ def read_sound(video: Video, start: float) -> Generator[bytes, None, None]:
             given += max(gap, 0) + len(samples) // SAMPLE_BYTES
             if samples:
                 yield samples
+
+
+def _seek(container: InputContainer, video: Video, start: float) -> float:
+    """Go to a little before `start`, and give roughly where that is."""
+    if not has_breaks(container):
+        container.seek(round((video.index.origins[0] + start - _RUN_UP_SECONDS) * av.time_base))
+        return start
+    keyframe = video.keyframe_before(video.frame_at(start - _BROADCAST_RUN_UP_SECONDS))
+    container.seek(keyframe.position if keyframe.frame else 0, unsupported_byte_offset=True)
+    return video.time_of(keyframe.frame)
 
 
 def _blocks(container: InputContainer, stream: AudioStream) -> Iterator[tuple[float | None, bytes]]:
@@ -54,11 +71,8 @@ def _blocks(container: InputContainer, stream: AudioStream) -> Iterator[tuple[fl
 
 
 def _decoded(container: InputContainer, stream: AudioStream) -> Iterator[list[av.AudioFrame]]:
-    try:
-        for packet in container.demux(stream):
-            try:
-                yield stream.decode(packet)
-            except av.FFmpegError:
-                continue
-    except av.FFmpegError:
-        return
+    for packet in chain(read_packets(container, stream), [None]):
+        try:
+            yield stream.decode(packet)
+        except av.FFmpegError:
+            continue

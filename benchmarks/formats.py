@@ -1,0 +1,54 @@
+"""sitcom-b in every form of film, scored against the clean file: python -m benchmarks.formats [FORM...]"""
+
+import hashlib
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import films
+from benchmarks.forms import FORMS, H264, Form
+from castviewer import api
+from castviewer.boxes import WHOLE, Box
+
+FILM = "sitcom-b"
+MARGIN = 0.03
+_HALF_SIZE = Form(".mp4", f"-vf scale=640:360 {H264} -crf 12")  # a quarter of the encoding, and smaller faces
+
+
+def kept(name: str, form: Form, source: Path) -> Path:
+    recipe = form.recipe if isinstance(form.recipe, str) else name
+    path = films.BUILD / "formats" / f"{name}-{hashlib.sha256(recipe.encode()).hexdigest()[:6]}{form.suffix}"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        form.make(source, path.with_stem("unfinished")).replace(path)
+    return path
+
+
+def scored(path: Path, picture: Box) -> tuple[dict[str, float], bool]:
+    """The figures, and whether the film was reported as complete."""
+    with TemporaryDirectory() as folder, api.open_films([path], Path(folder) / "film.cast") as session:
+        session.analyze(films.MODELS["models"])
+        exported = films.exported(session)
+    labels = {
+        time: [(list(picture.part(Box(*box))), person) for box, person in faces]
+        for time, faces in films.labels(FILM).items()
+    }
+    return films.scorer().score(exported, labels), exported["films"][0]["complete"]
+
+
+def main(names: list[str]) -> int:
+    clean = scored(films.film_path(FILM), WHOLE)[0]["cast"]
+    source = kept("source", _HALF_SIZE, films.film_path(FILM))
+    print(f"{'form':20}{'cast':>7}{'change':>8}\n{'clean':20}{clean:7.3f}")
+    failures = 0
+    for name in names or FORMS:
+        figures, is_complete = scored(kept(name, FORMS[name], source), FORMS[name].picture)
+        change = figures["cast"] - clean
+        fault = "  reported as damaged" if not is_complete else "  too far" if abs(change) > MARGIN else ""
+        failures += bool(fault)
+        print(f"{name:20}{figures['cast']:7.3f}{change:+8.3f}{fault}", flush=True)
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

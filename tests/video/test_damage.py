@@ -1,0 +1,105 @@
+import json
+from io import BytesIO
+
+import av
+import pytest
+
+from benchmarks.forms import H264, encode, ffmpeg
+from castviewer import CastviewerError, Job, Session
+from castviewer.engine.chunks import plan_chunks, scan_chunk
+from castviewer.video.film import open_video
+from castviewer.video.reader import Reader
+
+KINDS = {
+    "a.mp4": f"{H264} -movflags faststart",
+    "fragments.mp4": f"{H264} -g 12 -movflags frag_keyframe+empty_moov",
+    "a.mkv": f"{H264} -g 12 -cluster_time_limit 300",
+    "a.ts": H264,
+    "a.avi": "-c:v mpeg4 -q:v 2",
+    "a.wmv": "-c:v wmv2 -q:v 2",
+    "a.mxf": "-c:v mpeg2video -q:v 2 -ar 48000",
+    "a.mpg": "-c:v mpeg2video -q:v 2",
+}
+
+
+@pytest.fixture(scope="module")
+def whole(source, tmp_path_factory):
+    """Each kind's bytes. The sound outlasts the picture, which is no damage."""
+    folder = tmp_path_factory.mktemp("whole")
+    for name, options in KINDS.items():
+        ffmpeg("-i", source, "-f lavfi -i anullsrc=cl=mono:d=5.5 -b:a 32k", options, folder / name)
+    return folder
+
+
+def unreadable(path, no_faces):
+    video = open_video(path)
+    chunks = [scan_chunk(video, chunk, no_faces, lambda _: None) for chunk in plan_chunks(video)]
+    with Reader(video) as reader:
+        assert all(reader.picture(frame).display(32, 18).shape for frame in range(0, video.frame_count, 7))
+    return video, [span for chunk in chunks for span in chunk.unreadable]
+
+
+def place(path, frame):
+    """A byte in the middle of that frame's packet."""
+    with av.open(path) as container:
+        packets = [packet for packet in container.demux(video=0) if packet.size]
+    return next(packet.pos + packet.size // 2 for packet in packets[frame:] if packet.pos) | 1
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_a_whole_film_is_not_called_damaged(name, whole, no_faces):
+    assert unreadable(whole / name, no_faces)[1] == []
+
+
+@pytest.mark.parametrize("frame", [48, 92])
+@pytest.mark.parametrize("name", KINDS)
+def test_a_film_cut_short_gives_what_is_left_and_says_so(name, frame, whole, tmp_path, no_faces):
+    (tmp_path / name).write_bytes((whole / name).read_bytes()[: place(whole / name, frame)])
+    video, spans = unreadable(tmp_path / name, no_faces)
+    assert video.duration == pytest.approx(frame / 24, abs=0.25)
+    assert spans and spans[0][0] == pytest.approx(video.duration, abs=0.3)
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_a_hole_in_the_middle_is_named_and_the_rest_is_read(name, whole, tmp_path, no_faces):
+    content, (first, stop) = bytearray((whole / name).read_bytes()), (place(whole / name, at) for at in (40, 58))
+    content[first:stop] = bytes(stop - first)
+    (tmp_path / name).write_bytes(content)
+    video, spans = unreadable(tmp_path / name, no_faces)
+    assert video.frame_count > (45 if name == "fragments.mp4" else 60)  # FFmpeg finds no fragment after a hole
+    assert any(start < 2.5 and end > 1.6 for start, end in spans) and spans[0][0] > 1
+
+
+def test_a_damaged_film_is_never_complete(whole, tmp_path):
+    (tmp_path / "a.mkv").write_bytes((whole / "a.mkv").read_bytes()[: place(whole / "a.mkv", 48)])
+    with Session(tmp_path / "a.cast", create=True) as session:
+        session.add_film(tmp_path / "a.mkv")
+        for job in Job(), Job():  # also when nothing is left to scan
+            session.analyze("none", job)
+            assert job.notices == ["a.mkv is damaged or cut short: 2.0–4.0 s could not be read."]
+        session.export("json", output := BytesIO())
+    (film,) = json.loads(output.getvalue())["films"]
+    assert film["complete"] is False and film["unreadable"] == [pytest.approx([2, 4], abs=0.1)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("A001.braw", b"x" * 99, "A001.braw is Blackmagic RAW.*proxy"),
+        ("A001.R3D", b"x" * 99, "A001.R3D is REDCODE RAW.*proxy"),
+        ("empty.mp4", b"", "empty.mp4 is empty"),
+        ("notes.txt", b"Some notes.\n" * 500, "notes.txt is not a film"),
+        ("noise.mp4", bytes(range(256)) * 99, "noise.mp4 is not a film"),
+    ],
+)
+def test_what_is_no_film_is_refused_by_name(name, content, words, tmp_path):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(CastviewerError, match=words):
+        open_video(tmp_path / name)
+
+
+def test_an_unknown_codec_in_a_known_container_gets_the_advice_too(source, tmp_path):
+    encode("-c:v prores -frames:v 3", source, path := tmp_path / "raw.mov")
+    path.write_bytes(path.read_bytes().replace(b"apcn", b"brxq"))
+    with pytest.raises(CastviewerError, match=r"raw\.mov .* proxy"):
+        open_video(path)
