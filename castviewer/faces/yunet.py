@@ -20,6 +20,8 @@ _LEAPING_SCORE = 0.75
 _NEAR, _FAR = (2.3, 96, 96), (5.0, 128, 64)  # a window's width in face sides, and its size in pixels
 _NEAR_IOU = 0.15
 _LANDMARK_SIDE = 128
+_GREY = 6  # levels between red and blue
+_SEPIA = np.diag([0.85, 1.0, 1.2])
 _MAX_CANDIDATES = 5000
 
 
@@ -64,7 +66,7 @@ class YuNet:
 
     def _detect(self, image: np.ndarray, region: Box, least_score: float) -> list[tuple[Detection, np.ndarray]]:
         """The faces in an image of `region`, each with its landmarks in fractions of the image."""
-        scores, shapes = self._session.run(None, {"pixels": image[None]})
+        scores, shapes = self._session.run(None, {"pixels": _tinted_if_grey(image)[None]})
         scores = scores.ravel()
         rows = np.flatnonzero(scores >= least_score)
         if not len(rows):
@@ -82,6 +84,12 @@ class YuNet:
             )
             found.append((detection, (cells[row] + points) * steps[row]))
         return found
+
+
+def _tinted_if_grey(image: np.ndarray) -> np.ndarray:
+    """The network leans on skin colour, and finds more of a black-and-white film's faces in sepia."""
+    sample = image[8::16, 8::16]
+    return cv2.transform(image, _SEPIA) if cv2.norm(sample[..., 0], sample[..., 2], cv2.NORM_INF) <= _GREY else image
 
 
 def _frontal(points: np.ndarray, height: float) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from castviewer.boxes import Box
-from castviewer.video import hdr
+from castviewer.video import hdr, levels
 from castviewer.video.film import Video
 
 _PLAIN_FORMATS = {"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p", "yuv411p"}
@@ -65,14 +65,20 @@ class Picture:
         return hdr.ordinary_grey(luma, self._curve) if self._curve else luma
 
     def colour(self, region: Box, width: int, height: int) -> np.ndarray:
-        """A region as (height, width, 3) BGR. Both sides must be even."""
+        """A region as (height, width, 3) BGR, given contrast if it is flat. Both sides must be even."""
         luma = self._sample(self._planes[0], region, width, height)
         if self._full_range:
             luma = cv2.convertScaleAbs(luma, alpha=219 / 255, beta=16)
         chroma = [self._sample(plane, region, width // 2, height // 2) for plane in self._planes[1:]]
         planar = np.concatenate([luma, *chroma], axis=None).reshape(-1, width)
         pixels = cv2.cvtColor(planar, cv2.COLOR_YUV2BGR_I420)
-        return hdr.ordinary_colour(cv2.transform(pixels, hdr.BT601_TO_BT2020), self._curve) if self._curve else pixels
+        if self._curve:
+            return hdr.ordinary_colour(cv2.transform(pixels, hdr.BT601_TO_BT2020), self._curve)
+        return pixels if self._grade is None else cv2.transform(pixels, self._grade)
+
+    @cached_property
+    def _grade(self) -> np.ndarray | None:
+        return levels.grade(self.grey(levels.MIDDLE, 32, 18))
 
     def _scaled(self, width: int, height: int) -> np.ndarray:
         frame = self._frame
