@@ -6,7 +6,7 @@ import sys
 import typer
 
 from castviewer.cli import analysis, drawing, edits, erasing, exports, finding, image_sets, priors, series, window
-from castviewer.errors import Cancelled, CastviewerError
+from castviewer.errors import Cancelled, CastviewerError, unexpected
 
 _INTERRUPTED = 130
 
@@ -34,3 +34,9 @@ def main() -> None:
         sys.exit(f"castviewer: {error}")
     except Cancelled:
         sys.exit(_INTERRUPTED)
+    except Exception as error:
+        from castviewer.log import log, log_file, start_log
+
+        start_log()
+        log.exception("castviewer %s", " ".join(arguments))
+        sys.exit(f"castviewer: {unexpected(error)} The details are in {log_file()}.")

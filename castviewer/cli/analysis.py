@@ -14,19 +14,33 @@ app = typer.Typer()
 
 @app.command()
 def analyze(
-    films: Annotated[list[Path] | None, typer.Argument(metavar="FILM...", help="Films to add.")] = None,
-    project: Annotated[Path | None, typer.Option(help="The project file. By default, beside the first film.")] = None,
+    films: Annotated[
+        list[Path] | None, typer.Argument(metavar="FILM...", help="Films to add, or folders of them.")
+    ] = None,
+    project: Annotated[Path | None, typer.Option(help="The project file. By default, beside the films.")] = None,
     method: Annotated[str | None, typer.Option(metavar="|".join(METHODS), help="How to group faces.")] = None,
     people: Annotated[int | None, typer.Option(min=1, metavar="K", help="How many people to list.")] = None,
     models: Models = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Scan on this Dask scheduler's workers. Use a trusted network."),
+    ] = None,
 ) -> None:
     """List the cast of films.
 
     On an existing project this adds new films, resumes unfinished ones, scans again if the models
-    changed, and regroups. Names and other decisions are kept.
+    changed, and regroups. Names and other decisions are kept. A bad file does not stop the rest.
     """
     from castviewer import api
+    from castviewer.engine.analysis import FilmsFailed
 
-    with watched_job() as job:
-        cast = api.analyze(*films or (), project=project, models=models, method=method, people=people, job=job)
+    try:
+        with watched_job() as job:
+            cast = api.analyze(
+                *films or (), project=project, models=models, method=method, people=people, job=job, scheduler=scheduler
+            )
+    except FilmsFailed as error:
+        if error.cast.tracks:
+            print_cast(error.cast)
+        raise
     print_cast(cast)

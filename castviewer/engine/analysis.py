@@ -1,49 +1,79 @@
 """The whole job: get the models, scan what needs it, and group."""
 
 import os
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from time import monotonic
 
+from castviewer.engine.cluster import ClusterScanners
 from castviewer.engine.drawn_faces import with_drawn_faces
 from castviewer.engine.grouping import regroup
 from castviewer.engine.job import Job
+from castviewer.engine.locate import absent_films, find_nearby
 from castviewer.engine.pieces import describe_pieces
-from castviewer.engine.scan import scan_films
+from castviewer.engine.scan import LocalScanners, scan_films
+from castviewer.engine.trust import chosen_by_user, last_used
 from castviewer.errors import CastviewerError
 from castviewer.faces import hub
 from castviewer.faces.models import BUILT_IN, DEFAULT, Models, load_models
+from castviewer.project.cast import Cast
 from castviewer.project.project import Project
 from castviewer.project.records import Film
 
 _LIVE_GROUPING_SHARE = 0.05  # of the scan's time
 
 
+class FilmsFailed(CastviewerError):
+    """A sentence for each film that could not be added or scanned. `cast` is that of the rest."""
+
+    def __init__(self, reasons: Iterable[str], cast: Cast) -> None:
+        self.reasons = list(dict.fromkeys(reasons))
+        self.cast = cast
+        super().__init__("\n".join(self.reasons))
+
+
 def models_setting(project: Project | None, asked: str | os.PathLike[str] | None = None) -> str:
     """What was asked for, else `CASTVIEWER_MODELS`, else what the project last used, else the default."""
-    last = project.setting("models", DEFAULT) if project else DEFAULT
-    setting = os.fspath(asked or os.environ.get("CASTVIEWER_MODELS") or last)
-    return setting if setting in (DEFAULT, BUILT_IN) else str(Path(setting).expanduser().absolute())
+    if chosen := asked or os.environ.get("CASTVIEWER_MODELS"):
+        return chosen_by_user(os.fspath(chosen))
+    return last_used(project) if project else DEFAULT
 
 
-def analyse(project: Project, setting: str, job: Job, live: bool = False, threads: int | None = None) -> None:
+def analyse(
+    project: Project,
+    setting: str,
+    job: Job,
+    live: bool = False,
+    threads: int | None = None,
+    scheduler: str | None = None,
+) -> None:
     """Bring the project up to date. With `live`, people are grouped as the scan goes."""
+    find_nearby(project, absent_films(project))
     models = _models(project, setting, job)
+    models = models and _fitting_every_film(project, setting, models, job)
     project.change_setting("models", setting)
     films = [film for film in project.films.values() if models and not _is_done(film, models)]
     errors = []
     if models and films:
         after_chunk = with_drawn_faces(project, films, models, _LiveGrouping(project, job) if live else job.check)
-        errors = scan_films(project, films, models, job, after_chunk, threads)
+        scanners = ClusterScanners(scheduler, setting, models, job) if scheduler else LocalScanners(models, threads)
+        with closing(scanners):
+            errors = scan_films(project, films, models, job, after_chunk, scanners)
         if not errors:  # a new scan has replaced the faces that cut tracks were given
             describe_pieces(project, project.cast.footage.face_pieces, models)
     regroup(project, job)
-    for film in project.films.values():
+    for notice in damage_notices(project.films.values()):
+        job.notice(notice)
+    if errors:
+        raise FilmsFailed(map(str, errors), project.cast)
+
+
+def damage_notices(films: Iterable[Film]) -> Iterator[str]:
+    for film in films:
         if film.unreadable:
             spans = ", ".join(f"{start:.1f}–{end:.1f} s" for start, end in film.unreadable[:5])
             more = f" and {len(film.unreadable) - 5} more" if len(film.unreadable) > 5 else ""
-            job.notice(f"{film.path.name} is damaged or cut short: {spans}{more} could not be read.")
-    if errors:
-        raise CastviewerError("\n".join(map(str, errors)))
+            yield f"{film.path.name} is damaged or cut short: {spans}{more} could not be read."
 
 
 def project_models(project: Project) -> Models:
@@ -53,7 +83,7 @@ def project_models(project: Project) -> Models:
     if used <= {built_in.names}:
         return built_in
     try:
-        models = load_models(project.setting("models", DEFAULT), lambda _: None)
+        models = load_models(last_used(project), lambda _: None)
     except hub.DownloadError as error:
         raise CastviewerError(f"This needs the models that the project was analysed with, but {error}.") from error
     if models.names not in used:
@@ -79,6 +109,26 @@ def _models(project: Project, setting: str, job: Job) -> Models | None:
             job.notice(f"The face models are not here: {error}. The earlier scan is kept.")
             return None
         raise CastviewerError(f"This project was analysed with face models, but {error}.") from error
+
+
+def _fitting_every_film(project: Project, setting: str, models: Models, job: Job) -> Models:
+    """Two models' faces cannot be compared, so the models change only if every film can be scanned again."""
+    outdated = [
+        film for film in project.films.values() if film.scanned and (film.detector, film.embedder) != models.names
+    ]
+    if not outdated:
+        return models
+    reasons = dict.fromkeys((film.id for film in absent_films(project)), "is no longer at its place")
+    reasons |= dict.fromkeys(project.cast.verdicts.locked, "is locked")
+    film = next((film for film in outdated if film.id in reasons), None)
+    if film is None:
+        return models
+    why = f"{film.path.name} {reasons[film.id]}, so it cannot be scanned again with other face models"
+    built_in = load_models(BUILT_IN, lambda _: None)
+    if setting != DEFAULT or (film.detector, film.embedder) != built_in.names:
+        raise CastviewerError(f"{why}.")
+    job.notice(f"{why}: the built-in detector is kept.")
+    return built_in
 
 
 def _is_done(film: Film, models: Models) -> bool:

@@ -16,11 +16,12 @@ def with_drawn_faces(
     project: Project, films: Iterable[Film], models: Models, after_chunk: Callable[[], None]
 ) -> Callable[[], None]:
     """`after_chunk`, but first the drawn faces of each film whose new scan has started are described."""
-    waiting = {film.id for film in films}
+    drawn_in = {film for (film,) in project.database.rows("SELECT film FROM tracks WHERE origin = 'drawn'")}
+    waiting = {film.id for film in films} & drawn_in
 
     def describe_first() -> None:
-        for film in project.films.values():
-            if film.id in waiting and (film.detector, film.embedder) == models.names:
+        for film in filter(None, map(project.films.get, list(waiting))):
+            if (film.detector, film.embedder) == models.names:
                 _describe(project, film.id, models)
                 waiting.remove(film.id)
         after_chunk()

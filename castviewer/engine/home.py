@@ -1,6 +1,7 @@
 """Where a film's own project is kept."""
 
 from contextlib import closing
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -16,6 +17,18 @@ def project_for(film: Path) -> Path:
     elsewhere = data_folder() / "projects" / f"{film.stem[:80]}-{content[:12]}.cast"
     if not elsewhere.exists() and _is_writable(film.parent) and (not beside.exists() or _holds(beside, content)):
         return beside
+    elsewhere.parent.mkdir(parents=True, exist_ok=True)
+    return elsewhere
+
+
+def project_for_folder(folder: Path) -> Path:
+    """Inside a folder of films if that can be written to, else in the user's data folder."""
+    folder = folder.resolve()
+    name = folder.name[:80] or "Films"
+    inside = folder / f"{name}.cast"
+    elsewhere = data_folder() / "projects" / f"{name}-{sha256(bytes(folder)).hexdigest()[:12]}.cast"
+    if not elsewhere.exists() and _is_writable(folder):
+        return inside
     elsewhere.parent.mkdir(parents=True, exist_ok=True)
     return elsewhere
 

@@ -1,21 +1,119 @@
-"""From a film in a project to its file."""
+"""From a film in a project to its file, wherever that has gone."""
 
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+from castviewer.engine.film_files import files_under
 from castviewer.errors import CastviewerError
+from castviewer.project.films import stored_path
 from castviewer.project.project import Project
+from castviewer.project.records import Film
 from castviewer.video.film import Video, fingerprint, open_video
+
+# A search that nobody asked for must stay short, even when it starts in a home folder.
+_NEARBY_DEPTH = 2
+_NEARBY_FOLDERS = 200
+_NEARBY_FILES = 200  # read in vain; each costs about a megabyte
 
 
 class MissingFilm(CastviewerError):
     """The film's file is not where it was. Its cast can still be browsed and exported."""
 
 
-def film_video(project: Project, film: int) -> Video:
-    """The film's file, checked to be the very film that was added."""
+def film_video(project: Project, film: int, search: bool = True) -> Video:
+    """The film's file, checked to be the very film that was added. With `search`, also if it has moved nearby."""
     stored = project.films[film]
+    content = _content(stored.path)
+    if content == stored.fingerprint:
+        return open_video(stored.path)
+    if search and (found := find_nearby(project, [stored])):
+        return open_video(found[film])
+    if content is None:
+        raise MissingFilm(f"{stored.path.name} is no longer at {stored.path.parent}.")
+    raise MissingFilm(f"{stored.path} is now a different film from the one that was analysed.")
+
+
+def absent_films(project: Project) -> list[Film]:
+    """Those with no file at their path. No film is read."""
+    return [film for film in project.films.values() if not os.path.isfile(film.path)]  # noqa: PTH113 (never raises)
+
+
+def wrong_films(project: Project, report: Callable[[float], None]) -> list[Film]:
+    """Those that are absent, or whose path now holds another film."""
+    films, wrong = project.films, []
+    for done, film in enumerate(films.values()):
+        report(done / len(films))
+        if _content(film.path) != film.fingerprint:
+            wrong.append(film)
+    return wrong
+
+
+def find_nearby(project: Project, films: list[Film]) -> dict[int, Path]:
+    """Look around the films' old places and the project. What is found is remembered, if the project can be written."""
+    if not films:
+        return {}
+    old_places = [stored_path(project.database, film.id) for film in films]
+    folders = [*(path.parent for path in old_places), *(film.path.parent for film in films)]
+    folders = [project.path.absolute().parent, *(each if each.is_dir() else each.parent for each in set(folders))]
+    files = files_under(sorted(set(folders)), _suffixes(films), _NEARBY_DEPTH, _NEARBY_FOLDERS)
+    taken = {film.path for film in project.films.values()} if len(project.films) > _NEARBY_FILES else set()
+    likely = _namesakes_first(
+        [*filter(Path.is_file, old_places), *(path for path in files if path not in taken)], films
+    )
+    found = dict(_matches(islice(likely, len(films) + _NEARBY_FILES), films, lambda: None))
+    with suppress(CastviewerError):
+        project.move_films(found)
+    return found
+
+
+def relink(project: Project, films: list[Film], place: Path, check: Callable[[], None]) -> dict[int, Path]:
+    """Look for the films in a file, or in a folder and all under it. `check` raises to stop."""
+    if not place.exists():
+        raise CastviewerError(f"{place} does not exist.")
+    files = []
+    for path in files_under([place], _suffixes(films)) if place.is_dir() else [place]:
+        check()
+        files.append(path)
+    found: dict[int, Path] = {}
     try:
-        found = fingerprint(stored.path)
-    except OSError as error:
-        raise MissingFilm(f"{stored.path.name} is no longer at {stored.path.parent}.") from error
-    if found != stored.fingerprint:
-        raise MissingFilm(f"{stored.path} is now a different film from the one that was analysed.")
-    return open_video(stored.path)
+        found.update(_matches(_namesakes_first(files, films), films, check))
+    finally:
+        project.move_films(found)
+    return found
+
+
+def _suffixes(films: list[Film]) -> set[str]:
+    return {film.path.suffix.lower() for film in films}
+
+
+def _namesakes_first(files: list[Path], films: list[Film]) -> list[Path]:
+    names = {film.path.name for film in films}
+    return sorted(dict.fromkeys(files), key=lambda path: path.name not in names)
+
+
+def _matches(files: Iterable[Path], films: list[Film], check: Callable[[], None]) -> Iterator[tuple[int, Path]]:
+    wanted = {film.fingerprint: film.id for film in films}
+    for path in files:
+        if not wanted:
+            return
+        check()
+        if film := wanted.pop(_content(path) or "", None):
+            yield film, path
+
+
+def _content(path: Path) -> str | None:
+    """The file's fingerprint, or None if it cannot be read."""
+    try:
+        status = path.stat()
+        return _fingerprint(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    except OSError:
+        return None
+
+
+@lru_cache(maxsize=4096)
+def _fingerprint(path: Path, version: tuple[int, ...]) -> str:
+    return fingerprint(path)

@@ -1,9 +1,10 @@
-"""Scanning films on every core, and storing their chunks in order."""
+"""Scanning films on every core, or on a cluster's, and storing their chunks in order."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Protocol
 
 import cv2
 
@@ -21,17 +22,41 @@ _REPORT_SECONDS = 0.1
 _CHUNKS_AHEAD_PER_THREAD = 3
 
 
+class Scanners(Protocol):
+    """Where chunks are scanned. They never touch the project."""
+
+    @property
+    def threads(self) -> int: ...
+
+    def submit(self, film: Film, video: Video, chunk: Chunk, on_frame: Callable[[int], None]) -> Future[FoundChunk]:
+        """`on_frame` is that of `scan_chunk`, and need not be called."""
+
+    def close(self) -> None: ...
+
+
+class LocalScanners:
+    def __init__(self, models: Models, threads: int | None) -> None:
+        cv2.setNumThreads(1)  # the cores are busy with a chunk each
+        self.threads = threads or os.cpu_count() or 1
+        self._models = models
+        self._pool = ThreadPoolExecutor(self.threads, "scan")
+
+    def submit(self, film: Film, video: Video, chunk: Chunk, on_frame: Callable[[int], None]) -> Future[FoundChunk]:
+        return self._pool.submit(scan_chunk, video, chunk, self._models, on_frame)
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+
 def scan_films(
     project: Project,
     films: Sequence[Film],
     models: Models,
     job: Job,
     after_chunk: Callable[[], None],
-    threads: int | None,
+    scanners: Scanners,
 ) -> list[CastviewerError]:
     """Scan what is left of each film. One that fails does not stop the rest: its error is given back."""
-    cv2.setNumThreads(1)  # the cores are busy with a chunk each
-    threads = threads or os.cpu_count() or 1
     total = sum(film.duration for film in films)
     done = sum(film.scanned for film in films if (film.detector, film.embedder) == models.names)
     report = job.stage("Scanning", done / total)
@@ -39,13 +64,13 @@ def scan_films(
     errors: dict[int, CastviewerError] = {}
     stopping = False
 
-    def scan(film: int, video: Video, chunk: Chunk) -> FoundChunk:
+    def submit(film: Film, video: Video, chunk: Chunk) -> Future[FoundChunk]:
         def on_frame(frame: int) -> None:
             if stopping:
                 raise Cancelled
-            reached[film, chunk] = video.time_of(frame) - video.time_of(chunk.first)
+            reached[film.id, chunk] = video.time_of(frame) - video.time_of(chunk.first)
 
-        return scan_chunk(video, chunk, models, on_frame)
+        return scanners.submit(film, video, chunk, on_frame)
 
     def store(film: int, chunk: Chunk, future: Future[FoundChunk]) -> None:
         nonlocal done
@@ -64,32 +89,34 @@ def scan_films(
         after_chunk()
 
     pending: deque[tuple[int, Chunk, Future[FoundChunk]]] = deque()
-    pool = ThreadPoolExecutor(threads, "scan")
     try:
         for film, video, chunk in _chunks_left(project, films, models, errors):
-            pending.append((film, chunk, pool.submit(scan, film, video, chunk)))
-            if len(pending) > threads * _CHUNKS_AHEAD_PER_THREAD:
+            pending.append((film.id, chunk, submit(film, video, chunk)))
+            if len(pending) > scanners.threads * _CHUNKS_AHEAD_PER_THREAD:
                 store(*pending.popleft())
         while pending:
             store(*pending.popleft())
     finally:
         stopping = True
-        pool.shutdown(cancel_futures=True)
     return list(errors.values())
 
 
 def _chunks_left(
     project: Project, films: Sequence[Film], models: Models, errors: dict[int, CastviewerError]
-) -> Iterator[tuple[int, Video, Chunk]]:
-    for film in films:
+) -> Iterator[tuple[Film, Video, Chunk]]:
+    """A film that is erased meanwhile is passed over."""
+    for id in (film.id for film in films if film.id in project.films):
         try:
-            video = film_video(project, film.id)
+            # One search for each of thousands of clips on an unplugged drive would take minutes.
+            video = film_video(project, id, search=not errors)
         except CastviewerError as error:
-            errors[film.id] = error
+            errors[id] = error
             continue
-        if (film.detector, film.embedder) != models.names:
-            project.start_scan(film.id, *models.names)
-        scanned = project.films[film.id].scanned
+        with project.changing():
+            film = project.films.get(id)
+            if film and (film.detector, film.embedder) != models.names:
+                project.start_scan(id, *models.names)
+                film = project.films[id]
         for chunk in plan_chunks(video):
-            if video.time_of(chunk.first) >= scanned and film.id not in errors:
-                yield film.id, video, chunk
+            if film and video.time_of(chunk.first) >= film.scanned and id not in errors and id in project.films:
+                yield film, video, chunk

@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from castviewer.engine.grouping import regroup
 from castviewer.engine.job import Job
+from castviewer.engine.locate import absent_films, find_nearby
 from castviewer.errors import CastviewerError
 from castviewer.export import saving
 from castviewer.export.formats import Choices, Format, find_format
@@ -43,6 +44,7 @@ def export(project: Project, name: str, output: Path | BinaryIO, choices: Choice
 
 
 def _catch_up(project: Project, job: Job) -> None:
+    find_nearby(project, absent_films(project))  # exports point at the films
     try:
         regroup(project, job)
     except CastviewerError as error:

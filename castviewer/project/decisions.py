@@ -23,6 +23,19 @@ class Assign:
 
 
 @dataclass(frozen=True)
+class Hold(Assign):
+    """An assignment that counts only while its faces' film stays locked."""
+
+
+@dataclass(frozen=True)
+class Lock:
+    """No grouping moves this film's faces, and no scan replaces them; or they are free again."""
+
+    film: int
+    locked: bool
+
+
+@dataclass(frozen=True)
 class Reject:
     """These faces are not this person's."""
 
@@ -122,11 +135,13 @@ class Remember:
 
 Decision = (
     Assign | Reject | NotFace | Merge | Apart | Describe | Portrait | Cut | Adjust | Draw | LeaveOut | Landmarks | Seen
-) | Remember
+) | (Lock | Remember)
 
 # These names are the file format.
 _KINDS: dict[str, type[Decision]] = {
     "assign": Assign,
+    "hold": Hold,
+    "lock": Lock,
     "reject": Reject,
     "not_face": NotFace,
     "merge": Merge,

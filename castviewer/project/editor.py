@@ -280,7 +280,7 @@ class Editor:
 
 def _hold(cast: Cast, person: Person) -> d.Assign:
     """Anchor a person to the faces that they have now."""
-    loose = [track for track in person.tracks if track.id not in cast.verdicts.pins]
+    loose = [track for track in person.tracks if track.id not in cast.verdicts.pins or track.id in cast.verdicts.held]
     return d.Assign(cast.footage.marks(loose), person.id, sure=False)
 
 
@@ -303,6 +303,8 @@ def _counted(tracks: Sequence[Track]) -> str:
 
 def _one_line(text: str) -> str:
     line = " ".join(text.split())
+    if any("\ud800" <= letter <= "\udfff" for letter in line[:MAX_NAME]):
+        raise CastviewerError("That is not valid text: it may be in another encoding than the terminal's.")
     if len(line) > MAX_NAME:
         raise CastviewerError(f"Names and roles are limited to {MAX_NAME} characters.")
     return line

@@ -3,33 +3,41 @@
 import json
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from castviewer.project.database import Database
 from castviewer.project.records import Film
-from castviewer.video.clip import Clip, read_clip
-from castviewer.video.film import Video
+from castviewer.video.clip import Clip
 
 
-def add_film(database: Database, video: Video, fingerprint: str) -> int:
+class FilmFile(NamedTuple):
+    """A film as it is read from its file, before any scan."""
+
+    path: Path
+    fingerprint: str
+    width: int
+    height: int
+    duration: float
+    rate: float
+    clip: Clip
+
+
+def add_film(database: Database, file: FilmFile) -> int:
     """The film's id. A film that is there already, by its content, keeps its id and takes this path."""
-    with database.transaction():
-        known = database.value("SELECT id FROM films WHERE fingerprint = ?", [fingerprint])
-        if known:
-            move_film(database, known, video.path)
-            return known
-        return database.write(
-            "INSERT INTO films (path, relative_path, fingerprint, width, height, duration, rate, clip)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            [
-                *_paths(database, video.path),
-                fingerprint,
-                video.width,
-                video.height,
-                video.duration,
-                video.rate,
-                read_clip(video).to_json(),
-            ],
-        )
+    path, *facts, clip = file
+    if known := database.value("SELECT id FROM films WHERE fingerprint = ?", [file.fingerprint]):
+        move_film(database, known, path)
+        return known
+    return database.write(
+        "INSERT INTO films (path, relative_path, fingerprint, width, height, duration, rate, clip)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        [*_paths(database, path), *facts, clip.to_json()],
+    )
+
+
+def stored_path(database: Database, film: int) -> Path:
+    """Where the film was last seen, whether or not the project has moved since."""
+    return Path(database.value("SELECT path FROM films WHERE id = ?", [film]) or "")
 
 
 def move_film(database: Database, film: int, path: Path) -> None:
@@ -46,7 +54,7 @@ def read_film(database: Database, film: int) -> Film:
     beside_project = Path(os.path.normpath(database.path.absolute().parent / relative))
     return Film(
         film,
-        beside_project if beside_project.exists() else Path(path),
+        beside_project if os.path.isfile(beside_project) else Path(path),  # noqa: PTH113 (never raises)
         *facts,
         scanned=chunks[-1][0] if chunks else 0.0,
         cuts=tuple(cut for _, cuts, _ in chunks for cut in json.loads(cuts)),

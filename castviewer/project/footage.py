@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from castviewer.boxes import Box
-from castviewer.project.decisions import Adjust, Cut, Decision, Draw
-from castviewer.project.records import Mark, Track
+from castviewer.project.decisions import Adjust, Cut, Decision, Draw, Marks
+from castviewer.project.records import Film, Mark, Span, Track
 
 SHAPING = (Draw, Cut, Adjust)
 
@@ -27,14 +28,21 @@ def stored_id(track: int) -> int:
 class Footage:
     """`tracks` is the stored tracks after the `shaping` decisions."""
 
-    def __init__(self, stored: Mapping[int, Track], shaping: Sequence[Decision], found: dict[Mark, int]) -> None:
+    def __init__(
+        self,
+        films: Mapping[int, Film],
+        stored: Mapping[int, Track],
+        shaping: Sequence[Decision],
+        found: dict[Mark, int],
+    ) -> None:
         """`found` remembers each mark's stored track. It holds for as long as no track is deleted."""
         self.shaping = shaping
+        self._films = films
         self._found = found
         self._lost: set[Mark] = set()
         drawn = {decision.track for decision in shaping if isinstance(decision, Draw)}
         self._stored = {id: track for id, track in stored.items() if track.origin == "scan" or id in drawn}
-        self._by_film: dict[int, tuple[list[Track], np.ndarray]] = {}
+        self._answers: dict[int, tuple[Marks, frozenset[int]]] = {}
         self._pieces: dict[int, list[Track]] = {}
         self.tracks = dict(self._stored)
         self._drop_duplicates_of(self._stored[id] for id in drawn & self._stored.keys())
@@ -45,11 +53,26 @@ class Footage:
         """Every piece of every face track that is cut."""
         return [piece for pieces in self._pieces.values() for piece in pieces if piece.origin != "object"]
 
+    @cached_property
+    def in_order(self) -> dict[int, Track]:
+        """`tracks`, by film and time."""
+        return {track.id: track for track in sorted(self.tracks.values(), key=lambda track: (track.film, track.start))}
+
+    def touching(self, film: int, span: Span) -> list[Track]:
+        """The tracks on screen at some time in the span, in order."""
+        return self._shaped_index.touching(film, *span)
+
+    def find_all(self, marks: Marks) -> frozenset[int]:
+        """The tracks of a decision. Every cast asks again for every decision, so the answers are kept."""
+        if id(marks) not in self._answers:  # hashing the marks would cost as much as finding them
+            self._answers[id(marks)] = marks, frozenset(track.id for track in map(self.find, marks) if track)
+        return self._answers[id(marks)][1]
+
     def find(self, mark: Mark) -> Track | None:
         track = self._find_stored(mark)
         pieces = self._pieces.get(track or 0)
         if pieces:
-            return next((piece for piece in pieces if mark.time < piece.end), pieces[-1])
+            return next((piece for piece in pieces if mark.time < piece.start or piece.covers(mark.time)), pieces[-1])
         return self.tracks.get(track or 0)
 
     def mark_at(self, track: Track, time: float) -> Mark:
@@ -74,7 +97,7 @@ class Footage:
         matches = [
             (track.covers(mark.time), overlap, track.id)
             for track in near
-            if (overlap := track.box_at(mark.time).iou(mark.box)) >= _MIN_IOU
+            if (overlap := track.box_at(mark.time).iou(mark.box)) >= _MIN_IOU and self._may_reach(mark, track)
         ]
         if not matches:
             self._lost.add(mark)
@@ -84,19 +107,24 @@ class Footage:
             self._found[mark] = track
         return track
 
+    def _may_reach(self, mark: Mark, track: Track) -> bool:
+        """Never across a cut, or where cuts are not known yet: the next shot often has another face in that place."""
+        film = self._films[mark.film]
+        return track.covers(mark.time) or (
+            mark.time < film.scanned and film.shot_at(mark.time) == film.shot_at(track.start)
+        )
+
+    @cached_property
+    def _shaped_index(self) -> "_Index":
+        return _Index(self.in_order.values())
+
+    @cached_property
+    def _stored_index(self) -> "_Index":
+        return _Index(self._stored.values())
+
     def _near(self, film: int, time: float, reach: float) -> list[Track]:
-        if not self._by_film:
-            films = defaultdict(list)
-            for track in self._stored.values():
-                films[track.film].append(track)
-            self._by_film = {
-                id: (tracks, np.array([(track.start, track.end) for track in tracks])) for id, tracks in films.items()
-            }
-        if film not in self._by_film:
-            return []
-        tracks, spans = self._by_film[film]
-        close = (spans[:, 0] - reach <= time) & (time < spans[:, 1] + reach)
-        return [tracks[row] for row in np.flatnonzero(close) if tracks[row].id in self._stored]
+        near = self._stored_index.touching(film, time - reach, time + reach)
+        return [track for track in near if track.id in self._stored]
 
     def _drop_duplicates_of(self, drawn_tracks: Iterable[Track]) -> None:
         """A later scan may find a face that the user drew. Theirs stands, so it is not counted twice."""
@@ -122,6 +150,20 @@ class Footage:
             self.tracks.update((piece.id, piece) for piece in self._pieces[track])
 
 
+class _Index:
+    """Finds tracks by time."""
+
+    def __init__(self, tracks: Iterable[Track]) -> None:
+        self._tracks = list(tracks)
+        self._places = (
+            np.array([(track.film, track.start, track.end) for track in self._tracks]).reshape(-1, 3).T.copy()
+        )
+
+    def touching(self, film: int, start: float, end: float) -> list[Track]:
+        films, starts, ends = self._places
+        return [self._tracks[row] for row in np.flatnonzero((films == film) & (starts <= end) & (start < ends))]
+
+
 def _adjusted(track: Track, time: float, box: Box) -> Track:
     """The track with `box` at `time`, and the correction fading out on both sides."""
     correction = np.subtract(box, track.box_at(time))
@@ -137,11 +179,11 @@ def piece_of(track: Track, number: int, start: float, end: float) -> Track:
     times = track.boxes[:, 0]
     inside = track.boxes[(times >= start) & (times < end)]
     nearest = min(track.faces, key=lambda face: abs(face.time - (start + end) / 2))
-    return replace(
+    piece = replace(
         track,
         id=track.id + number * _PIECE_IDS,
         start=start,
         end=end,
         boxes=inside if len(inside) else np.array([[start, *track.box_at(start)]]),
-        faces=tuple(face for face in track.faces if start <= face.time < end) or (nearest,),
     )
+    return replace(piece, faces=tuple(face for face in track.faces if piece.covers(face.time)) or (nearest,))

@@ -84,7 +84,7 @@ def outdate_groupings(database: Database, head: int) -> None:
     """New tracks or a new method make every grouping stale. The one in use stays until it is replaced."""
     in_use = nearest_grouping(database, head)
     database.write("DELETE FROM groupings WHERE after_edit IS NOT ?", [in_use])
-    database.write("UPDATE groupings SET after_edit = ?", [_STALE])
+    database.write("UPDATE groupings SET after_edit = ? WHERE after_edit != ?", [_STALE, _STALE])
 
 
 def nearest_grouping(database: Database, head: int) -> int | None:

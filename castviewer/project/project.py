@@ -1,7 +1,7 @@
 """An open project: the file, and the cast that always matches it."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from heapq import nlargest
 from pathlib import Path
@@ -12,9 +12,9 @@ from castviewer.project import films, history, tracks
 from castviewer.project.cast import Cast
 from castviewer.project.database import Database
 from castviewer.project.decisions import Decision
+from castviewer.project.films import FilmFile
 from castviewer.project.footage import SHAPING, Footage, stored_id
 from castviewer.project.records import Film, Grouping, Mark, Origin, Track
-from castviewer.video.film import Video
 
 _FORMER_FACES = "former faces"
 _FORMER_TRACKS = 8  # of each person
@@ -34,7 +34,9 @@ class Project:
         self._cast: Cast | None = None
         self._earlier: Cast | None = None
         try:
-            self._load()
+            with self.database.distrusting():
+                self._load()
+                self._cast = self._assemble()
         except BaseException:
             self.close()
             raise
@@ -102,17 +104,27 @@ class Project:
                 self._settings = self._settings | {name: value}
                 self._outdate_grouping()
 
-    def add_film(self, video: Video, fingerprint: str) -> int:
+    def add_films(self, files: Sequence[FilmFile]) -> list[int]:
         with self.changing():
-            film = films.add_film(self.database, video, fingerprint)
-            self._reread(film, [])
-            return film
+            ids = [films.add_film(self.database, file) for file in files]
+            self._reread_films(ids)
+            return ids
+
+    def move_films(self, paths: Mapping[int, Path]) -> None:
+        """By film, where its file is now."""
+        if paths:
+            with self.changing():
+                present = [film for film in paths if film in self._films]
+                for film in present:
+                    films.move_film(self.database, film, paths[film])
+                self._reread_films(present)
 
     def start_scan(self, film: int, detector: str, embedder: str) -> None:
         with self.changing():
             self._keep_former_faces(film)
             tracks.start_scan(self.database, film, detector, embedder)
-            self._tracks = {id: t for id, t in self._tracks.items() if t.film != film or t.origin != "scan"}
+            if self._films[film].scanned:
+                self._tracks = {id: t for id, t in self._tracks.items() if t.film != film or t.origin != "scan"}
             self._reread(film, [])
             self._outdate_grouping()
 
@@ -199,9 +211,13 @@ class Project:
             self._move_to(history.read_history(self.database))
 
     def _reread(self, film: int, changed_tracks: list[int]) -> None:
-        self._films = self._films | {film: films.read_film(self.database, film)}
+        self._reread_films([film])
         self._tracks.update(tracks.read_tracks(self.database, changed_tracks))
-        self._footage = self._cast = None
+        self._footage = None
+
+    def _reread_films(self, ids: list[int]) -> None:
+        self._films = self._films | {film: films.read_film(self.database, film) for film in ids}
+        self._cast = None
 
     def _move_to(self, new_history: history.History) -> None:
         self._history = new_history
@@ -226,6 +242,6 @@ class Project:
     def _assemble(self) -> Cast:
         shaping = [each for edit in self._history.done for each in edit.decisions if isinstance(each, SHAPING)]
         if self._footage is None or self._footage.shaping != shaping:
-            self._footage = Footage(self._tracks, shaping, self._found_marks)
+            self._footage = Footage(self._films, self._tracks, shaping, self._found_marks)
         self._earlier = Cast(self._films, self._footage, self._history, self._grouping, self._is_grouped, self._earlier)
         return self._earlier

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from castviewer.project import decisions as d
-from castviewer.project.footage import Footage
+from castviewer.project.footage import Footage, stored_id
 from castviewer.project.records import Mark, Span
 from castviewer.project.spans import joined, without
 
@@ -30,11 +30,15 @@ class Verdicts:
         self.seen: dict[tuple[int, float], tuple[int, ...]] = {}  # by film and time, as ticked in the audit
         self.remembered: dict[str, Any] = {}
         self.mentioned: set[int] = set()  # every person that a decision speaks of
+        self.locked: set[int] = set()  # films
+        self.held: set[int] = set()  # the tracks that only a lock pins
+        self._holds: dict[int, int | None] = {}  # by track, whose it was when its film was last locked
         self._merged: dict[int, int] = {}
-        self._footage = footage
+        self._tracks = footage.find_all
         for decision in decisions:
             self._apply(decision)
         self._follow_merges()
+        self._pin_locked_films(footage)
 
     def survivor(self, person: int) -> int:
         """Who this person is now, after any merges."""
@@ -42,16 +46,20 @@ class Verdicts:
             person = self._merged[person]
         return person
 
-    def _tracks(self, marks: d.Marks) -> set[int]:
-        return {track.id for track in map(self._footage.find, marks) if track}
-
     def _apply(self, decision: d.Decision) -> None:
-        if person := getattr(decision, "person", None):
+        if (person := getattr(decision, "person", None)) and not isinstance(decision, d.Hold):
             self.mentioned.add(person)
         match decision:
+            case d.Lock(film, True):
+                self.locked.add(film)
+            case d.Lock(film, False):
+                self.locked.discard(film)
+            case d.Hold(marks, person):
+                self._holds.update(dict.fromkeys(self._tracks(marks), person))
             case d.Assign(marks, person, sure):
+                pin = Pin(person, sure)
                 for track in self._tracks(marks):
-                    self._pin(track, Pin(person, sure))
+                    self._pin(track, pin)
             case d.Reject(marks, person):
                 for track in self._tracks(marks):
                     self.rejected[track].add(person)
@@ -76,6 +84,18 @@ class Verdicts:
                 self.seen[film, time] = people
             case d.Remember(key, value):
                 self.remembered[key] = value
+
+    def _pin_locked_films(self, footage: Footage) -> None:
+        """A face there that is nobody's, or that the user has turned down, is set aside until they place it."""
+        for track in footage.tracks.values() if self.locked else ():
+            if track.film not in self.locked or track.id in self.pins:
+                continue
+            if person := self._holds.get(track.id, self._holds.get(stored_id(track.id))):
+                self.mentioned.add(person := self.survivor(person))
+            elif track.origin == "object":
+                continue  # it would be listed nowhere
+            self.pins[track.id] = Pin(None if person in self.rejected.get(track.id, ()) else person, sure=False)
+            self.held.add(track.id)
 
     def _is_pinned_to(self, track: int, person: int | None) -> bool:
         pin = self.pins.get(track)

@@ -1,0 +1,79 @@
+"""The commands for a project of many films."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from castviewer.cli.options import ProjectFile
+from castviewer.cli.terminal import watched_job
+from castviewer.clock import duration_text
+from castviewer.errors import CastviewerError
+
+Films = Annotated[list[int], typer.Argument(metavar="ID...", help="Films, as `castviewer films` numbers them.")]
+
+app = typer.Typer()
+
+
+@app.command()
+def films(project: ProjectFile) -> None:
+    """List a project's films, how far each has got, and who is in each for how long."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    from castviewer.api import Session
+    from castviewer.project.series import film_labels, film_state, screen_times
+
+    with Session(project) as session:
+        missing = set(session.films.missing())
+        cast = session.cast
+    labels, times = film_labels(cast.films), screen_times(cast)
+    columns = (Column("Id", justify="right"), Column("Film", overflow="fold"), Column("Length", justify="right"))
+    table = Table(*columns, "State", "Faces visible", box=box.SIMPLE_HEAD, show_edge=False)
+    for film in cast.films.values():
+        people = sorted(times[film.id].items(), key=lambda pair: -pair[1])
+        table.add_row(
+            str(film.id),
+            labels[film.id],
+            duration_text(film.duration),
+            film_state(cast, film, film.id in missing),
+            "\n".join(f"{duration_text(seconds):>7}  {cast.person(person).name}" for person, seconds in people),
+        )
+    Console(markup=False, highlight=False, emoji=False).print(table)
+
+
+@app.command()
+def lock(project: ProjectFile, films: Films) -> None:
+    """Keep finished films' figures as they are, whatever is added later."""
+    from castviewer.api import Session
+
+    with Session(project) as session, watched_job() as job:
+        session.films.lock(films, job)
+        session.regroup(job)
+
+
+@app.command()
+def unlock(project: ProjectFile, films: Films) -> None:
+    """Let films be regrouped and scanned again."""
+    from castviewer.api import Session
+
+    with Session(project) as session, watched_job() as job:
+        session.films.unlock(films)
+        session.regroup(job)
+
+
+@app.command()
+def relink(project: ProjectFile, folder: Annotated[Path, typer.Argument(help="Where the films are now.")]) -> None:
+    """Find moved or renamed films under a folder, by their content. Nothing is scanned again."""
+    from castviewer.api import Session
+
+    with Session(project) as session, watched_job() as job:
+        found, lost = session.films.relink(folder, job)
+        stored = session.cast.films
+    for film in found:
+        print(f"Found {stored[film].path}")
+    if lost:
+        raise CastviewerError("\n".join(f"{stored[film].path.name} is not under {folder}." for film in lost))
+    if not found:
+        print("Every film is in its place.")

@@ -1,0 +1,129 @@
+"""A project's films: adding, locking and relinking them."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from time import monotonic
+
+from castviewer.engine import locate
+from castviewer.engine.film_files import film_files
+from castviewer.engine.grouping import regroup
+from castviewer.engine.job import Job
+from castviewer.errors import CastviewerError
+from castviewer.project import decisions as d
+from castviewer.project.cast import Cast
+from castviewer.project.films import FilmFile
+from castviewer.project.project import Project
+from castviewer.project.records import Film
+from castviewer.project.series import film_labels
+from castviewer.video.clip import read_clip
+from castviewer.video.film import fingerprint, open_video
+
+_SAVING_SECONDS = 1.0  # saving waits for the disk, so short clips are saved together
+
+
+class Series:
+    """Films are given by id. `refused` holds, for each file that the last `add` left out, the sentence saying why."""
+
+    def __init__(self, project: Project) -> None:
+        self.refused: list[str] = []
+        self._project = project
+
+    def add(self, paths: Iterable[str | PathLike[str]], job: Job | None = None) -> list[int]:
+        """Add files, and the films under folders, for the next `analyze`. Gives their ids.
+
+        A film that is there already is not added twice. A bad file does not stop the rest: see `refused`.
+        """
+        job, project = job or Job(), self._project
+        files, ids, refused = film_files(map(Path, paths)), [], []
+        report = job.stage("Adding films")
+        known = {film.fingerprint: film for film in project.films.values()}
+        by_path = {film.path: film for film in project.films.values()}
+        unsaved: list[FilmFile] = []
+        saved_at = monotonic()
+        for done, path in enumerate(files):
+            report(done / len(files))
+            try:
+                unsaved.append(file := _read(path, known))
+            except CastviewerError as error:
+                refused.append(str(error))
+                continue
+            if file.fingerprint not in known and path.absolute() in by_path:
+                job.notice(f"{path} is now a different film from the one that was analysed. The project keeps both.")
+            if monotonic() - saved_at > _SAVING_SECONDS:
+                ids += project.add_films(unsaved)
+                unsaved, saved_at = [], monotonic()
+        self.refused = refused
+        return list(dict.fromkeys(ids + project.add_films(unsaved)))
+
+    def lock(self, films: Iterable[int], job: Job | None = None) -> None:
+        """Keep finished films' faces where they are, whatever is added later. It can be undone."""
+        project, films = self._project, list(films)
+        regroup(project, job or Job())
+        with project.changing():
+            cast = project.cast
+            chosen = {film.id: film for film in _chosen(cast, films) if film.id not in cast.verdicts.locked}
+            if unfinished := [film for film in chosen.values() if not film.is_scanned]:
+                raise CastviewerError(f"{unfinished[0].path.name} cannot be locked until its analysis has finished.")
+            decisions: list[d.Decision] = [d.Lock(film, locked=True) for film in chosen]
+            members = [(None, cast.extras), *((each.id, each.tracks) for each in (*cast.people, *cast.objects))]
+            for person, tracks in members:
+                if marks := cast.footage.marks(track for track in tracks if track.film in chosen):
+                    decisions.append(d.Hold(marks, person, sure=False))
+            if chosen:
+                project.record(f"Lock {_named(cast, list(chosen))}", decisions)
+
+    def unlock(self, films: Iterable[int]) -> None:
+        with self._project.changing():
+            cast = self._project.cast
+            if chosen := [film.id for film in _chosen(cast, films) if film.id in cast.verdicts.locked]:
+                self._project.record(f"Unlock {_named(cast, chosen)}", [d.Lock(film, locked=False) for film in chosen])
+
+    def missing(self) -> list[int]:
+        """The films whose files are gone, once nearby folders have been searched."""
+        absent = locate.absent_films(self._project)
+        found = locate.find_nearby(self._project, absent)
+        return [film.id for film in absent if film.id not in found]
+
+    def relink(self, place: str | PathLike[str], job: Job | None = None) -> tuple[list[int], list[int]]:
+        """Find lost films by their content, under a folder or in one file. Gives those found and those still lost."""
+        job = job or Job()
+        lost = locate.wrong_films(self._project, job.stage("Checking the films"))
+        job.stage("Looking for the films")
+        found = locate.relink(self._project, lost, Path(place), job.check) if lost else {}
+        return list(found), [film.id for film in lost if film.id not in found]
+
+
+def require_a_film(files: Iterable[Path]) -> Path:
+    """The first of the files that can be played. If none can, the error has a sentence for each."""
+    reasons = []
+    for path in files:
+        try:
+            return open_video(path).path
+        except CastviewerError as error:
+            reasons.append(str(error))
+    raise CastviewerError("\n".join(reasons))
+
+
+def _read(path: Path, known: dict[str, Film]) -> FilmFile:
+    """A film that the project knows is not indexed again, which may take reading all of it."""
+    try:
+        film = known.get(content := fingerprint(path))
+    except OSError as error:
+        open_video(path)  # which names the cause
+        raise CastviewerError(f"{path} cannot be read: {error.strerror}.") from error
+    if film:
+        return FilmFile(path, content, film.width, film.height, film.duration, film.rate, film.clip)
+    video = open_video(path)
+    return FilmFile(path, content, video.width, video.height, video.duration, video.rate, read_clip(video))
+
+
+def _chosen(cast: Cast, films: Iterable[int]) -> list[Film]:
+    try:
+        return [cast.films[film] for film in dict.fromkeys(films)]
+    except KeyError as error:
+        raise CastviewerError(f"There is no film with the id {error}.") from None
+
+
+def _named(cast: Cast, films: list[int]) -> str:
+    return film_labels(cast.films)[films[0]] if len(films) == 1 else f"{len(films):,} films"

@@ -1,0 +1,45 @@
+"""A project's films side by side."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from castviewer.project.cast import Cast
+from castviewer.project.records import Film
+from castviewer.project.spans import length
+
+
+def film_labels(films: Mapping[int, Film]) -> dict[int, str]:
+    """By id, each film's name, with as many of its folders as it takes to tell it from its namesakes."""
+    labels: dict[int, str] = {}
+    waiting, depth = list(films.values()), 0
+    while waiting:
+        depth += 1
+        tails = {film.id: "/".join(film.path.parts[-depth:]) for film in waiting}
+        uses = Counter(tails.values())
+        for film in waiting:
+            if uses[tails[film.id]] == 1:
+                labels[film.id] = tails[film.id]
+            elif depth >= len(film.path.parts):  # one film has taken another's place
+                labels[film.id] = f"{film.path.name} ({film.id})"
+        waiting = [film for film in waiting if film.id not in labels]
+    return {film: labels[film] for film in films}
+
+
+def screen_times(cast: Cast) -> dict[int, dict[int, float]]:
+    """By film, and then by person in the cast's order: the seconds in which their face is visible."""
+    times: dict[int, dict[int, float]] = {film: {} for film in cast.films}
+    for person in cast.people:
+        for film, spans in cast.appearances(person.tracks).items():
+            times[film][person.id] = length(spans)
+    return times
+
+
+def film_state(cast: Cast, film: Film, is_missing: bool) -> str:
+    """In a few words."""
+    if film.id in cast.verdicts.locked:
+        state = "Locked"
+    elif film.is_scanned:
+        state = "Damaged" if film.unreadable else "Done"
+    else:
+        state = f"{film.scanned / film.duration:.0%} scanned" if film.scanned else "Waiting"
+    return f"{state}, file missing" if is_missing else state
