@@ -1,0 +1,225 @@
+import csv
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import castviewer
+from benchmarks.archive import write_clips
+from castviewer import CastviewerError, Job, api
+from castviewer.engine.analysis import FilmsFailed
+from castviewer.engine.locate import MissingFilm
+from castviewer.boxes import Box
+from castviewer.faces.embedder import unit
+from castviewer.faces.found import FoundChunk
+from castviewer.project.series import film_labels, screen_times
+from tests import staging
+
+
+def command(*arguments):
+    return subprocess.run([sys.executable, "-m", "castviewer", *map(str, arguments)], capture_output=True, text=True)
+
+
+@pytest.fixture
+def drive(tmp_path):
+    """Two cards, each with a C0001.MP4, and what else real drives hold."""
+    drive = tmp_path / "volumes" / "shoot" / "day"
+    write_clips(drive, 4)
+    for card, clip in (("card 2", "C0003"), ("card 10", "C0004")):
+        (drive / card).mkdir()
+        (drive / "card 1" / f"{clip}.MP4").rename(drive / card / "C0001.MP4")
+    (drive / "card 1" / "._C0001.MP4").write_bytes(b"\0\5\x16\7")
+    (drive / "card 1" / "C0001M01.XML").write_text("<clip/>")
+    (drive / ".Trashes").mkdir()
+    (drive / ".Trashes" / "old.mp4").touch()
+    (drive / "card 1" / "loop").symlink_to(drive)
+    return drive
+
+
+@pytest.fixture
+def project(tmp_path, drive):
+    (tmp_path / "work").mkdir()
+    castviewer.analyze(drive, project=tmp_path / "work" / "day.cast", models="none")
+    return tmp_path / "work" / "day.cast"
+
+
+def stages_of_analysis(session):
+    stages = set()
+    session.analyze(job=Job(lambda progress: stages.add(progress.stage)))
+    return stages
+
+
+def test_a_folder_is_walked_and_namesakes_stay_distinct(drive):
+    cast = castviewer.analyze(drive, models="none")
+    labels = ["card 1/C0001.MP4", "C0002.MP4", "card 2/C0001.MP4", "card 10/C0001.MP4"]
+    assert list(film_labels(cast.films).values()) == labels
+    assert all(film.is_scanned for film in cast.films.values())
+    with castviewer.open(drive) as again:
+        assert again.path == drive / "day.cast"
+        assert len(again.cast.films) == 4
+        assert "Scanning" not in stages_of_analysis(again)
+
+
+def test_a_bad_file_does_not_stop_the_rest(drive):
+    (drive / "a broken one.mp4").write_text("not a film")
+    with pytest.raises(FilmsFailed, match=r"^a broken one.mp4 is not a film[^\n]*$") as failure:
+        castviewer.analyze(drive, models="none")
+    assert [film.is_scanned for film in failure.value.cast.films.values()] == [True] * 4
+
+
+def test_a_lone_bad_file_gives_one_sentence_and_no_project(tmp_path):
+    (tmp_path / "empty.mp4").touch()
+    result = command("analyze", tmp_path / "empty.mp4", "--project", tmp_path / "new.cast")
+    assert (result.returncode, result.stderr) == (1, "castviewer: empty.mp4 is empty.\n")
+    assert [path.name for path in tmp_path.iterdir()] == ["empty.mp4"]
+
+
+def test_a_folder_without_films_is_refused(tmp_path):
+    with pytest.raises(CastviewerError, match="no films in"):
+        castviewer.open(tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_renamed_film_is_found_nearby_and_not_scanned_again(project, drive):
+    (drive / "card 1" / "best").mkdir()
+    renamed = (drive / "card 1" / "C0002.MP4").rename(drive / "card 1" / "best" / "Take two.mp4")
+    with castviewer.open(project) as session:
+        assert session.video(2).path == renamed
+        assert "Scanning" not in stages_of_analysis(session)
+    with castviewer.open(project) as session:
+        assert session.cast.films[2].path == renamed
+
+
+def test_films_that_move_with_their_project_need_no_search(project, tmp_path):
+    (tmp_path / "archive").mkdir()
+    for folder in ("work", "volumes"):
+        (tmp_path / folder).rename(tmp_path / "archive" / folder)
+    with castviewer.open(tmp_path / "archive" / "work" / project.name) as session:
+        assert all(film.path.is_file() for film in session.cast.films.values())
+
+
+def test_another_film_under_the_old_name_is_noticed(project, drive, tmp_path, demo_film):
+    old = drive / "card 2" / "C0001.MP4"
+    far_away = old.rename(tmp_path / "kept.bin")
+    shutil.copy(demo_film, old)
+    with castviewer.open(project) as session:
+        with pytest.raises(MissingFilm, match="now a different film"):
+            session.video(3)
+        assert session.films.add([old], job := Job()) == [5]
+        assert "now a different film" in job.notices[0]
+        assert session.films.relink(far_away) == ([3], [])
+        assert session.video(3).path == far_away
+
+
+def test_an_unplugged_drive_still_exports_and_one_folder_relinks_it(project, tmp_path):
+    elsewhere = (tmp_path / "volumes").rename(tmp_path / "other volumes")
+    with castviewer.open(project) as session:
+        assert session.films.missing() == [1, 2, 3, 4]
+        session.export("keywords", tmp_path / "keywords.csv")
+        assert session.films.relink(elsewhere / "shoot" / "day" / "card 2") == ([3], [1, 2, 4])
+    assert command("relink", project, elsewhere).returncode == 0
+    with castviewer.open(project) as session:
+        assert [session.video(film).path.parent.name for film in (1, 3, 4)] == ["card 1", "card 2", "card 10"]
+        assert "Scanning" not in stages_of_analysis(session)
+
+
+@pytest.fixture
+def episode(tmp_path, demo_film):
+    """One film, with two looks that grouping takes for two people."""
+    with api.Session(tmp_path / "series.cast", create=True) as session:
+        add_episode(session, shutil.copy(demo_film, tmp_path / "1.mp4"), [0, 0, 0, 1, 1, 1])
+        yield session
+
+
+def add_episode(session, film, blends):
+    """Each shot shows one face, that far from one look to another."""
+    with Path(film).open("ab") as file:  # another film, by its content
+        file.write(b"\0\0\0\x08free" * len(session.cast.films))
+    film, models = session.add_film(film), ("yunet-plain", "onnx-plain")
+    tracks = []
+    for shot, blend in enumerate(blends):
+        one, other = (staging.found_track(staging.PLAIN, who, 0, shot, shot + 1) for who in "AB")
+        for face, other_face in zip(one.faces, other.faces, strict=True):
+            face.embedding = unit((1 - blend) * face.embedding + blend * other_face.embedding)
+        tracks.append(one)
+    session.project.start_scan(film, *models)
+    session.project.add_chunk(film, models, FoundChunk(0.0, session.cast.films[film].duration, [], tracks))
+    session.regroup()
+    return film
+
+
+def add_bridging_episode(session, demo_film):
+    """It shows so many faces between the two looks that they become one person."""
+    add_episode(session, shutil.copy(demo_film, session.path.with_name("2.mp4")), [0.35, 0.45, 0.5, 0.55, 0.65] * 3)
+
+
+def test_a_later_film_changes_an_earlier_one_unless_that_is_locked(episode, demo_film):
+    before = screen_times(episode.cast)[1]
+    assert len(before) == 2
+    episode.films.lock([1])
+    add_bridging_episode(episode, demo_film)
+    assert screen_times(episode.cast)[1] == before
+    assert set(screen_times(episode.cast)[2]) <= set(before)
+    with castviewer.open(episode.path) as reopened:
+        assert screen_times(reopened.cast)[1] == before
+    episode.films.unlock([1])
+    assert len(screen_times(episode.regroup())[1]) == 1
+    episode.edit.undo()
+    assert screen_times(episode.regroup())[1] == before
+
+
+def test_a_name_given_while_locked_outlasts_the_lock(episode):
+    episode.films.lock([1])
+    person = episode.cast.people[0]
+    episode.edit.rename(person.id, "Anna")
+    episode.films.unlock([1])
+    assert [each.tracks for each in episode.regroup().named("Anna")] == [person.tracks]
+
+
+def test_a_locked_film_is_never_scanned_again(episode):
+    episode.films.lock([1])
+    tracks = list(episode.cast.tracks)
+    with pytest.raises(CastviewerError, match=r"1\.mp4 is locked"):
+        episode.analyze("none")
+    assert list(episode.cast.tracks) == tracks
+
+
+def test_an_unfinished_film_cannot_be_locked(drive):
+    with castviewer.open(drive) as session, pytest.raises(CastviewerError, match="until its analysis has finished"):
+        session.films.lock([1])
+
+
+def test_the_command_line_locks_and_lists(episode):
+    episode.edit.rename(episode.cast.people[0].id, "[b]Anna")
+    assert command("lock", episode.path, 1).returncode == 0
+    listing = command("films", episode.path).stdout
+    assert "Locked" in listing
+    assert "3.0 s  [b]Anna" in listing
+
+
+def people_by_label(cast, film, labels):
+    """For each label of the shared film, the people that its faces were given to."""
+    votes = {}
+    with labels.open() as file:
+        for row in csv.DictReader(file):
+            time, box = float(row["time_s"]), Box(*(float(row[side]) for side in "xywh"))
+            for track in cast.tracks_at(film, time):
+                if track.box_at(time).iou(box) > 0.3 and (person := cast.person_of(track.id)):
+                    votes.setdefault(row["person"], Counter())[person.name] += 1
+    return {label: names.most_common(1)[0][0] for label, names in votes.items()}
+
+
+def test_people_named_in_one_episode_are_named_in_the_next(shared, tmp_path):
+    films = shared / "films"
+    with api.open_films([films / "sitcom-b.mp4"], tmp_path / "sitcom.cast") as session:
+        cast = session.analyze(shared / "models")
+        for label, name in people_by_label(cast, 1, films / "sitcom-b.csv").items():
+            if label in "DF":
+                session.edit.rename(cast.named(name)[0].id, label)
+        session.films.add([films / "sitcom-a.mp4"])
+        names = people_by_label(session.analyze(), 2, films / "sitcom-a.csv")
+        assert {label: name for label, name in names.items() if name in "DF" and label != "?"} == {"D": "D", "F": "F"}
+        assert set(cast.tracks) <= set(session.cast.tracks)
