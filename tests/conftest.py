@@ -54,3 +54,12 @@ def analysed_demo(demo_film):
 def demo_project(analysed_demo, tmp_path):
     """A test's own copy of the demo's project, analysed with the built-in models."""
     return Path(shutil.copy(analysed_demo, tmp_path / "Demo.cast"))
+
+
+@pytest.fixture
+def staged(demo_film, tmp_path):
+    """An open project of the made-up cast in `staging`, rightly grouped."""
+    from tests import staging
+
+    with staging.staged(tmp_path / "Staged.cast", demo_film) as session:
+        yield session

@@ -27,7 +27,10 @@ class Evidence:
 
     def described(self, what: Description) -> tuple[np.ndarray, list[Face], np.ndarray]:
         """The faces that have this description: each one's track row, the face, and its vector."""
-        faces = [(row, face) for row, track in enumerate(self.tracks) for face in track.faces]
+        films, tracks = self.cast.films, list(enumerate(self.tracks))
+        if what == "embedding":  # until every film has had its new scan, two embedders' vectors cannot be compared
+            tracks = [(row, t) for row, t in tracks if films[t.film].embedder == films[self.tracks[0].film].embedder]
+        faces = [(row, face) for row, track in tracks for face in track.faces]
         vectors = read_descriptions(self.project.database, what, (face.id for _, face in faces))
         faces = [(row, face) for row, face in faces if face.id in vectors]
         stacked = np.array([vectors[face.id] for _, face in faces], np.float32)

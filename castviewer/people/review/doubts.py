@@ -13,6 +13,7 @@ from castviewer.people.auto.fit import fit
 from castviewer.people.review.questions import Candidate
 from castviewer.project.cast import Cast
 from castviewer.project.records import Person
+from castviewer.project.verdicts import Pin
 
 # Log odds. The cues are not independent, so their sum overstates them and is tempered.
 _TEMPERATURE = 1.2
@@ -54,7 +55,7 @@ class Doubts:
         """Groups that may be part of a better known person."""
         count, cues, refused = len(self._people), self._cues, self._refused()
         pins = self._cast.verdicts.pins
-        is_open = [track.id not in pins or pins[track.id].person is not None for track in self._tracks]
+        is_open = [pins.get(track.id) != Pin(None, sure=True) for track in self._tracks]
         seconds = np.bincount(self._labels, cues.evidence.durations * is_open)
         seconds[count:] *= np.bincount(self._labels, cues.face.belief * cues.face.clarity)[count:]
         stakes = self._chances_joined(refused) * (seconds * _PATIENCE ** refused.sum(axis=1))[:, None]

@@ -1,0 +1,351 @@
+"""Random edits, undo, reopening and re-analysis, against a plain record of what the user was promised."""
+
+import shutil
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
+
+import pytest
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+
+from castviewer.api import Session
+from castviewer.engine.grouping import regroup
+from castviewer.engine.job import Job
+from castviewer.errors import CastviewerError
+from castviewer.project.editor import Editor
+from tests import staging
+from tests.staging import SHOT, SHOTS, place_of, track_at
+
+ASIDE, NO_FACE = "aside", "no face"
+choice = st.integers(0, 40)
+choices = st.lists(choice, min_size=1, max_size=3)
+
+
+class Said(NamedTuple):
+    """Of the face at a place and time: `verb` is "is", "held as" or "is not"."""
+
+    place: int
+    time: float
+    verb: str
+    who: int | str
+
+
+@dataclass
+class Promises:
+    said: list = field(default_factory=list)
+    texts: dict = field(default_factory=dict)  # by person and field
+    merged: dict = field(default_factory=dict)
+    apart: list = field(default_factory=list)
+    cuts: list = field(default_factory=list)
+    boxes: dict = field(default_factory=dict)  # by place and shot
+    drawn: set = field(default_factory=set)
+    left_out: set = field(default_factory=set)  # shots
+    seen: dict = field(default_factory=dict)
+    landmarks: dict = field(default_factory=dict)
+    portrait: tuple | None = None
+
+    def now(self, person):
+        return self.now(self.merged[person]) if person in self.merged else person
+
+    def say(self, tracks, verb, who):
+        for track in tracks:
+            time = track.best_face.time if track.covers(track.best_face.time) else track.start
+            self.said.append(Said(place_of(track), time, verb, who))
+
+    def hold(self, *people):
+        for person in people:
+            self.say([track for track in person.tracks if self.about(track)[0] is None], "held as", person.id)
+
+    def merge(self, person, into):
+        self.merged[person] = into
+        for name in ("name", "role"):
+            if text := self.texts.pop((person, name), None):
+                self.texts.setdefault((into, name), text)
+
+    def about(self, track):
+        """Who the track must be, and who it must not."""
+        must, must_not, is_sure = None, set(), False
+        for place, time, verb, who in self.said:
+            if place == place_of(track) and track.covers(time):
+                who = self.now(who)
+                if verb == "is not":
+                    must_not.add(who)
+                    must, is_sure = (None, False) if must == who else (must, is_sure)
+                elif verb == "is" or not is_sure:
+                    must, is_sure = who, verb == "is"
+        return must, must_not
+
+
+def picture(cast):
+    return {id: (t.start, t.end, (p := cast.person_of(id)) and (p.id, p.name, p.role)) for id, t in cast.tracks.items()}
+
+
+def pick(items, number):
+    return list(items)[number % len(items)]
+
+
+class User(RuleBasedStateMachine):
+    def __init__(self, path):
+        super().__init__()
+        self.session = Session(path)
+        self.session.project.database.rows("PRAGMA synchronous = OFF")
+        self.done, self.undone = [Promises()], []
+        self.scanner = staging.PLAIN
+
+    @property
+    def cast(self):
+        return self.session.cast
+
+    @property
+    def promises(self):
+        return self.done[-1]
+
+    def tracks(self, numbers):
+        return list(dict.fromkeys(pick(self.cast.tracks.values(), number) for number in numbers))
+
+    def edit(self, change):
+        """`change` edits and notes its promises. An edit that is refused, or needless, must change nothing."""
+        head, promises = self.cast.history.head, deepcopy(self.promises)
+        if self.cast.people:
+            with suppress(CastviewerError):
+                change(Editor(self.session.project), promises)
+        if self.cast.history.head != head:
+            self.done.append(promises)
+            self.undone.clear()
+
+    @rule(person=choice, what=st.sampled_from(["name", "role"]), text=st.sampled_from(["Ann", "Bo", "Çy <b>"]))
+    def describe(self, person, what, text):
+        def change(edit, promises):
+            who = pick(self.cast.people, person)
+            promises.hold(who)
+            promises.texts[who.id, what] = text
+            edit.rename(who.id, text) if what == "name" else edit.describe(who.id, role=text)
+
+        self.edit(change)
+
+    @rule(one=choice, other=choice, force=st.booleans())
+    def merge(self, one, other, force):
+        def change(edit, promises):
+            both = pick(self.cast.people, one), pick(self.cast.people, other)
+            promises.hold(*both)
+            kept = edit.merge([person.id for person in both], force)
+            promises.merge(next(person.id for person in both if person.id != kept), kept)
+
+        self.edit(change)
+
+    @rule(one=choice, other=choice)
+    def keep_apart(self, one, other):
+        def change(edit, promises):
+            both = pick(self.cast.people, one), pick(self.cast.people, other)
+            promises.hold(*both)
+            promises.apart.append([person.id for person in both])
+            edit.keep_apart(*promises.apart[-1])
+
+        self.edit(change)
+
+    @rule(tracks=choices, person=st.none() | choice)
+    def move(self, tracks, person):
+        def change(edit, promises):
+            cast = self.cast
+            target = None if person is None else pick(cast.people, person)
+            moved = [track for track in self.tracks(tracks) if not target or track not in target.tracks]
+            promises.hold(*{*(cast.person_of(track.id) for track in moved), target} - {None})
+            promises.say(moved, "is", edit.move([track.id for track in moved], target and target.id, force=True))
+
+        self.edit(change)
+
+    @rule(tracks=choices, how=st.sampled_from(["confirm", "set_aside", "not_a_face"]))
+    def mark(self, tracks, how):
+        def change(edit, promises):
+            for track in (chosen := self.tracks(tracks)):
+                owner = how == "confirm" and self.cast.person_of(track.id)
+                promises.say([track], "is", NO_FACE if how == "not_a_face" else owner.id if owner else ASIDE)
+            getattr(edit, how)(track.id for track in chosen)
+
+        self.edit(change)
+
+    @rule(under=st.sampled_from([3, 6]))
+    def hide_extras(self, under):
+        def change(edit, promises):
+            promises.say([track for each in self.cast.minor_people(under) for track in each.tracks], "is", ASIDE)
+            edit.hide_extras(under)
+
+        self.edit(change)
+
+    @rule(person=choice, track=choice, is_whole=st.booleans(), is_same=st.booleans())
+    def answer(self, person, track, is_whole, is_same):
+        def change(edit, promises):
+            who, group = pick(self.cast.people, person), self.tracks([track])
+            other = self.cast.person_of(group[0].id)
+            group = other.tracks if is_whole and other and other is not who else group
+            is_somebody = other and other is not who and len(group) == len(other.tracks)
+            promises.hold(who, *[other] * bool(is_somebody and (is_same or len(group) > 1)))
+            if is_somebody and is_same:
+                promises.merge(other.id, who.id)
+            if len(group) == 1:
+                promises.say(group, "is" if is_same else "is not", who.id)
+            elif not is_same:
+                promises.apart.append([other.id, who.id])
+            groups = [[track.id for track in group]]
+            edit.answer(who.id, groups if is_same else [], [] if is_same else groups)
+
+        self.edit(change)
+
+    @rule(person=choice, track=choice)
+    def choose_portrait(self, person, track):
+        def change(edit, promises):
+            who = pick(self.cast.people, person)
+            chosen = pick(who.tracks, track)
+            promises.hold(who)
+            promises.portrait = who.id, chosen.mark(chosen.best_face)
+            edit.choose_portrait(chosen.id)
+
+        self.edit(change)
+
+    @rule(track=choice, share=st.sampled_from([0.3, 0.7]))
+    def cut(self, track, share):
+        def change(edit, promises):
+            (whole,) = self.tracks([track])
+            promises.cuts.append((place_of(whole), round(whole.start + share * whole.duration, 3)))
+            edit.cut_track(whole.id, promises.cuts[-1][1])
+
+        self.edit(change)
+
+    @rule(track=choice, y=st.sampled_from([0.1, 0.6]))
+    def adjust(self, track, y):
+        def change(edit, promises):
+            (chosen,) = self.tracks([track])
+            time, box = chosen.start + 0.3 * chosen.duration, staging.box_at(place_of(chosen))._replace(y=y)
+            promises.boxes[place_of(chosen), time // SHOT] = time, box
+            edit.adjust_box(chosen.id, time, box)
+
+        self.edit(change)
+
+    @rule(shot=st.integers(0, len(SHOTS) - 1))
+    def draw(self, shot):
+        def change(edit, promises):
+            promises.drawn.add(shot)
+            edit.add_track(1, "drawn", staging.drawn_track(self.scanner, shot))
+
+        if shot not in self.promises.drawn:
+            self.edit(change)
+
+    @rule(shot=st.integers(0, len(SHOTS) - 2), left_out=st.booleans())
+    def leave_out(self, shot, left_out):
+        def change(edit, promises):
+            (promises.left_out.add if left_out else promises.left_out.discard)(shot)
+            edit.leave_out(1, shot * SHOT, (shot + 1) * SHOT, left_out)
+
+        self.edit(change)
+
+    @rule(track=choice)
+    def place_landmarks(self, track):
+        def change(edit, promises):
+            mark = self.tracks([track])[0].marks[0]
+            promises.landmarks[mark] = [[mark.x, mark.y]] * 3
+            edit.place_landmarks(mark, promises.landmarks[mark], [True] * 3)
+
+        self.edit(change)
+
+    @rule(people=choices)
+    def audit(self, people):
+        def change(edit, promises):
+            visible, moment = {pick(self.cast.people, each) for each in people}, self.session.audit.next_frame()
+            promises.hold(*visible)
+            promises.seen[moment] = {person.id for person in visible}
+            self.session.audit.tick(moment, promises.seen[moment])
+
+        self.edit(change)
+
+    @precondition(lambda self: len(self.done) > 1)
+    @rule(steps=st.integers(1, 3))
+    def undo(self, steps):
+        for _ in range(min(steps, len(self.done) - 1)):
+            assert self.session.edit.undo()
+            self.undone.append(self.done.pop())
+
+    @precondition(lambda self: self.undone)
+    @rule()
+    def redo(self):
+        assert self.session.edit.redo()
+        self.done.append(self.undone.pop())
+
+    @rule()
+    def reopen(self):
+        before = picture(self.cast), self.cast.history
+        self.session.close()
+        self.session = Session(self.session.path)
+        self.session.project.database.rows("PRAGMA synchronous = OFF")
+        assert (picture(self.cast), self.cast.history) == before
+
+    @rule(method=st.sampled_from(["auto", "auto", "euclidean", "pa"]), people=st.sampled_from([None, 1, 2, 7]))
+    def group(self, method, people):
+        self.session.choose_method(method, people)
+        self.session.regroup()
+        cast, apart = self.cast, [{*map(self.promises.now, pair)} for pair in self.promises.apart]
+        for question in self.session.review.queue().questions:
+            for candidate in question.candidates:
+                assert all(question.person.id not in self.promises.about(track)[1] for track in candidate.tracks)
+                if candidate.owner is question.person:
+                    assert not cast.is_confirmed(candidate.tracks[0].id)
+                else:
+                    assert {question.person.id, candidate.owner and candidate.owner.id} not in apart
+
+    @rule(scanner=st.sampled_from(staging.SCANNERS))
+    def scan_again(self, scanner):
+        def after_shot():
+            self.decisions_hold()
+            if self.cast.films[1].scanned == 3 * SHOT:
+                regroup(self.session.project, Job(), provisional=True)
+
+        self.scanner = scanner
+        staging.scan(self.session, scanner, after_shot)
+        self.session.regroup()
+
+    @invariant()
+    def decisions_hold(self):
+        cast, promises = self.cast, self.promises
+        assert len(cast.history.done) == len(self.done) - 1
+        for track in cast.footage.tracks.values():
+            (must, must_not), person = promises.about(track), cast.person_of(track.id)
+            assert (track.id in cast.tracks) == (must != NO_FACE and track.start // SHOT not in promises.left_out)
+            if track.id in cast.tracks and must:
+                assert (person.id if person else ASIDE) == must
+            elif person:
+                assert person.id not in must_not
+        for person in cast.people:
+            assert person.name == promises.texts.get((person.id, "name"), f"Person {person.id}")
+            assert person.role == promises.texts.get((person.id, "role"), "")
+            assert person.id not in promises.merged
+        for place, time in promises.cuts:
+            assert (track := track_at(cast, place, time)) is None or track.start == time
+        for (place, _), (time, box) in promises.boxes.items():
+            assert (track := track_at(cast, place, time)) is None or track.box_at(time) == pytest.approx(box)
+        drawn = {track.start // SHOT for track in cast.footage.tracks.values() if track.origin == "drawn"}
+        assert drawn == promises.drawn
+        assert {mark: list(each.points) for mark, each in cast.verdicts.landmarks.items()} == promises.landmarks
+        seen = {moment: set(map(promises.now, people)) for moment, people in promises.seen.items()}
+        assert {moment: set(people) for moment, people in cast.verdicts.seen.items()} == seen
+        if promises.portrait and promises.portrait[0] not in promises.merged:
+            assert cast.verdicts.portraits[promises.portrait[0]] == promises.portrait[1]
+
+    def teardown(self):
+        with self.session:
+            self.undo(len(self.done))
+            self.decisions_hold()
+            assert not any(value for name, value in vars(self.cast.verdicts).items() if name[0] != "_")
+            while self.undone:
+                self.redo()
+            self.session.regroup()
+            self.decisions_hold()
+
+
+def test_no_decision_is_lost(demo_film, tmp_path):
+    staging.staged(tmp_path / "start.cast", demo_film).close()
+    copies = (shutil.copy(tmp_path / "start.cast", tmp_path / f"{run}.cast") for run in count())
+    runs = settings(max_examples=25, stateful_step_count=40, phases=[Phase.generate])  # shrinking would take minutes
+    run_state_machine_as_test(lambda: User(next(copies)), settings=runs)
