@@ -48,7 +48,7 @@ FEATURES = {
     ),
     "follow an object": Feature(
         lambda session, _: session.draw.object(1, 10.0, _BOX),
-        lambda project, _: ["draw", project, "10", *map(str, _BOX), "--object"],
+        lambda project, _: ["draw", project, "--time", "10", "--box", *map(str, _BOX), "--object"],
     ),
     **{f"export {format}": _export(format) for format in ("json", "csv", "xml", "html")},
 }

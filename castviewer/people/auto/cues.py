@@ -7,11 +7,14 @@ from castviewer.people.auto import weights as presets
 from castviewer.people.auto.context import Links, context_links
 from castviewer.people.auto.faces import FaceCue, Faces
 from castviewer.people.auto.neighbours import nearest
-from castviewer.people.auto.odds import GroupOdds, reduced
+from castviewer.people.auto.odds import GroupOdds, paired_products, reduced
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 
 _MATCHES = 12
+_AGREEING_LIKENESS = 0.2
+_USUAL_AGREEMENT, _PRIOR_WORTH = 0.6, 20.0  # how often faces bear links out, and what that knowledge is worth
+_MOST_LINK_WORTH = 4.0
 
 
 class Cues:
@@ -22,7 +25,7 @@ class Cues:
         self.face = FaceCue(evidence, self.weights, self.is_learnt)
         self.faces = self.face.faces
         self._context = context_links(evidence, self.weights)
-        self.links = self._with_matches()
+        self.links = self._with_matches() if self.is_learnt else self._borne_out()
         self._last: tuple[np.ndarray, Faces, GroupOdds] | None = None
 
     def learn_from(self, labels: np.ndarray) -> None:
@@ -37,13 +40,20 @@ class Cues:
             self._last = labels, self.faces, GroupOdds(self.faces, self.links, self.weights, labels)
         return self._last[2]
 
+    def _borne_out(self) -> Links:
+        """The context's links, weakened if clear faces often contradict them: everyone may be in uniform."""
+        source, target, odds = self._context
+        known = self.faces.known(self.weights)
+        worth = known[source] * known[target] * np.minimum(odds, _MOST_LINK_WORTH)
+        agreeing = paired_products(*self.faces.sides(self.weights), source, target) > _AGREEING_LIKENESS
+        agreement = (worth @ agreeing + _PRIOR_WORTH * _USUAL_AGREEMENT) / (worth.sum() + _PRIOR_WORTH)
+        return Links(source, target, odds * min(agreement / _USUAL_AGREEMENT, 1) ** 2)
+
     def _with_matches(self) -> Links:
         """The context's links, and links between close faces: two in the same pose may match where means do not."""
-        if not self.weights.match:
-            return self._context
         first, second = self.faces.sides(self.weights)
         source, target = nearest(first, second, _MATCHES)
-        likeness = np.einsum("ij,ij->i", first[source], second[target])
+        likeness = paired_products(first, second, source, target)
         belief = np.sqrt(self.face.belief[source] * self.face.belief[target])
         odds = self.weights.match * np.maximum(likeness - self.weights.match_bar, 0) * belief
         count, context = len(first), self._context

@@ -11,6 +11,7 @@ from castviewer.people.auto.neighbours import nearest
 from castviewer.people.auto.weights import Weights
 
 _NEIGHBOURS = 6
+_GATHERED = 1024
 _DOUBT_ODDS = 2.5
 _LEAD_WEIGHT = 30  # more than this makes nobody more of a lead, so a film's length does not matter
 
@@ -46,8 +47,7 @@ class GroupOdds:
         return Pairs(one, other, self.between(one, other))
 
     def between(self, one: np.ndarray, other: np.ndarray) -> np.ndarray:
-        likeness = np.einsum("...i,...i->...", self._first[one], self._second[other])
-        return self._odds(likeness, one, other)
+        return self._odds(paired_products(self._first, self._second, one, other), one, other)
 
     def matrix(self) -> np.ndarray:
         """Between every two groups."""
@@ -82,6 +82,16 @@ def face_odds(
     prior = weights.crowd * np.log2(1 + np.minimum(np.maximum(weight, other_weight), _LEAD_WEIGHT)) - weights.caution
     doubt = np.maximum(faces.doubt[rows], others.doubt[other_rows])
     return weights.face * np.sqrt(known) * (likeness - bar) + prior - _DOUBT_ODDS * doubt**2
+
+
+def paired_products(first: np.ndarray, second: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The dot product of `first[one]` and `second[other]`, row by row, gathering only a block at a time."""
+    one, other = np.broadcast_arrays(one, other)
+    products = np.empty(one.size, np.float32)
+    for start in range(0, one.size, _GATHERED):
+        rows = slice(start, start + _GATHERED)
+        products[rows] = np.einsum("ij,ij->i", first[one.flat[rows]], second[other.flat[rows]])
+    return products.reshape(one.shape)
 
 
 def looked_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:

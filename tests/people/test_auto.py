@@ -1,0 +1,100 @@
+import itertools
+
+import numpy as np
+import pytest
+
+import castviewer
+from benchmarks import accuracy, films
+from castviewer.boxes import Box
+from castviewer.faces.embedder import unit
+from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
+from castviewer.faces.outfit import outfit
+
+MODELS = ("yunet-made-up", "onnx-made-up")
+LOOKS = unit(np.random.default_rng(1).normal(size=(40, 128)))
+CLOTHES = np.random.default_rng(2).integers(20, 240, (40, 3, 1, 3)).repeat([9, 13, 18], axis=1).repeat(24, axis=2)
+
+
+def sighting(look, clothes=None, quality=0.8, score=0.92):
+    """`look` None is a face that tells nothing."""
+    return look, look if clothes is None else clothes, quality, score
+
+
+@pytest.fixture
+def grouped(demo_film, tmp_path):
+    """Stages shots, each a list of sightings, and gives each one's person."""
+    numbers = itertools.count()
+
+    def group(shots, people=None):
+        random, length, tracks = np.random.default_rng(0), 20 / len(shots), []
+        for number, shot in enumerate(shots):
+            for place, (look, clothes, quality, score) in enumerate(shot):
+                box, times = Box(0.05 + 0.3 * place, 0.3, 0.15, 0.25), (number + np.array([0, 0.4, 0.8])) * length
+                faces = [FoundFace(time, box, quality, b"") for time in times]
+                for face in faces:
+                    face.embedding = unit((0 if look is None else LOOKS[look]) + random.normal(0, 0.07, 128))
+                    face.outfit = outfit((CLOTHES[clothes] + random.integers(0, 12, (40, 24, 3))).astype(np.uint8))
+                boxes = np.array([(time, *box) for time in times])
+                tracks.append(FoundTrack(number * length, (number + 1) * length, score, boxes, faces))
+        with castviewer.Session(tmp_path / f"{next(numbers)}.cast", create=True) as session:
+            film = session.add_film(demo_film)
+            session.project.start_scan(film, *MODELS)
+            session.project.add_chunk(
+                film, MODELS, FoundChunk(0, 20, [n * length for n in range(1, len(shots))], tracks)
+            )
+            session.choose_method("auto", people)
+            cast = session.regroup()
+        return [person.id if (person := cast.person_of(track)) else None for track in sorted(cast.tracks)]
+
+    return group
+
+
+def partition(labels):
+    return [labels.index(label) for label in labels]
+
+
+@pytest.mark.parametrize("who", [[0], [0] * 9, [0, 1, 2, 0, 1, 0], list(range(8))])
+def test_people_are_told_apart_though_nobody_shares_a_frame(grouped, who):
+    people = grouped([[sighting(look)] for look in who])
+    assert None not in people and partition(people) == partition(who)
+
+
+def test_twins_in_one_frame_are_two_people(grouped):
+    people = grouped([[sighting(0), sighting(0)], [sighting(1)]])
+    assert len(set(people)) == 3
+
+
+def test_a_face_turned_away_goes_by_its_clothes(grouped):
+    pair = [sighting(0), sighting(1)]
+    people = grouped([pair, pair, [sighting(None, 1, quality=0.15, score=0.8)], pair])
+    assert people[4] == people[1] != people[0]
+
+
+def test_clear_faces_outrank_the_same_uniform(grouped):
+    who = [0, 1, 2, 3] * 3
+    people = grouped([[sighting(a, 9), sighting(b, 9)] for a, b in zip(who, who[1:] + who[:1], strict=True)][::3] * 2)
+    assert len(set(people)) == 4
+
+
+def test_clutter_is_set_aside_and_one_clear_scene_is_listed(grouped):
+    people = grouped([[sighting(0)], [sighting(0), sighting(None, 7, quality=0.1, score=0.55)], [sighting(1)]])
+    assert people[2] is None and None not in (people[0], people[3]) and people[0] != people[3]
+
+
+@pytest.mark.parametrize("wanted", [2, 3, 5])
+def test_the_number_of_people_can_be_given(grouped, wanted):
+    people = grouped([[sighting(look)] for look in [0, 0, 0, 1, 1, 1, 2, 2]], wanted)
+    assert len(set(people) - {None}) == wanted
+
+
+@pytest.mark.parametrize("film", ["sitcom-a", "sitcom-b"])
+def test_a_real_cast_is_right_whatever_the_embedders_scale(shared, tmp_path, film):
+    with castviewer.api.open_films([films.film_path(film)], tmp_path / "p.cast") as session:
+        session.analyze(shared / "models")
+        plain = films.score(session, film)
+        accuracy.squeeze_cosines(session, 0.12, 0.88)
+        session.regroup()
+        squeezed = films.score(session, film)
+    for result in (plain, squeezed):
+        assert result["cast"] >= 0.94 and result["precision"] >= 0.98 and result["stray"] <= 0.25
+        assert result["listed"] == result["labelled_people"]
