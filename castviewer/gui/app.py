@@ -9,11 +9,11 @@ from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from castviewer.errors import CastviewerError
-from castviewer.gui.log import log, start_log
 from castviewer.gui.window import Window
+from castviewer.log import log, start_log
 
 _CLOSING_SECONDS = 3.0
-_GIL_TURN_SECONDS = 0.001  # Python's 5 ms would be paid at every event while a job runs
+GIL_TURN_SECONDS = 0.001  # Python's 5 ms would be paid at every event while a job runs
 _NO_WINDOW = "The window cannot open: {}. 'castviewer analyze' works without one."
 
 
@@ -24,7 +24,7 @@ def run(path: Path | None, models: str | None, demo: bool = False) -> int:
         raise CastviewerError(_NO_WINDOW.format("there is no display"))
     start_log()
     qInstallMessageHandler(_on_qt_message)
-    sys.setswitchinterval(_GIL_TURN_SECONDS)
+    sys.setswitchinterval(GIL_TURN_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # everything is saved as it happens
     application = QApplication(["castviewer"])
     application.setDesktopFileName("castviewer")

@@ -53,7 +53,8 @@ class Resemblance:
         places = np.full(len(self.tracks), -1)
         places[rows] = np.arange(len(rows))
         one, other = places[together[(places[together] >= 0).all(axis=1)]].T
-        odds = self._cues.odds(np.arange(len(self.tracks))).between(rows[:, None], rows[None])
+        firsts, seconds = np.triu_indices(len(rows), 1)
+        odds = squareform(self._cues.odds(np.arange(len(self.tracks))).between(rows[firsts], rows[seconds]))
         odds[one, other] = odds[other, one] = _SHARED_FRAME_ODDS
 
         def odds_across(branch: list[int]) -> float:

@@ -3,9 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import count, groupby
-
-import numpy as np
+from itertools import count
 
 from castviewer.errors import CastviewerError
 from castviewer.project.credits import KEY as CREDITS
@@ -36,20 +34,27 @@ class Cast:
         history: History,
         grouping: Grouping,
         is_grouped: bool,
+        earlier: "Cast | None" = None,
     ) -> None:
+        """What has not changed since an `earlier` cast is taken from it, so that an edit shows at once."""
         self.films = films
         self.footage = footage
         self.history = history
         self.is_grouped = is_grouped
         self.verdicts = Verdicts((decision for edit in history.done for decision in edit.decisions), footage)
-        in_order = sorted(footage.tracks.values(), key=lambda track: (track.film, track.start))
-        self.tracks = {track.id: track for track in in_order if self._counts(track)}
-        self._placements = {track: self._place(track, grouping) for track in self.tracks}
+        self.tracks = self._counted_tracks()
+        self._grouping = grouping
+        self._owners: dict[int, int | None] = {}
         members = defaultdict(list)
-        for track in self.tracks.values():
-            members[self._placements[track.id].person].append(track)
+        for id, track in self.tracks.items():
+            owner = self._owners[id] = self._owner(id)
+            members[owner].append(track)
         self.extras = tuple(track for track in members.pop(None, ()) if track.origin != "object")
-        self._everyone = {id: self._person(id, tuple(tracks)) for id, tracks in members.items() if id}
+        unchanged = self._untouched_since(earlier) if earlier else {}
+        self._is_regrouped = earlier is None or earlier._grouping is not grouping
+        self._everyone: dict[int, Person] = {
+            id: self._person(id, tuple(tracks), unchanged.get(id)) for id, tracks in members.items() if id
+        }
         ranked = sorted(self._everyone.values(), key=lambda person: (-person.screen_time, person.id))
         self.people = tuple(person for person in ranked if person.tracks[0].origin != "object")
         self.objects = tuple(person for person in ranked if person.tracks[0].origin == "object")
@@ -70,11 +75,16 @@ class Cast:
         return self.footage.tracks[id]
 
     def person_of(self, track: int) -> Person | None:
-        return self._everyone.get(self._placements.get(track, _ASIDE).person or 0)
+        return self._everyone.get(self._owners.get(track) or 0)
 
     def confidence(self, track: int) -> float:
         """How likely the track is to be with the right person, 0 to 1."""
-        return self._placements.get(track, _ASIDE).confidence
+        if track not in self._owners:
+            return 0.0
+        if self.is_confirmed(track):
+            return 1.0
+        grouped = self._grouped(track)
+        return 0.0 if grouped.person and not self._owners[track] else grouped.confidence
 
     def is_confirmed(self, track: int) -> bool:
         pin = self.verdicts.pins.get(track)
@@ -82,9 +92,8 @@ class Cast:
 
     def tracks_at(self, film: int, time: float) -> list[Track]:
         """The tracks on screen in the frame that starts at `time`."""
-        tracks, spans = self._by_film.get(film, ([], np.empty((0, 2))))
-        near = np.flatnonzero((spans[:, 0] <= time + 1) & (time < spans[:, 1]))
-        return [tracks[row] for row in near if tracks[row].covers(time)]
+        near = self.footage.touching(film, (time, time + 1))
+        return [track for track in near if track.covers(time) and track.id in self.tracks]
 
     def appearances(self, tracks: Iterable[Track], gap: float = 0.0) -> dict[int, list[Span]]:
         """By film, when any of the tracks is on screen, with gaps up to `gap` seconds joined."""
@@ -123,11 +132,6 @@ class Cast:
         """Ids for new people, lowest first: nobody has them, and no decision in force speaks of them."""
         return (id for id in count(1) if id not in self._everyone and id not in self.verdicts.mentioned)
 
-    @cached_property
-    def _by_film(self) -> dict[int, tuple[list[Track], np.ndarray]]:
-        films = {film: list(tracks) for film, tracks in groupby(self.tracks.values(), lambda track: track.film)}
-        return {film: (tracks, np.array([(t.start, t.end) for t in tracks])) for film, tracks in films.items()}
-
     def counted(self, spans: Iterable[tuple[int, Span]], gap: float = 0.0) -> dict[int, list[Span]]:
         """By film, these (film, span) pairs joined, and without the ranges that are left out."""
         by_film = defaultdict(list)
@@ -136,41 +140,64 @@ class Cast:
         left_out = self.verdicts.left_out
         return {film: without(joined(spans, gap), left_out.get(film, ())) for film, spans in by_film.items()}
 
-    def _counts(self, track: Track) -> bool:
-        holes = self.verdicts.left_out.get(track.film)
-        return track.id not in self.verdicts.not_faces and bool(not holes or without([(track.start, track.end)], holes))
+    def _counted_tracks(self) -> dict[int, Track]:
+        tracks = dict(self.footage.in_order)
+        for film, holes in self.verdicts.left_out.items():
+            for start, end in holes:
+                for track in self.footage.touching(film, (start, end)):
+                    if start <= track.start and track.end <= end:
+                        tracks.pop(track.id, None)
+        for id in self.verdicts.not_faces:
+            tracks.pop(id, None)
+        return tracks
 
-    def _place(self, track: int, grouping: Grouping) -> Placement:
-        grouped = grouping.get(track) or grouping.get(stored_id(track), _ASIDE)
+    def _grouped(self, track: int) -> Placement:
+        return self._grouping.get(track) or self._grouping.get(stored_id(track), _ASIDE)
+
+    def _owner(self, track: int) -> int | None:
         if pin := self.verdicts.pins.get(track):
-            return Placement(pin.person, 1.0 if pin.sure else grouped.confidence)
-        if grouped.person is None:
-            return grouped
-        person = self.verdicts.survivor(grouped.person)
-        if person in self.verdicts.rejected.get(track, ()):
-            return _ASIDE
-        return grouped if person == grouped.person else Placement(person, grouped.confidence)
+            return pin.person
+        grouped = self._grouped(track).person
+        person = grouped and self.verdicts.survivor(grouped)
+        return None if person in self.verdicts.rejected.get(track, ()) else person
 
-    def _person(self, id: int, tracks: tuple[Track, ...]) -> Person:
+    def _untouched_since(self, earlier: "Cast") -> dict[int, Person]:
+        """The earlier people that no decision has touched since, provided that they have the same tracks."""
+        if earlier.films != self.films:
+            return {}
+        now, then = self.verdicts, earlier.verdicts
+        tracks = {track for track, _ in now.pins.items() ^ then.pins.items()}
+        for id, film in self.films.items():
+            for start, end in {*now.left_out.get(id, ())} ^ {*then.left_out.get(id, ())}:
+                shots = (
+                    min(film.shot_span(film.shot_at(start))[0], start),
+                    max(film.shot_span(film.shot_at(end))[1], end),
+                )
+                tracks.update(track.id for track in self.footage.touching(id, shots))
+        touched = {*map(self._owners.get, tracks), *(id for id, _ in now.portraits.items() ^ then.portraits.items())}
+        return {id: person for id, person in earlier._everyone.items() if id not in touched}
+
+    def _person(self, id: int, tracks: tuple[Track, ...], before: Person | None) -> Person:
         texts = self.verdicts.texts.get(id, {})
+        same = before if before and before.tracks == tracks else None
         return Person(
             id=id,
             name=texts.get("name") or f"{'Object' if tracks[0].origin == 'object' else 'Person'} {id}",
             is_named=bool(texts.get("name")),
             role=texts.get("role", ""),
             notes=texts.get("notes", ""),
-            is_confirmed=all(self.is_confirmed(track.id) for track in tracks),
-            portrait=self._portrait(id, tracks),
+            is_confirmed=same.is_confirmed if same else all(self.is_confirmed(track.id) for track in tracks),
+            portrait=same.portrait if same and not self._is_regrouped else self._portrait(id, tracks),
             tracks=tracks,
-            screen_time=_total(self.appearances(tracks)),
-            shot_time=_total(self.shots(tracks)),
+            screen_time=same.screen_time if same else _total(self.appearances(tracks)),
+            shot_time=same.shot_time if same else _total(self.shots(tracks)),
         )
 
     def _portrait(self, person: int, tracks: tuple[Track, ...]) -> Face:
         mark = self.verdicts.portraits.get(person)
         if mark and (track := self.footage.find(mark)) and track in tracks:
             return min(track.faces, key=lambda face: abs(face.time - mark.time))
-        return max(tracks, key=lambda t: t.best_face.quality * (0.5 + self._placements[t.id].confidence)).best_face
+        return max(tracks, key=lambda t: t.best_face.quality * (0.5 + self.confidence(t.id))).best_face
 
 
 def _total(spans: dict[int, list[Span]]) -> float:

@@ -11,6 +11,7 @@ from castviewer.errors import CastviewerError
 MAX_CHARACTERS = 500_000
 KEY = "cast list"  # under which a project remembers it
 
+_LONGEST_LINE = 2000
 _DOTS = r"\s*(?:\.{3,}|(?:\. ){2,}\.|…+)\s*"
 _WORDED = (_DOTS, r"\s+as\s+", r"\s+[-–—]\s+|—", r":\s+")  # between an actor and a role, surest first
 _DELIMITERS = "\t;|,"
@@ -19,7 +20,10 @@ _NOT_ROLE = re.compile(r"^as\s+|\s*\b\d+ episodes?\b.*$|\s*\((?:uncredited|voice
 _SUFFIX = re.compile(r", ?(?=(?:Jr|Sr)\b)")
 _NAME_HEADING = re.compile(r"(?:(?:actor|cast|full)[ _])?(?:name|actors?|actress|performer|cast member)|played by")
 _ROLE_HEADING = re.compile(r"(?:roles?|characters?|part)(?:[ _]name)?")
-_SECTION = re.compile(r"(?:(?:main|full|guest|supporting|series) )?cast(?: list| \(.*)?:?|rest of cast.*|sep=.|#.*")
+_SECTION = re.compile(
+    r"(?:(?:main|full|guest|supporting|series) )?cast(?: list| \(.*)?:?|rest of cast.*|sep=.|(?:#|```).*"
+)
+_TOTAL = re.compile(r"(?:grand )?totals?:?", re.IGNORECASE)
 
 
 class Credit(NamedTuple):
@@ -38,12 +42,19 @@ def read_list(path: Path) -> str:
         raise CastviewerError(f"{path.name} cannot be read: {error.strerror}.") from error
 
 
+def credits_text(credits: Iterable[Credit]) -> str:
+    """As `parse_credits` reads it back."""
+    return "".join(f"{name} ... {role}\n" if role else f"{name}\n" for name, role in credits)
+
+
 def parse_credits(text: str) -> list[Credit]:
     """One person a line: a name alone, "Name ... Role", "Name as Role", "Name - Role", or a table's row."""
     if len(text) > MAX_CHARACTERS:
         raise CastviewerError(f"A cast list is limited to {MAX_CHARACTERS:,} characters.")
     if "\0" in text:
         raise CastviewerError("That cast list is not UTF-8 text: save it as that, or paste the list.")
+    if any(len(line) > _LONGEST_LINE for line in text.splitlines()):
+        raise CastviewerError(f"That is not a cast list: it has a line of over {_LONGEST_LINE:,} characters.")
     lines = [re.sub(r"[^\S\t]+", " ", line).strip(" \ufeff") for line in text.splitlines()]
     lines = _rejoined(line for line in lines if line.strip() and not _SECTION.fullmatch(line.strip(",;\t").casefold()))
     try:
@@ -54,7 +65,11 @@ def parse_credits(text: str) -> list[Credit]:
         Credit(" ".join(_BULLET.sub("", name.strip()).split()), " ".join(_NOT_ROLE.sub("", role.strip()).split()))
         for name, role in rows
     )
-    return list(dict.fromkeys(credit for credit in credits if any(map(str.isalpha, credit.name))))
+    return list(dict.fromkeys(credit for credit in credits if _is_name(credit.name)))
+
+
+def _is_name(text: str) -> bool:
+    return any(map(str.isalpha, text)) and not (_TOTAL.fullmatch(text) or _NAME_HEADING.fullmatch(text.casefold()))
 
 
 def _rejoined(lines: Iterable[str]) -> list[str]:
@@ -85,6 +100,8 @@ def _headed_table(lines: list[str]) -> list[tuple[str, str]]:
             if names and len(headings) > 1:
                 body = [dict(enumerate(row)) for row in rows[place + 1 :] if row != headings]
                 return [(row.get(names[0], ""), row.get(roles[0], "") if roles else "") for row in body]
+            if roles and len(headings) > 1 and not place:
+                raise CastviewerError("That table has a column of roles, but none headed Actor or Name.")
     return []
 
 
@@ -95,7 +112,7 @@ def _rows(lines: list[str]) -> list[tuple[str, str]]:
     delimiter = max(counts, key=lambda each: counts[each])
     if counts[delimiter] > worded:
         return [_name_and_role(row) for row in _cells(lines, delimiter)]
-    return [_worded(line) for line in lines if not _NAME_HEADING.fullmatch(line.casefold())]
+    return [_worded(line) for line in lines]
 
 
 def _worded(line: str) -> tuple[str, str]:

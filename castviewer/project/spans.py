@@ -23,12 +23,14 @@ def joined(spans: Iterable[Span], gap: float = 0.0) -> list[Span]:
 def without(spans: list[Span], holes: Sequence[Span]) -> list[Span]:
     """What is left of the spans outside the holes."""
     for hole_start, hole_end in holes:
-        spans = [
-            (left, right)
-            for start, end in spans
-            for left, right in ((start, min(end, hole_start)), (max(start, hole_end), end))
-            if left < right
-        ]
+        kept = []
+        for span in spans:
+            start, end = span
+            if end <= hole_start or hole_end <= start:
+                kept.append(span)
+            else:
+                kept += [(left, right) for left, right in ((start, hole_start), (hole_end, end)) if left < right]
+        spans = kept
     return spans
 
 

@@ -18,8 +18,8 @@ _ANYWHERE = ("people", "tracks", "player")
 _ON_TRACKS = ("tracks", "player")
 
 
-def add_edit_commands(workspace: QWidget, commands: Commands, document: Document, fixes: Fixes) -> list[QAction]:
-    """Gives those that deserve a button."""
+def add_edit_commands(workspace: QWidget, commands: Commands, document: Document, fixes: Fixes) -> dict[str, QAction]:
+    """Gives those that deserve a button, by its word."""
 
     def chosen() -> Collection[int]:
         return document.selection.tracks
@@ -94,9 +94,7 @@ def add_edit_commands(workspace: QWidget, commands: Commands, document: Document
         "E",
         enabled=lambda: fixes.people and fixes.people[0].tracks[0].origin != "object",
     )
-    not_a_face = tracks(
-        "Not a Face", on_tracks(partial(fixes.take_away, Editor.not_a_face)), ["Delete", "Backspace"], "prohibit"
-    )
+    tracks("Not a Face", on_tracks(partial(fixes.take_away, Editor.not_a_face)), ["Delete", "Backspace"], "prohibit")
     tracks(
         "Cut Track at Playhead",
         fixes.cut,
@@ -104,4 +102,4 @@ def add_edit_commands(workspace: QWidget, commands: Commands, document: Document
         enabled=lambda: document.cast.tracks,
         contexts=["player", "timeline"],
     )
-    return [merge, propose, compare, move, confirm, not_a_face]
+    return {"Merge": merge, "Split": propose, "Compare": compare, "Move": move, "Confirm": confirm}

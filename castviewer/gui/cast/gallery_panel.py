@@ -1,18 +1,30 @@
 """The chosen people's tracks, under a heading that says who they are."""
 
 from PySide6.QtCore import QModelIndex, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from castviewer.clock import duration_text
 from castviewer.gui.cast.person_row import paint_portrait
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.look.painting import SMOOTH, inset
+from castviewer.gui.look.theme import font
 from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS
 from castviewer.gui.widgets.empty import Empty
-from castviewer.gui.widgets.parts import ARROW_KEYS, STRETCH, Label, Panel, ShortLabel, column, keep_keys, named, row
+from castviewer.gui.widgets.parts import (
+    ARROW_KEYS,
+    STRETCH,
+    Label,
+    Panel,
+    ShortLabel,
+    column,
+    keep_keys,
+    named,
+    row,
+    tool_button,
+)
 from castviewer.project.spans import length
 
 SORTS = {"Time": "By time", "Confidence": "Least sure first", "Likeness": "Odd ones first"}
@@ -30,8 +42,8 @@ class GalleryPanel(Panel):
         self.name, self._role = ShortLabel(role="title"), ShortLabel(role="muted")
         self.facts, self._count = ShortLabel(role="caption"), Label(role="caption")
         self.portrait = _Portrait(document)
-        self.tools = row(spacing=0)  # buttons that act on the chosen people
-        self.steps = row(self._count, 4, spacing=0)  # and those that step through their appearances
+        self._tools = row(spacing=0)
+        self.steps = row(self._count, 4, spacing=0)  # for buttons that step through their appearances
         self.sort = named(QComboBox(), "Sort the gallery")
         for key, words in SORTS.items():
             self.sort.addItem(words, key)
@@ -40,9 +52,10 @@ class GalleryPanel(Panel):
         self._heading = QWidget()
         self._heading.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         words = column(STRETCH, self.name, self._role, self.facts, STRETCH, spacing=1)
-        parts = row(self.portrait, words, spacing=12), self.tools, row(self.sort, STRETCH, self.steps)
+        parts = row(self.portrait, words, spacing=12), self._tools, row(self.sort, STRETCH, self.steps)
         self._heading.setLayout(column(*parts, margins=(16, 8, 14, 0), spacing=6))
         self.setLayout(column(self._heading, self.tiles, spacing=6))
+        self.setMinimumWidth(300)
         self.setFocusProxy(self.tiles)
         self.tiles.chosen.connect(self._choose)
         self.tiles.clicked.connect(self._show_again)
@@ -51,6 +64,16 @@ class GalleryPanel(Panel):
         document.cast_changed.connect(self._refresh)
         document.selection_changed.connect(self._follow_selection)
         self._refresh()
+
+    def add_tool(self, word: str, action: QAction) -> None:
+        """A button that acts on the chosen people or tracks."""
+        action.setIconText(word)
+        tool = tool_button(action)
+        tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        tool.setFont(font(0.78))
+        tool.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        tool.setProperty("role", "tight")
+        self._tools.addWidget(tool, len(word) + 2)
 
     def _choose(self, keys: list[object]) -> None:
         self._document.select(self._document.selection.people, self.tiles.chosen_tracks)

@@ -83,8 +83,6 @@ class PeoplePanel(Panel):
             self.list.show_selection(self._document.selection.people, reveal=True)
 
     def _refresh(self) -> None:
-        if self.is_renaming:  # rows must not move under a name being typed
-            return
         cast, search = self._document.cast, self.search.text()
         people, objects = (
             {entry.person.id if entry.person else EXTRAS: entry for entry in entries if entry.matches(search)}
@@ -96,6 +94,10 @@ class PeoplePanel(Panel):
         for first in list(objects)[:1]:
             objects[first] = objects[first]._replace(heading="Objects")
         entries = people | objects
+        if self.is_renaming:  # rows must not move under a name being typed
+            self.list.contents.replace({key: entries.get(key, old) for key, old in self.list.contents.items.items()})
+            self.list.viewport().update()
+            return
         self.list.setUniformItemSizes(not objects)
         self.totals.setText(_totals(cast))
         self._count.setText(counted(len(cast.people), "person", "people") if cast.people else "")

@@ -1,13 +1,14 @@
 """One row of the cast list: how it is painted, and its name editor."""
 
+from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QRectF, QSize, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from castviewer.clock import duration_text
-from castviewer.gui.cast.name_field import NameField
+from castviewer.gui.cast.name_field import ENDING_KEYS, NameField
 from castviewer.gui.look.icons import paint_icon
 from castviewer.gui.look.painting import RIGHT, SMOOTH, fill, inset, outline, paint_face, write
 from castviewer.gui.look.theme import colours, font, person_colour
@@ -23,7 +24,6 @@ _HEIGHT = 62
 _HEADING = 36
 _PORTRAIT = 44
 _TEXT_LEFT = 74
-_TAB_WAYS: dict[int, int] = {Qt.Key.Key_Tab: 1, Qt.Key.Key_Backtab: -1}
 
 
 class Entry(NamedTuple):
@@ -127,21 +127,18 @@ class NamingRow(PersonRow):
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         field = NameField(parent, self._view.contents.item(index).person, self._document.cast)
-        field.completer().activated.connect(lambda: self._finish(field), Qt.ConnectionType.QueuedConnection)
+        field.ended.connect(partial(self._finish, field))
         return field
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Tab saves the name and goes on to the next person's."""
-        way = _TAB_WAYS.get(event.key()) if isinstance(event, QKeyEvent) else None
-        if way and event.type() == QEvent.Type.KeyPress and isinstance(watched, NameField):
-            self._finish(watched)
-            self.tabbed.emit(way)
-            return True
-        return super().eventFilter(watched, event)
+        is_the_fields = isinstance(event, QKeyEvent) and event.key() in ENDING_KEYS
+        return not is_the_fields and super().eventFilter(watched, event)
 
-    def _finish(self, field: NameField) -> None:
+    def _finish(self, field: NameField, onward: int) -> None:
         self.commitData.emit(field)
         self.closeEditor.emit(field)
+        if onward:
+            self.tabbed.emit(onward)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         """The editor is filled once, when it is made."""

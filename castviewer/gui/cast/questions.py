@@ -20,7 +20,7 @@ from castviewer.gui.look.wording import counted
 from castviewer.gui.player.player import Player
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import STRETCH, Label, button, column, named, row
-from castviewer.project.credits import parse_credits, read_list
+from castviewer.project.credits import Credit, credits_text, parse_credits, read_list
 from castviewer.project.editor import MAX_NAME, SharedFrameError
 from castviewer.project.records import Person
 
@@ -101,10 +101,10 @@ class CastListQuestion(Question):
         self.table.setColumnWidth(0, 170)
         self.verdict = Label(role="caption", wrap=True)
         self.choices.addWidget(button("Open a File…", self._browse))
+        self.choices.addWidget(button("Swap Names and Roles", self._swap))
+        self._credits: list[Credit] = []
         self.text.textChanged.connect(self._preview)
-        self.text.setPlainText(
-            "".join(f"{name} ... {role}\n" if role else f"{name}\n" for name, role in document.cast.credits)
-        )
+        self.text.setPlainText(credits_text(document.cast.credits))
         self.accepted.connect(self._keep)
         self.yes.setShortcut("Ctrl+Return")
         self.show_parts(column(row(self.text, self.table), self.verdict), focus=self.text, width=780, height=480)
@@ -120,10 +120,16 @@ class CastListQuestion(Question):
         if file := QFileDialog.getOpenFileName(self, "Open a Cast List", filter=kinds)[0]:
             self.load(Path(file))
 
+    def _swap(self) -> None:
+        """Without headings, nothing says which comes first."""
+        if self._credits:
+            self.text.setPlainText(credits_text(Credit(role or name, role and name) for name, role in self._credits))
+
     def _preview(self) -> None:
+        self._credits = []
         self.table.clear()
         try:
-            credits = parse_credits(self.text.toPlainText())
+            credits = self._credits = parse_credits(self.text.toPlainText())
         except CastviewerError as error:
             self.verdict.setText(str(error))
             self.yes.setEnabled(False)

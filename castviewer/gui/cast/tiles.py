@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -95,6 +95,8 @@ class Tiles(KeyedList):
 
     def toggle_open(self) -> None:
         """Show the chosen tracks face by face, or whole again."""
+        if self.current and not self.chosen_tracks:  # the cursor rests on the first tile without choosing it
+            self.selectionModel().select(self.currentIndex(), QItemSelectionModel.SelectionFlag.Select)
         chosen = self.chosen_tracks
         self.opened = self.opened - chosen if chosen <= self.opened else self.opened | chosen
         self.show_tracks(self.tracks, chosen)

@@ -15,6 +15,7 @@ from castviewer.gui.cast.people_panel import PeoplePanel
 from castviewer.gui.cast.ranges import Ranges
 from castviewer.gui.cast.reel import Reel
 from castviewer.gui.cast.side_panel import SidePanel
+from castviewer.gui.cast.toast import Toast
 from castviewer.gui.cast.together_panel import TogetherPanel
 from castviewer.gui.player.player import Player
 from castviewer.gui.player.screen import SelectTool
@@ -44,6 +45,7 @@ class CastWorkspace(QWidget):
         self.side = SidePanel(window.commands, self.gallery, self.together, self.history)
         self.ranges = Ranges(document, self.timeline, window.commands)
         self.fixes = Fixes(self, document, self.gallery)
+        self.toast = Toast(self.player.view, document)
         self.people.rows.named.connect(self.fixes.rename)
         accept_drops(document, self.fixes, self.people, self.gallery)
         down, across, stored = Qt.Orientation.Vertical, Qt.Orientation.Horizontal, window.preferences
@@ -105,9 +107,8 @@ class CastWorkspace(QWidget):
             contexts=["player"],
         )
         self.player.tools.addWidget(tool_button(boxes))
-        for action in (rename, *fixing):
-            self.gallery.tools.addWidget(tool_button(action))
-        self.gallery.tools.addStretch()
+        for word, action in {"Rename": rename, **fixing}.items():
+            self.gallery.add_tool(word, action)
         for action in (earlier, later):
             self.gallery.steps.addWidget(tool_button(action))
 

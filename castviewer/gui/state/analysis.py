@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import os
+from time import sleep
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from castviewer.engine.analysis import damage_notices
+from castviewer.engine.job import Job
 from castviewer.faces.models import BUILT_IN, DEFAULT
 
 if TYPE_CHECKING:
     from castviewer.gui.state.document import Document
 
 _TOPIC = "analysis"
+_LULL_SECONDS = 0.12
 
 
 class Analysis(QObject):
@@ -25,7 +29,8 @@ class Analysis(QObject):
         self.is_running = False
         self.models = models or os.environ.get("CASTVIEWER_MODELS")  # for this run; outranks the preference
         self._document = document
-        self._is_grouping = False
+        self._grouping: tuple[Job, int] | None = None  # and the edit that it follows
+        self._is_overtaken = False
         self._is_asked_again = False
         document.cast_changed.connect(self._regroup)
 
@@ -40,6 +45,8 @@ class Analysis(QObject):
             return
         self._regroup()
         films = self._document.cast.films.values()
+        if damage := "\n".join(damage_notices(films)):
+            self._document.notices.tell(damage)
         if any(film.detector.startswith("cascades") for film in films) and self._chosen_models() != BUILT_IN:
             self.offer_again("This cast was found with the built-in detector. The face models find more faces.")
 
@@ -88,14 +95,25 @@ class Analysis(QObject):
 
     def _regroup(self) -> None:
         document = self._document
-        if document.cast.is_grouped or self.is_running or self._is_grouping:
-            return
-        self._is_grouping = True
-        document.jobs.start("Grouping", document.session.regroup, self._regrouped, self._gave_up)
+        head = document.cast.history.head
+        if self._grouping and self._grouping[1] != head:
+            self._is_overtaken = True
+            self._grouping[0].cancel()  # its result would be thrown away
+        elif not (document.cast.is_grouped or self.is_running or self._grouping):
+            self._is_overtaken = False
+            self._grouping = document.jobs.start("Grouping", self._regroup_soon, self._regrouped, self._gave_up), head
+
+    def _regroup_soon(self, job: Job) -> None:
+        sleep(_LULL_SECONDS)  # so that the edit is painted first, and a run of edits is grouped once
+        job.check()
+        self._document.session.regroup(job)
 
     def _regrouped(self, _cast: object) -> None:
-        self._is_grouping = False
+        self._grouping = None
         self._document.sync(self._regroup)
 
     def _gave_up(self) -> None:
-        self._is_grouping = False  # the next change tries again
+        """If no edit overtook it, it failed or the user stopped it, and only the next change tries again."""
+        self._grouping = None
+        if self._is_overtaken:
+            self._regroup()

@@ -1,5 +1,6 @@
 """Painting the timeline's ruler, cuts and lanes."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ RULER = 32
 LANE = 24
 NAMES = 132
 _NARROWEST_WORDS = 24
+_NARROWEST_ROUNDED = 5  # corners are slow to paint, and do not show on less
 _FEWEST_PIXELS_A_CUT = 9  # closer lines would hide the lanes
 
 
@@ -45,7 +47,8 @@ def paint_lane(painter: QPainter, scale: Scale, film: int, lane: Lane, top: floa
     write(painter, name, lane.name, look.text if is_chosen else look.muted, font(0.9, is_chosen))
     tracks = [track for track in lane.tracks if track.film == film]
     for left, right in scale.bars(_spans(tracks)):
-        fill(painter, QRectF(left, top + 5, right - left, LANE - 10), colour, 2.5)
+        bar = QRectF(left, top + 5, right - left, LANE - 10)
+        fill(painter, bar, colour, 2.5) if right - left > _NARROWEST_ROUNDED else painter.fillRect(bar, colour)
     for left, right in scale.bars(_spans(track for track in tracks if track.id in selection.tracks)):
         outline(painter, QRectF(left - 1, top + 4, right - left + 2, LANE - 8), look.text, 3, 1.5)
 
@@ -89,7 +92,8 @@ def paint_ruler(painter: QPainter, scale: Scale, film: Film, width: int) -> None
 
 
 def _cuts(scale: Scale, film: Film) -> list[int]:
-    return list({round(scale.x(cut)) for cut in film.cuts if scale.start <= cut <= scale.start + scale.span})
+    cuts = np.array(film.cuts[bisect_left(film.cuts, scale.start) : bisect_right(film.cuts, scale.start + scale.span)])
+    return np.unique(np.round(scale.left + (cuts - scale.start) / scale.span * scale.width)).tolist()
 
 
 def _spans(tracks: Iterable[Track]) -> np.ndarray:

@@ -1,0 +1,44 @@
+import pytest
+
+from castviewer.errors import CastviewerError
+from castviewer.project.credits import MAX_CHARACTERS, parse_credits, read_list
+
+CAST = [("Zoë O'Neil", "Dr. Ann Lee"), ("Bob Roy, Jr.", "Cook")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zoë O'Neil ... Dr. Ann Lee\nBob Roy, Jr. ... Cook",
+        "Cast\r\n\r\n• Zoë O'Neil as Dr. Ann Lee\r\n• Bob Roy, Jr. as Cook (voice)\r\n",
+        "1. Zoë\xa0O'Neil – Dr. Ann Lee\n2. Bob Roy, Jr.: Cook",
+        "Zoë O'Neil\tZoë O'Neil\t...\tDr. Ann Lee 12 episodes, 2004\nBob Roy, Jr.\t...\tCook",
+        "Zoë O'Neil\n...\nDr. Ann Lee\nBob Roy, Jr.\nas Cook",
+        "Zoë O'Neil\tDr. Ann Lee\nBob Roy, Jr.\tCook\n\t\n",
+        'Zoë O\'Neil,Dr. Ann Lee\n"Bob Roy, Jr.",Cook',
+        "My film;;\nNo.;Character;Actor\n1;Dr. Ann Lee;Zoë O'Neil\n;;\n2;Cook;Bob Roy, Jr.\n;;Total",
+        "```\nActor ... Role\nZoë O'Neil … Dr. Ann Lee\nBob Roy, Jr. ...... Cook\n```",
+        "| Actor | Role |\n| --- | --- |\n| Zoë O'Neil | Dr. Ann Lee |\n| Bob Roy, Jr. | Cook |",
+    ],
+)
+def test_lists_are_read_as_people_write_them(text):
+    assert parse_credits(text) == CAST
+
+
+def test_names_alone_are_left_whole():
+    assert parse_credits("Jean-Luc Picard\nBob Roy, Jr.\n") == [("Jean-Luc Picard", ""), ("Bob Roy, Jr.", "")]
+
+
+def test_roles_are_not_taken_for_names():
+    with pytest.raises(CastviewerError, match="none headed Actor"):
+        parse_credits("Role,Episodes\nCook,3")
+
+
+def test_a_file_that_is_too_long_or_not_text_is_refused(tmp_path):
+    file = tmp_path / "cast.txt"
+    file.write_bytes("Zoë".encode("utf-16"))
+    with pytest.raises(CastviewerError, match="not UTF-8"):
+        read_list(file)
+    file.write_text("a" * 2 * MAX_CHARACTERS)
+    with pytest.raises(CastviewerError, match="limited to"):
+        parse_credits(read_list(file))
