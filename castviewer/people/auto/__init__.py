@@ -39,16 +39,22 @@ class Auto:
             labels = merge(labels, cues, level, fewest=people or 1)
             if level in _LEARNING_LEVELS:
                 cues.learn_from(labels)
-        # A glimpse that joined the wrong group must not keep apart two that share no other frame.
-        glimpses = _glimpses(cues)
-        labels = compact(np.where(glimpses, -1 - np.arange(len(labels)), _settled(cues, labels)))
-        labels = merge(labels, cues, _LEVELS[-1], fewest=people or 1, waiting=glimpses)
-        for level in _LEVELS[1::2]:
-            labels = merge(labels, cues, level, fewest=people or 1)
+        if labels.max() >= (people or 1):
+            labels = _reconsidered(cues, labels, people or 1)
         listed = listed_groups(cues, labels, people)
         if people:
             labels = _forced(cues, labels, listed)
         return Groups(np.where(listed[labels], labels, -1), fit(cues, labels, listed).confidence)
+
+
+def _reconsidered(cues: Cues, labels: np.ndarray, fewest: int) -> np.ndarray:
+    """A glimpse that joined the wrong group must not keep apart two that share no other frame: they join last."""
+    glimpses = _glimpses(cues)
+    labels = compact(np.where(glimpses, -1 - np.arange(len(labels)), _settled(cues, labels)))
+    labels = merge(labels, cues, _LEVELS[-1], fewest, waiting=glimpses)
+    for level in _LEVELS[1::2]:
+        labels = merge(labels, cues, level, fewest)
+    return labels
 
 
 def _glimpses(cues: Cues) -> np.ndarray:
