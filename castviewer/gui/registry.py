@@ -13,6 +13,7 @@ WORKSPACES = (
     # In the switcher's order.
     Workspace("Cast", "users", "cast.workspace"),
     Workspace("Review", "check-circle", "review.workspace"),
+    Workspace("Films", "film-strip", "films.workspace"),
     Workspace("Distances", "grid-four", "distances.workspace"),
     Workspace("Landmarks", "crosshair", "landmarks.workspace"),
 )
@@ -27,8 +28,11 @@ FEATURES = (
 
 PROJECT_FEATURES = (
     # In menu order.
+    "films.menu",
+    "exporting.menu",
     "shell.analysis_menu",
     "drawing.menu",
     "finding.menu",
+    "shell.erase_menu",
 )
 """Modules whose `install(window, owner)` runs for each open project. `owner` is a widget that closes with it."""

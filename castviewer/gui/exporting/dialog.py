@@ -1,0 +1,148 @@
+"""What to export, and of whom."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRegularExpression, QSize, Qt
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QWidget,
+)
+
+from castviewer.export.formats import DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, Choices
+from castviewer.gui.cast.dialog import Question
+from castviewer.gui.look.icons import icon
+from castviewer.gui.look.theme import font
+from castviewer.gui.state.document import Document
+from castviewer.gui.widgets.parts import STRETCH, Label, column, named, row
+from castviewer.people.methods import METHODS
+
+_SECTIONS = {
+    "To read and share": {"html": "browser", "png": "image", "summary": "table", "csv": "table"},
+    "To edit": {"xml": "scissors", "otio": "scissors", "edl": "map-pin", "keywords": "tag"},
+    "To annotate and study": {
+        "eaf": "rows",
+        "vtt": "closed-captioning",
+        "json": "brackets-curly",
+        "crops": "user-square",
+        "npz": "grid-four",
+    },
+}
+"""Each format with its icon."""
+_NAME = Qt.ItemDataRole.UserRole
+_LAST_FORMAT = "export/format"
+_MOST_SECONDS = 3600
+
+
+class ExportDialog(Question):
+    def __init__(self, parent: QWidget, document: Document, chosen: Callable[[str, Choices], None]) -> None:
+        super().__init__(parent, "Export", "", "Export…")
+        self.advice.hide()
+        self._document = document
+        self.formats = _format_list(document.preferences.get(_LAST_FORMAT, "html"))
+        self.people = self._people_choice()
+        self.films = self._film_choice()
+        self.gap = self._seconds("Join gaps up to", "gap", DEFAULT_GAP)
+        self.handles = self._seconds("Handles", "handles", DEFAULT_HANDLES)
+        self.timeline_start = named(QLineEdit(placeholderText="The clip's own timecode"), "Timeline starts at")
+        self.timeline_start.setValidator(QRegularExpressionValidator(QRegularExpression(r"((\d\d:){2}\d\d[:;]\d\d)?")))
+        self.method = named(QComboBox(), "Method")
+        for name, listing in METHODS.items():
+            self.method.addItem(listing.title, name)
+        self.method.setCurrentIndex(self.method.findData(document.session.method))
+        self._options = {name: getattr(self, name) for name in ("gap", "handles", "timeline_start", "method")}
+        self._form = QFormLayout(horizontalSpacing=14, verticalSpacing=10)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for field in (self.people, self.films, *self._options.values()):
+            self._form.addRow(Label(field.accessibleName(), "muted"), field)
+        self._form.setRowVisible(self.films, len(document.cast.films) > 1)
+        self._title, self._description = Label(role="heading"), Label(role="muted", wrap=True)
+        self._description.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 6)
+        self._description.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.shape = Label(role="caption", wrap=True)
+        details = column(4, self._title, self._description, self._form, STRETCH, self.shape, spacing=6)
+        for signal in (self.formats.currentRowChanged, self.films.activated, self.timeline_start.textChanged):
+            signal.connect(self._show_format)
+        self.formats.itemDoubleClicked.connect(lambda item: item.data(_NAME) and self.yes.click())
+        self.accepted.connect(lambda: chosen(*self._remembered()))
+        self._show_format()
+        self.show_parts(row(self.formats, details, spacing=22), focus=self.formats, width=700)
+
+    @property
+    def format(self) -> str:
+        return self.formats.currentItem().data(_NAME)
+
+    def _remembered(self) -> tuple[str, Choices]:
+        for key, value in (("format", self.format), ("gap", self.gap.value()), ("handles", self.handles.value())):
+            self._document.preferences.setValue(f"export/{key}", value)
+        start = self.timeline_start.text() if self.timeline_start.hasAcceptableInput() else ""
+        scope = (self.people.currentData() or (), self.films.currentData() or ())
+        return self.format, Choices(
+            *scope, self.gap.value(), self.handles.value(), start or None, self.method.currentData()
+        )
+
+    def _people_choice(self) -> QComboBox:
+        """A click on a person is also how one browses, so only several chosen people are taken to be meant."""
+        choice = _choice("People", "Everyone")
+        if chosen := self._document.selection.persons(self._document.cast):
+            words = chosen[0].name if len(chosen) == 1 else f"the {len(chosen)} selected"
+            choice.addItem(f"Only {words}", [person.id for person in chosen])
+            choice.setCurrentIndex(int(len(chosen) > 1))
+        return choice
+
+    def _film_choice(self) -> QComboBox:
+        choice = _choice("Films", f"All {len(self._document.cast.films):,} films")
+        if film := self._document.film:
+            choice.addItem(f"Only {film.path.name}", [film.id])
+        return choice
+
+    def _seconds(self, name: str, key: str, default: float) -> QDoubleSpinBox:
+        field = named(QDoubleSpinBox(suffix=" s", decimals=1, singleStep=0.5, maximum=_MOST_SECONDS), name)
+        field.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        field.setValue(self._document.preferences.get(f"export/{key}", default))
+        return field
+
+    def _show_format(self) -> None:
+        format = FORMATS[self.format]
+        self._title.setText(format.title)
+        self._description.setText(f"{format.description}.")
+        for name, field in self._options.items():
+            self._form.setRowVisible(field, name in format.choices)
+        if not format.is_folder(len(self.films.currentData() or self._document.cast.films)):
+            self.shape.setText(f"One {format.suffix} file.")
+        else:
+            self.shape.setText(
+                f"A new folder, with one {format.suffix} file for each film." if format.suffix else "A new folder."
+            )
+        self.yes.setEnabled("timeline_start" not in format.choices or self.timeline_start.hasAcceptableInput())
+
+
+def _choice(name: str, everything: str) -> QComboBox:
+    choice = named(QComboBox(minimumContentsLength=16), name)
+    choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    choice.addItem(everything)
+    return choice
+
+
+def _format_list(current: str) -> QListWidget:
+    formats = named(QListWidget(), "Format")
+    formats.setProperty("role", "faces")
+    formats.setIconSize(QSize(22, 18))
+    for title, icons in _SECTIONS.items():
+        heading = QListWidgetItem(title, formats)
+        heading.setFlags(Qt.ItemFlag.NoItemFlags)
+        heading.setFont(font(0.85, bold=True))
+        for name, icon_name in icons.items():
+            item = QListWidgetItem(icon(icon_name), FORMATS[name].title, formats)
+            item.setData(_NAME, name)
+            if name == current or not formats.currentItem():
+                formats.setCurrentItem(item)
+    formats.ensurePolished()
+    formats.setFixedWidth(formats.sizeHintForColumn(0) + 40)
+    formats.setMinimumHeight(sum(map(formats.sizeHintForRow, range(formats.count()))) + 14)
+    return formats

@@ -1,0 +1,68 @@
+"""The Export command: ask what, ask where, and write in the background."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from castviewer.export.formats import FORMATS, Choices
+from castviewer.export.text import file_names
+from castviewer.gui.exporting.dialog import ExportDialog
+from castviewer.gui.state.document import Document
+from castviewer.gui.widgets.parts import tool_button
+from castviewer.gui.window import Window
+
+_FOLDER = "export/folder"
+
+
+def install(window: Window, owner: QWidget) -> None:
+    document = window.document
+
+    def ask() -> None:
+        ExportDialog(owner, document, lambda name, choices: _ask_where(owner, document, name, choices))
+
+    action = window.commands.add(
+        "File/export", "Export…", ask, "Ctrl+E", "export", owner, enabled=lambda: document.cast.tracks
+    )
+    assert window.page
+    window.page.tools.addWidget(tool_button(action, labelled=True))
+
+
+def _ask_where(owner: QWidget, document: Document, name: str, choices: Choices) -> None:
+    format = FORMATS[name]
+    is_folder = format.is_folder(len(choices.films or document.cast.films))
+    suffix = "" if is_folder else format.suffix
+    folder = document.preferences.get(_FOLDER, str(document.session.path.absolute().parent))
+    chooser = QFileDialog(owner, "Export to a New Folder" if is_folder else "Export", folder)
+    chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    if suffix:
+        chooser.setNameFilter(f"{format.title.partition(' (')[0]} (*{suffix})")
+        chooser.setDefaultSuffix(suffix)
+    chooser.selectFile(_suggested_name(document, name, choices) + suffix)
+    chooser.fileSelected.connect(lambda path: _write(document, name, choices, Path(path)))
+    chooser.open()
+
+
+def _suggested_name(document: Document, name: str, choices: Choices) -> str:
+    """Such as "Drama - Anna - Selects", so that one export does not offer to replace another."""
+    cast = document.cast
+    films = [cast.films[film].path.stem for film in cast.films if film in choices.films] or [document.title]
+    people = [each.name for each in (*cast.people, *cast.objects) if each.id in choices.people]
+    who = people if len(people) <= 2 else [f"{len(people)} people"]
+    return file_names({0: " - ".join([*films, *who, FORMATS[name].title.partition(" (")[0]])})[0]
+
+
+def _write(document: Document, name: str, choices: Choices, path: Path) -> None:
+    def show() -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(path if path.is_dir() else path.parent))
+
+    document.preferences.setValue(_FOLDER, str(path.parent))
+    document.sync(  # a name that was just typed belongs in the export
+        lambda: document.jobs.start(
+            "Exporting",
+            lambda job: document.session.export(name, path, job, **choices._asdict()),
+            lambda _: document.notices.tell(f"Exported {path.name}.", ("Show in Folder", show), "export"),
+        )
+    )

@@ -1,0 +1,1 @@
+"""The Films workspace, and the commands for a project of many films."""

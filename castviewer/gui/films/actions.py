@@ -1,0 +1,101 @@
+"""What the user can do with a project's films, from the menu or the workspace."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from castviewer.engine.job import Job
+from castviewer.errors import CastviewerError
+from castviewer.film_suffixes import FILM_SUFFIXES
+from castviewer.gui.cast.dialog import Question
+from castviewer.gui.look.wording import counted
+from castviewer.gui.state.document import Document
+
+_MISSING = "missing films"
+
+
+class FilmActions:
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        self._document = document
+        self._films = document.session.films
+        self._parent = parent
+
+    def choose_files(self) -> None:
+        kinds = f"Films ({' '.join(f'*{suffix}' for suffix in FILM_SUFFIXES)});;All files (*)"
+        self.add(QFileDialog.getOpenFileNames(self._parent, "Add Films", self._folder(), kinds)[0])
+
+    def choose_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self._parent, "Add a Folder of Films", self._folder()):
+            self.add([folder])
+
+    def add(self, paths: Sequence[str]) -> None:
+        document, before = self._document, set(self._document.cast.films)
+
+        def added(films: list[int]) -> None:
+            self.report_refused()
+            if set(films) - before:
+                document.sync(document.analysis.resume)
+            elif films:
+                document.notices.tell(f"The project has {'that film' if len(films) == 1 else 'those films'} already.")
+
+        if paths:
+            document.preferences.setValue("folder", str(Path(paths[0]).parent))
+            document.jobs.start("Adding films", lambda job: self._films.add(paths, job), added)
+
+    def report_refused(self) -> None:
+        if self._films.refused:
+            self._document.notices.report(CastviewerError("\n".join(self._films.refused)))
+
+    def report_missing(self, missing: list[int]) -> None:
+        films, notices = self._document.cast.films, self._document.notices
+        if lost := [films[film] for film in missing if film in films]:
+            what = lost[0].path.name if len(lost) == 1 else counted(len(lost), "film")
+            text = f"{what} cannot be found. You can still review and export the cast."
+            notices.tell(text, ("Find in a Folder…", self.choose_where_lost), _MISSING)
+        else:
+            notices.withdrawn.emit(_MISSING)
+
+    def choose_where_lost(self) -> None:
+        document = self._document
+
+        def relinked(outcome: tuple[list[int], list[int]]) -> None:
+            found, lost = outcome
+            words = f"Found {counted(len(found), 'film')}." if found else "No missing film is in that folder."
+            document.notices.tell(words if found or lost else "Every film is in its place.", topic="relinked")
+            self.report_missing(lost)
+            if found:
+                document.sync(lambda: document.analysis.is_finished or document.analysis.resume())
+
+        if folder := QFileDialog.getExistingDirectory(
+            self._parent, "The Folder or Drive That Holds the Films", self._folder()
+        ):
+            document.jobs.start("Looking for the films", lambda job: self._films.relink(folder, job), relinked)
+
+    def lock(self, films: list[int]) -> None:
+        self._document.jobs.start("Locking", lambda job: self._films.lock(films, job))
+
+    def unlock(self, films: list[int]) -> None:
+        self._document.edit(lambda _: self._films.unlock(films))
+
+    def ask_to_remove(self, films: list[int]) -> None:
+        document = self._document
+
+        def erase(job: Job) -> None:
+            report = job.stage("Removing")
+            for done, film in enumerate(films):
+                report(done / len(films))
+                document.session.erase.film(film)
+
+        what = document.cast.films[films[0]].path.name if len(films) == 1 else counted(len(films), "film")
+        advice = (
+            "The faces found, your edits to them, and people who are in no other film are erased from the project."
+            " This cannot be undone. No film file is touched."
+        )
+        question = Question(self._parent, f"Remove {what}?", advice, "Remove")
+        question.accepted.connect(lambda: document.jobs.start("Removing", erase))
+        question.cancel.setDefault(True)
+        question.show_parts(focus=question.cancel, width=480)
+
+    def _folder(self) -> str:
+        return self._document.preferences.get("folder", str(Path.home()))

@@ -1,0 +1,141 @@
+import csv
+import shutil
+
+import pytest
+from PySide6.QtCore import QMimeData, QObject, QPoint, Qt, QUrl, Slot
+from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+import castviewer
+from benchmarks.archive import write_clips
+from castviewer.export.formats import FORMATS
+from castviewer.gui.cast.dialog import Question
+from castviewer.gui.exporting.dialog import ExportDialog
+
+
+def shown(user, kind):
+    user.wait(lambda: any(each.isVisible() for each in user.window.findChildren(kind)))
+    return next(each for each in user.window.findChildren(kind) if each.isVisible())
+
+
+def open_films(user):
+    user.window.page.show_workspace("Films")
+    workspace = user.window.page.workspace("Films")
+    user.wait(lambda: workspace.table.contents.rows)
+    return workspace
+
+
+def states(workspace):
+    return {row.label: row.state for row in workspace.table.contents.rows}
+
+
+def cell(table, row, column):
+    return table.visualRect(table.contents.index(row, column)).center()
+
+
+def drop(widget, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    for kind in (QDragEnterEvent, QDropEvent):
+        hands = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        QApplication.sendEvent(widget, kind(QPoint(50, 200), Qt.DropAction.CopyAction, data, *hands))
+
+
+def test_a_dropped_folder_is_scanned_and_its_bad_file_named(user, tmp_path):
+    write_clips(tmp_path / "drive", 2)
+    (tmp_path / "drive" / "<b>bad.mov").touch()
+    workspace = open_films(user)
+    drop(workspace, tmp_path / "drive")
+    user.wait(lambda: states(workspace) == {"Demo.mp4": "Done", "C0001.MP4": "Done", "C0002.MP4": "Done"})
+    assert user.window.banner.texts == ["<b>bad.mov is empty."]
+    people = user.settle().document.cast.people
+    assert workspace.table.contents.rows[0].seconds == {person.id: person.screen_time for person in people}
+
+
+def test_a_film_is_locked_unlocked_and_removed(user):
+    workspace = open_films(user)
+    user.click(workspace.table.viewport(), cell(workspace.table, 0, 0))
+    for state in ("Locked", "Done"):
+        user.press("L")
+        user.wait(lambda state=state: states(workspace) == {"Demo.mp4": state})
+    film = user.document.cast.films[1].path
+    user.press("Delete")
+    QTest.mouseClick(shown(user, Question).yes, Qt.MouseButton.LeftButton)
+    user.wait(lambda: not states(workspace))
+    assert not user.settle().document.cast.tracks
+    assert film.exists()
+
+
+def test_a_double_click_shows_that_person_in_that_film(user):
+    table = open_films(user).table
+    user.click(table.viewport(), cell(table, 0, 2))
+    QTest.mouseDClick(table.viewport(), Qt.MouseButton.LeftButton, pos=cell(table, 0, 2))
+    second = user.document.cast.people[1]
+    assert (user.window.page.current, user.document.selection.people) == ("Cast", (second.id,))
+    assert second.tracks[0].covers(user.document.playhead.time)
+
+
+def test_choosing_a_folder_brings_a_missing_film_back(launch, demo_project, demo_film, tmp_path_factory, monkeypatch):
+    drive = tmp_path_factory.mktemp("drive") / "day" / "card"
+    drive.mkdir(parents=True)
+    castviewer.api.open_films([shutil.copy(demo_film, drive)], demo_project).close()
+    elsewhere = drive.parent.rename(tmp_path_factory.mktemp("elsewhere") / "day")
+    user = launch().open(demo_project)
+    user.wait(lambda: any("Demo.mp4 cannot be found" in text for text in user.window.banner.texts))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(elsewhere))
+    user.click_button("Find in a Folder…")
+    user.wait_for_frame(0)
+    user.wait(lambda: user.window.banner.texts == ["Found 1 film."])
+
+
+class FileManager(QObject):
+    shown = None
+
+    @Slot(QUrl)
+    def show(self, url):
+        self.shown = url.toLocalFile()
+
+
+@pytest.fixture
+def file_manager():
+    QDesktopServices.setUrlHandler("file", manager := FileManager(), "show")
+    yield manager
+    QDesktopServices.unsetUrlHandler("file")
+
+
+def choose_format(user, dialog, name):
+    [item] = dialog.formats.findItems(FORMATS[name].title, Qt.MatchFlag.MatchExactly)
+    user.click(dialog.formats.viewport(), dialog.formats.visualItemRect(item).center())
+
+
+def test_one_person_is_exported_and_shown_in_the_folder(user, tmp_path, file_manager):
+    person = user.document.cast.people[1]
+    user.document.select([person.id])
+    user.press("Ctrl+E")
+    dialog = shown(user, ExportDialog)
+    choose_format(user, dialog, "csv")
+    QTest.keyClick(dialog.people, Qt.Key.Key_Down)
+    QTest.mouseClick(dialog.yes, Qt.MouseButton.LeftButton)
+    shown(user, QFileDialog).accept()
+    name = f"Demo - {person.name} - Appearances.csv"
+    user.wait(lambda: user.window.banner.texts == [f"Exported {name}."])
+    with (tmp_path / name).open(encoding="utf-8-sig") as file:
+        rows = list(csv.reader(file))[1:]
+    assert len(rows) == len(user.document.cast.appearances(person.tracks, 1.0)[1])
+    assert all(person.name in row for row in rows)
+    user.click_button("Show in Folder")
+    assert file_manager.shown == str(tmp_path)
+
+
+def test_every_format_is_offered_with_its_own_options(user):
+    user.press("Ctrl+E")
+    dialog = shown(user, ExportDialog)
+    for name, format in FORMATS.items():
+        choose_format(user, dialog, name)
+        options = ("gap", "handles", "timeline_start", "method")
+        assert (dialog.format, tuple(each for each in options if getattr(dialog, each).isVisible())) == (
+            name,
+            format.choices,
+        )
+    dialog.reject()
