@@ -21,7 +21,7 @@ class Coverage(NamedTuple):
     width: float  # as a share of the film
 
 
-def coverage(frames: int, share: float, mistaken: float, missed: float, runs: int = 2000) -> Coverage:
+def coverage(frames: int, share: float, mistaken: float, missed: float, runs: int = 20_000) -> Coverage:
     kinds = [share * (1 - mistaken), share * mistaken, (1 - share) * missed, (1 - share) * (1 - missed)]
     audits, repeats = np.unique(np.random.default_rng(0).multinomial(frames, kinds, runs), axis=0, return_counts=True)
     _, low, high = np.array(

@@ -1,21 +1,28 @@
 """How many answers the review takes to a right cast, when the films' labels answer it.
 
-    python -m benchmarks.review
+    python -m benchmarks.review [--method M] [--speed]
 
 An answer is one screen: one "same person?", or one batch of up to nine candidates. Skips count as answers.
 """
 
+import argparse
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
 
 from benchmarks import films
+from benchmarks.synthetic import make_project
 from castviewer.api import Session
 from castviewer.people.auto.cues import Cues
 from castviewer.people.evidence import Evidence
+from castviewer.people.methods import DEFAULT_METHOD, METHODS
 from castviewer.people.review.questions import Question
 from castviewer.project.records import Track
 from castviewer.project.together import shared_frame
@@ -121,18 +128,56 @@ def to_little_left(session: Session, film: str) -> tuple[str, str]:
     return said[0], said[-1]
 
 
+def table(models: str, method: str) -> None:
+    target, answers = TARGETS[models]
+    print(f"\nModels: {models}, method: {method}. Answers (keys, candidates) to f {target}; the aim is {answers}.")
+    print("| film | f, found at the start | the queue | closest pair first | f, found when little is left |")
+    for film in films.FILMS:
+        with grouped(film, models, method) as session:
+            start, end = to_little_left(session, film)
+        efforts = []
+        for asker in (the_queue, closest_pair_first):
+            with grouped(film, models, method) as session:
+                efforts.append(to_target(session, film, asker, target))
+        print("|", " | ".join([film, start, *efforts, end]), "|", flush=True)
+
+
+@contextmanager
+def grouped(film: str, models: str, method: str) -> Iterator[Session]:
+    with films.scanned(film, models) as session:
+        session.choose_method(method)
+        session.regroup()
+        yield session
+
+
+def speed() -> None:
+    with TemporaryDirectory() as folder, Session(make_project(Path(folder) / "large.cast")) as session:
+        session.edit.move(track.id for track in session.cast.people[0].tracks[:20])
+        session.edit.move(track.id for track in session.cast.people[0].tracks[:20])  # these two are not yet kept apart
+        times = [perf_counter()]
+        question = session.review.queue().questions[0]
+        times.append(perf_counter())
+        session.review.answer(question, [])
+        tracks = len(session.cast.tracks)
+        times.append(perf_counter())
+        session.review.queue()
+        times.append(perf_counter())
+    first, answer, later = np.diff(times) * 1000
+    print(
+        f"{tracks:,} tracks: the first queue {first:.0f} ms, an answer {answer:.0f} ms, the next queue {later:.0f} ms"
+    )
+
+
 def main() -> None:
-    for models, (target, answers) in TARGETS.items():
-        print(f"\nmodels: {models}. Answers (keys, candidates judged) to f {target}; the aim is {answers} answers.")
-        print("| film | f, found at the start | the queue | closest pair first | f, found when little is left |")
-        for film in films.FILMS:
-            efforts = []
-            for asker in (the_queue, closest_pair_first):
-                with films.scanned(film, models) as session:
-                    efforts.append(to_target(session, film, asker, target))
-            with films.scanned(film, models) as session:
-                start, end = to_little_left(session, film)
-            print("|", " | ".join([film, start, *efforts, end]), "|", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD)
+    parser.add_argument("--speed", action="store_true", help="time the queue on a large made-up project instead")
+    arguments = parser.parse_args()
+    if arguments.speed:
+        speed()
+        return
+    for models in TARGETS:
+        table(models, arguments.method)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ def identify(constrained: Constrained, evidence: Evidence, unused_ids: Iterator[
     owners = dict(zip(evidence.tracks, constrained.owners, strict=True))
     grouped = {track: owner for track, owner in owners.items() if owner is not None}
     last_scan = [(track, person) for person, mark in former_faces if (track := cast.footage.find(mark))]
-    last_grouping = [(track, person.id) for track in grouped if (person := cast.person_of(track.id))]
+    last_grouping = [(track, former.id) for track in grouped if (former := cast.person_of(track.id))]
 
     ids: dict[Hashable, int] = {owner: owner for owner in grouped.values() if isinstance(owner, int)}
     # A name belongs to the faces that it was given to, so no other group inherits its id.

@@ -1,10 +1,12 @@
 """The tracks as the user has shaped them, and which of them a mark points at."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from operator import attrgetter
 
 import numpy as np
 
@@ -18,6 +20,7 @@ _MIN_IOU = 0.25
 _REACH_SECONDS = 0.25  # another scan may find a track a moment shorter
 _ADJUST_FADE_SECONDS = 0.5
 _PIECE_IDS = 10**9  # the n-th piece of a cut track has its id plus n times this
+_place = attrgetter("film", "start")
 
 
 def stored_id(track: int) -> int:
@@ -56,7 +59,7 @@ class Footage:
     @cached_property
     def in_order(self) -> dict[int, Track]:
         """`tracks`, by film and time."""
-        return {track.id: track for track in sorted(self.tracks.values(), key=lambda track: (track.film, track.start))}
+        return {track.id: track for track in sorted(self.tracks.values(), key=_place)}
 
     def touching(self, film: int, span: Span) -> list[Track]:
         """The tracks on screen at some time in the span, in order."""
@@ -154,14 +157,13 @@ class _Index:
     """Finds tracks by time."""
 
     def __init__(self, tracks: Iterable[Track]) -> None:
-        self._tracks = list(tracks)
-        self._places = (
-            np.array([(track.film, track.start, track.end) for track in self._tracks]).reshape(-1, 3).T.copy()
-        )
+        self._tracks = sorted(tracks, key=_place)
+        self._furthest_ends = list(accumulate(((track.film, track.end) for track in self._tracks), max))
 
     def touching(self, film: int, start: float, end: float) -> list[Track]:
-        films, starts, ends = self._places
-        return [self._tracks[row] for row in np.flatnonzero((films == film) & (starts <= end) & (start < ends))]
+        first = bisect_right(self._furthest_ends, (film, start))
+        stop = bisect_right(self._tracks, (film, end), key=_place)
+        return [track for track in self._tracks[first:stop] if start < track.end]
 
 
 def _adjusted(track: Track, time: float, box: Box) -> Track:

@@ -322,9 +322,11 @@ class User(RuleBasedStateMachine):
             assert person.role == promises.texts.get((person.id, "role"), "")
             assert person.id not in promises.merged
         for place, time in promises.cuts:
-            assert (track := track_at(cast, place, time)) is None or track.start == time
+            if track := track_at(cast, place, time):
+                assert track.start == time
         for (place, _), (time, box) in promises.boxes.items():
-            assert (track := track_at(cast, place, time)) is None or track.box_at(time) == pytest.approx(box)
+            if track := track_at(cast, place, time):
+                assert track.box_at(time) == pytest.approx(box)
         drawn = {track.start // SHOT for track in cast.footage.tracks.values() if track.origin == "drawn"}
         assert drawn == promises.drawn
         assert {mark: list(each.points) for mark, each in cast.verdicts.landmarks.items()} == promises.landmarks

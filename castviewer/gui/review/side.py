@@ -21,7 +21,8 @@ class Side(QWidget):
         self.player.playback.speaker.set_muted(True)  # both sides play at once
         self.cards = [Card(document.thumbnails) for _ in range(most_cards)]
         self._count = self._card = self._face = 0
-        self._grid = QGridLayout(spacing=6)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(6)
         for place, card in enumerate(self.cards):
             card.pointed.connect(partial(self.point_at, place))
             self._grid.addWidget(card, *divmod(place, _COLUMNS))

@@ -33,7 +33,7 @@ def of_candidate(question: Question, candidate: Candidate) -> list[Sighting]:
 
 def _sightings(tracks: tuple[Track, ...], count: int) -> list[Sighting]:
     """Each track's best face, or several along it where the tracks are few."""
-    found = []
+    found: list[Sighting] = []
     for place, track in enumerate(tracks):
         share = -(-(count - len(found)) // (len(tracks) - place))
         faces = track.faces

@@ -65,7 +65,8 @@ class Audit:
     def report(self) -> Report:
         cast = self._project.cast
         frames, seen = 0, Counter[Person]()
-        missed, mistaken = defaultdict(list), defaultdict(list)
+        missed: dict[Person, list[Moment]] = defaultdict(list)
+        mistaken: dict[Person, list[Moment]] = defaultdict(list)
         for moment in _dealt(cast):
             if moment not in cast.verdicts.seen:
                 break  # frames ticked out of turn would not be a random sample

@@ -47,7 +47,8 @@ def examples(tracks: Sequence[Track], merit: Callable[[Track], float], count: in
 
 
 def _with_shared_frame(candidate: Candidate, person: Person) -> Candidate:
-    others = [track for track in person.tracks if track not in candidate.tracks]
+    start, end = min(each.start for each in candidate.tracks), max(each.end for each in candidate.tracks)
+    others = [each for each in person.tracks if start < each.end and each.start < end and each not in candidate.tracks]
     return candidate._replace(shared=shared_frame(candidate.tracks, others))
 
 

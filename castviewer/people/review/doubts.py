@@ -15,14 +15,23 @@ from castviewer.project.cast import Cast
 from castviewer.project.records import Person
 from castviewer.project.verdicts import Pin
 
-# Log odds. The cues are not independent, so their sum overstates them and is tempered.
-_TEMPERATURE = 1.2
-_STRANGER_WITH_MODEL = 1.0  # that a group is nobody better known
-_STRANGER_BUILT_IN = -1.0  # lower, as the built-in cues leave many people in pieces
-_SHARED_FRAME = 8.0  # against, if every track shares one; a few may be mirrors, double boxes or misplaced
-_MISFIT, _PER_FACE_FIT, _PER_LEAD = -2.0, 0.5, 0.1  # that a track is misplaced, and what speaks against it
+_TEMPERATURE = 1.2  # the cues are not independent, so their sum overstates the odds
+_SHARED_FRAME = 8.0  # log odds against, if every track shares one; a few may be mirrors, double boxes or misplaced
+_PER_FACE_FIT, _PER_LEAD = 0.5, 0.1  # how far a track's fit speaks against its being misplaced
 _SUSPECTS = 3  # people that one group is put to, at most
 _PATIENCE = 0.5  # each "no" about some faces makes them likelier to be nobody's
+_MURKIEST_WORTH = 0.2  # of an extra's seconds: it may be no face, or one that the user cannot place either
+
+
+class _Prior(NamedTuple):
+    """Log odds, before the cues."""
+
+    stranger: float  # that a group is nobody better known
+    misplaced: float  # that a track is with the wrong person
+
+
+_WITH_MODEL = _Prior(stranger=1.0, misplaced=-3.5)
+_BUILT_IN = _Prior(stranger=-1.0, misplaced=-2.5)
 
 
 class Doubt(NamedTuple):
@@ -35,6 +44,7 @@ class Doubts:
 
     def __init__(self, cues: Cues, cast: Cast) -> None:
         self._cues, self._cast = cues, cast
+        self._prior = _BUILT_IN if cues.is_learnt else _WITH_MODEL
         self._tracks = tracks = cues.evidence.tracks
         self._rows = {track.id: row for row, track in enumerate(tracks)}
         self._people = sorted(cast.people, key=lambda person: not person.is_named)
@@ -44,7 +54,7 @@ class Doubts:
             self._labels[[self._rows[track.id] for track in group]] = label
         cues.learn_from(self._labels)
         self._misplaced = self._chances_misplaced()
-        trust = cues.face.clarity * (1 - self._misplaced) ** 4 * np.minimum(cues.evidence.durations, 2) ** 0.25
+        trust = cues.face.clarity * (1 - self._misplaced) ** 8 * np.minimum(cues.evidence.durations, 2) ** 0.25
         self.trust = dict(zip(tracks, trust.tolist(), strict=True))  # how well each stands for its person
 
     def above(self, least: float) -> list[Doubt]:
@@ -57,7 +67,9 @@ class Doubts:
         pins = self._cast.verdicts.pins
         is_open = [pins.get(track.id) != Pin(None, sure=True) for track in self._tracks]
         seconds = np.bincount(self._labels, cues.evidence.durations * is_open)
-        seconds[count:] *= np.bincount(self._labels, cues.face.belief * cues.face.clarity)[count:]
+        seconds[count:] *= np.bincount(self._labels, np.maximum(cues.face.belief * cues.face.clarity, _MURKIEST_WORTH))[
+            count:
+        ]
         stakes = self._chances_joined(refused) * (seconds * _PATIENCE ** refused.sum(axis=1))[:, None]
         suspects = np.argsort(-stakes, axis=1, kind="stable")[:, :_SUSPECTS]
         for group, rank in np.argwhere(np.take_along_axis(stakes, suspects, axis=1) >= least).tolist():
@@ -77,7 +89,7 @@ class Doubts:
         odds = self._cues.odds(self._labels).between(groups, people[None]) - _SHARED_FRAME * np.sqrt(self._beside())
         odds[refused | (groups <= people)] = -np.inf
         odds[: sum(person.is_named for person in self._people)] = -np.inf  # two names are two people
-        stranger = np.full(len(groups), _STRANGER_BUILT_IN if self._cues.is_learnt else _STRANGER_WITH_MODEL)
+        stranger = np.full(len(groups), self._prior.stranger)
         return softmax(np.column_stack([odds, stranger]) / _TEMPERATURE, axis=1)[:, :-1]
 
     def _chances_misplaced(self) -> np.ndarray:
@@ -87,8 +99,8 @@ class Doubts:
         faces_alone = copy(cues)
         faces_alone.faces, faces_alone.links = cues.face.faces, Links(*(part[:0] for part in cues.links))
         fits = fit(cues, labels, listed)
-        lead = fits.own - np.maximum(fits.rival_odds, _MISFIT)
-        odds = _MISFIT - _PER_FACE_FIT * fit(faces_alone, labels, listed).own - _PER_LEAD * lead
+        lead = fits.own - np.maximum(fits.rival_odds, self._prior.stranger)
+        odds = self._prior.misplaced - _PER_FACE_FIT * fit(faces_alone, labels, listed).own - _PER_LEAD * lead
         is_settled = np.array([self._cast.is_confirmed(track.id) for track in self._tracks])
         return np.where(is_settled | (np.bincount(labels)[labels] == 1), 0, expit(odds))
 

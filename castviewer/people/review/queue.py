@@ -35,9 +35,9 @@ class Review:
         with self._lock:
             doubts = Doubts(self._cues_for(cast), cast)
             open_doubts = [
-                (person, candidate)
-                for person, candidate in doubts.above(_LEAST_SECONDS)
-                if not any((person.id, track.id) in passed for track in candidate.tracks)
+                doubt
+                for doubt in doubts.above(_LEAST_SECONDS)
+                if not any((doubt.person.id, track.id) in passed for track in doubt.candidate.tracks)
             ]
             questions = batched(open_doubts, doubts.trust.__getitem__)
         stake = float(sum(candidate.stake for _, candidate in open_doubts)) if questions else 0.0

@@ -93,4 +93,4 @@ def test_no_frames_say_nothing_and_no_errors_give_the_rule_of_three():
 @pytest.mark.parametrize("frames", [20, 200])
 @pytest.mark.parametrize(("share", "mistaken", "missed"), [(0.5, 0.1, 0.1), (0.05, 0.02, 0.01), (0.3, 0.4, 0.3)])
 def test_the_interval_covers_the_truth_in_simulated_audits(frames, share, mistaken, missed):
-    assert 0.95 <= coverage(frames, share, mistaken, missed, runs=1500).covered
+    assert coverage(frames, share, mistaken, missed, runs=1500).covered >= 0.95
