@@ -77,7 +77,7 @@ def write_clips(folder: Path, count: int) -> None:
 
 
 def handle_clips(folder: Path, count: int) -> Figures:
-    """The clips hold no faces, so this is what each film costs beyond its pictures."""
+    """The clips are tiny, so this is what each film costs beyond its pictures."""
     figures: Figures = {}
     drive, project = folder / "drive" / "clips", folder / "project" / "clips.cast"
     project.parent.mkdir(parents=True)

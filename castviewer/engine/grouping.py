@@ -1,12 +1,15 @@
 """Grouping a project's tracks into people and objects, without decoding anything."""
 
+from collections import defaultdict
+
 from castviewer.engine.job import Job
 from castviewer.people.constraints import constrain
 from castviewer.people.evidence import Evidence
 from castviewer.people.identity import identify
 from castviewer.people.methods import DEFAULT_METHOD, load_method
+from castviewer.project.cast import Cast
 from castviewer.project.project import Project
-from castviewer.project.records import Grouping
+from castviewer.project.records import Grouping, Track
 
 
 def regroup(project: Project, job: Job, provisional: bool = False) -> None:
@@ -22,10 +25,9 @@ def regroup(project: Project, job: Job, provisional: bool = False) -> None:
         if cast.is_grouped:
             return
         report = (lambda _: job.check()) if provisional else job.stage("Grouping")
-        faces = Evidence(project, cast, [track for track in cast.tracks.values() if track.origin != "object"])
         objects = Evidence(project, cast, [track for track in cast.tracks.values() if track.origin == "object"])
         grouping, ids = Grouping(), cast.unused_ids()
-        if faces.tracks:
+        for faces in (Evidence(project, cast, tracks) for tracks in _comparable_faces(cast)):
             grouping |= identify(constrain(load_method(method).group(faces, people, report), faces), faces, ids)
         if objects.tracks:
             from castviewer.people.objects import group_objects  # loads numba
@@ -36,3 +38,13 @@ def regroup(project: Project, job: Job, provisional: bool = False) -> None:
                 project.set_grouping(grouping, provisional)
         if provisional:
             return
+
+
+def _comparable_faces(cast: Cast) -> list[list[Track]]:
+    """The face tracks, by embedder. There are two while other models are partway through a series."""
+    usual = next((film.embedder for film in cast.films.values() if film.embedder), "")
+    faces = defaultdict(list)
+    for track in cast.tracks.values():
+        if track.origin != "object":
+            faces[cast.films[track.film].embedder or usual].append(track)
+    return list(faces.values())

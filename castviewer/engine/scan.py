@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import cv2
 
@@ -48,6 +48,12 @@ class LocalScanners:
         self._pool.shutdown(cancel_futures=True)
 
 
+class _Pending(NamedTuple):
+    film: int
+    chunk: Chunk
+    future: Future[FoundChunk]
+
+
 def scan_films(
     project: Project,
     films: Sequence[Film],
@@ -58,10 +64,11 @@ def scan_films(
 ) -> list[CastviewerError]:
     """Scan what is left of each film. One that fails does not stop the rest: its error is given back."""
     total = sum(film.duration for film in films)
-    done = sum(film.scanned for film in films if (film.detector, film.embedder) == models.names)
+    done = sum(_scanned(film, models) for film in films)
     report = job.stage("Scanning", done / total)
     reached: dict[tuple[int, Chunk], float] = {}  # seconds scanned of each chunk that is not stored yet
     errors: dict[int, CastviewerError] = {}
+    pending: deque[_Pending] = deque()
     stopping = False
 
     def submit(film: Film, video: Video, chunk: Chunk) -> Future[FoundChunk]:
@@ -72,30 +79,41 @@ def scan_films(
 
         return scanners.submit(film, video, chunk, on_frame)
 
-    def store(film: int, chunk: Chunk, future: Future[FoundChunk]) -> None:
-        nonlocal done
+    def store_next() -> None:
         while True:
             report(min((done + sum(reached.copy().values())) / total, 1.0))
-            if wait([future], _REPORT_SECONDS).done:
+            if wait([pending[0].future], _REPORT_SECONDS).done:
                 break
+        with project.changing():
+            store(*pending.popleft())
+            # Saving waits for the disk, so short clips are saved together.
+            while pending and pending[0].chunk.first == 0 and pending[0].future.done():
+                store(*pending.popleft())
+        after_chunk()
+
+    def store(film: int, chunk: Chunk, future: Future[FoundChunk]) -> None:
+        nonlocal done
         reached.pop((film, chunk), None)
         try:
             found = future.result()
         except CastviewerError as error:
             errors.setdefault(film, error)
             return
+        stored = project.films.get(film)
+        if stored and chunk.first == 0 and (stored.detector, stored.embedder) != models.names:
+            if stored.scanned and film in project.cast.verdicts.locked:  # since this scan began
+                return
+            project.start_scan(film, *models.names)
         project.add_chunk(film, models.names, found)
         done += found.stop - found.start
-        after_chunk()
 
-    pending: deque[tuple[int, Chunk, Future[FoundChunk]]] = deque()
     try:
         for film, video, chunk in _chunks_left(project, films, models, errors):
-            pending.append((film.id, chunk, submit(film, video, chunk)))
+            pending.append(_Pending(film.id, chunk, submit(film, video, chunk)))
             if len(pending) > scanners.threads * _CHUNKS_AHEAD_PER_THREAD:
-                store(*pending.popleft())
+                store_next()
         while pending:
-            store(*pending.popleft())
+            store_next()
     finally:
         stopping = True
     return list(errors.values())
@@ -112,11 +130,11 @@ def _chunks_left(
         except CastviewerError as error:
             errors[id] = error
             continue
-        with project.changing():
-            film = project.films.get(id)
-            if film and (film.detector, film.embedder) != models.names:
-                project.start_scan(id, *models.names)
-                film = project.films[id]
         for chunk in plan_chunks(video):
-            if film and video.time_of(chunk.first) >= film.scanned and id not in errors and id in project.films:
+            film = project.films.get(id)
+            if film and id not in errors and video.time_of(chunk.first) >= _scanned(film, models):
                 yield film, video, chunk
+
+
+def _scanned(film: Film, models: Models) -> float:
+    return film.scanned if (film.detector, film.embedder) == models.names else 0.0

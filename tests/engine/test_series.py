@@ -134,14 +134,14 @@ def episode(tmp_path, demo_film):
         yield session
 
 
-def add_episode(session, film, blends):
+def add_episode(session, film, blends, scanner=staging.PLAIN):
     """Each shot shows one face, that far from one look to another."""
     with Path(film).open("ab") as file:  # another film, by its content
         file.write(b"\0\0\0\x08free" * len(session.cast.films))
-    film, models = session.add_film(film), ("yunet-plain", "onnx-plain")
+    film, models = session.add_film(film), (f"yunet-{scanner.name}", f"onnx-{scanner.name}")
     tracks = []
     for shot, blend in enumerate(blends):
-        one, other = (staging.found_track(staging.PLAIN, who, 0, shot, shot + 1) for who in "AB")
+        one, other = (staging.found_track(scanner, who, 0, shot, shot + 1) for who in "AB")
         for face, other_face in zip(one.faces, other.faces, strict=True):
             face.embedding = unit((1 - blend) * face.embedding + blend * other_face.embedding)
         tracks.append(one)
@@ -185,6 +185,11 @@ def test_a_locked_film_is_never_scanned_again(episode):
     with pytest.raises(CastviewerError, match=r"1\.mp4 is locked"):
         episode.analyze("none")
     assert list(episode.cast.tracks) == tracks
+
+
+def test_a_series_is_grouped_while_other_models_are_partway_through_it(episode, demo_film, tmp_path):
+    add_episode(episode, shutil.copy(demo_film, tmp_path / "2.mp4"), [0, 0, 0], staging.SCANNERS[1])
+    assert [len(people) for people in screen_times(episode.cast).values()] == [2, 1]
 
 
 def test_an_unfinished_film_cannot_be_locked(drive):
