@@ -2,13 +2,18 @@
 
 import argparse
 
-from benchmarks.cp import clustering, recognition, speed
+from benchmarks.cp import clustering, finding, recognition, scale, speed, tracking
 
 PARTS = {
+    "films": clustering.labelled_films,
     "objects": clustering.objects,
     "recognition": recognition.table,
     "training": recognition.training_size,
+    "tracking": tracking.main,
+    "same-object": clustering.same_object,
+    "finding": finding.main,
     "speed": speed.main,
+    "scale": scale.main,
 }
 
 parser = argparse.ArgumentParser(description="Covariance profiles: the paper's tables and plots, and speed.")

@@ -24,7 +24,7 @@ Photo = str | os.PathLike[str]
 MAX_NAMES = 1000
 MAX_PHOTOS = 10  # of one person
 
-ROUGH = "Without a face model this is only a rough guess."
+ROUGH = "Without a face model the order is a rough guess, and true matches are often missed."
 
 
 class Match(NamedTuple):

@@ -29,6 +29,7 @@ SUFFIXES = " ".join(FORMATS.values()).split()
 _KEPT_SIDE = 2048
 _SWEEP_SIDE = 1024
 _BACKDROP = (128, 128, 128)  # behind what is transparent
+_LEAST_SCORE = 0.55  # a photo is chosen to show a face, and no track can vouch for a doubtful one
 _LEAST_SCORE_SHARE = 0.75  # of the surest face's
 
 
@@ -69,7 +70,7 @@ def photo_faces(path: Path, models: Models) -> list[PhotoFace]:
     pixels = read_photo(path)
     view = Still(pixels)
     found = models.detector.sweep(view, min(_SWEEP_SIDE, 2 * max(pixels.shape)))
-    least = _LEAST_SCORE_SHARE * max((each.score for each in found), default=0)
+    least = max([_LEAST_SCORE, *(_LEAST_SCORE_SHARE * each.score for each in found)])
     return [PhotoFace(path, box, crops.cut(view, box)) for box in sorted(e.box for e in found if e.score >= least)]
 
 

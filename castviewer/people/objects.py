@@ -9,7 +9,7 @@ from castviewer.people.methods import Groups, Report
 from castviewer.people.profiles import Spectral
 
 SAME_OBJECT = 5.0
-"""The distance of equation 8 below which tracks are one object; see `python -m benchmarks.cp drawn`."""
+"""The distance of equation 8 below which tracks are one object; see `python -m benchmarks.cp same-object`."""
 
 _BOX_ALONE = Spectral("cp", margin=1.0)  # a margin would hold the background, which two objects may share
 

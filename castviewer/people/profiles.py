@@ -50,7 +50,7 @@ class Spectral:
             return {"labels": labels, "confidence": loyalties(distances, labels)}
 
         key = self, people, self._keys(evidence, evidence.tracks), evidence.together.tolist()
-        return Groups(**cached(evidence.project, "cp-groups-1", key, cluster))
+        return Groups(**cached(evidence.project, "cp-groups-3", key, cluster))
 
     def _among(self, evidence: Evidence, measured: Sequence[Track], report: Report) -> np.ndarray:
         """The distances among the evidence's tracks, out of those among `measured`."""
@@ -62,7 +62,7 @@ class Spectral:
             descriptors = self._descriptors(evidence, measured, part(report, 0, _DESCRIBING_SHARE))
             return {"matrix": cp.track_distances(descriptors, self.method, part(report, _DESCRIBING_SHARE, 1))}
 
-        matrix = cached(evidence.project, "cp-distances-1", (self, self._keys(evidence, measured)), measure)["matrix"]
+        matrix = cached(evidence.project, "cp-distances-3", (self, self._keys(evidence, measured)), measure)["matrix"]
         rows = np.searchsorted([track.id for track in measured], [track.id for track in evidence.tracks])
         return matrix[np.ix_(rows, rows)]
 
@@ -76,16 +76,16 @@ class Spectral:
             def describe() -> Arrays:
                 return _packed([self._describe(evidence, track) for track in shelf])
 
-            packed = cached(evidence.project, "cp-tracks-1", (self, self._keys(evidence, shelf)), describe)
+            packed = cached(evidence.project, "cp-tracks-3", (self, self._keys(evidence, shelf)), describe)
             found.update(zip((track.id for track in shelf), _unpacked(packed), strict=True))
 
         in_blocks(lambda start, stop: list(map(fetch, shelves[start:stop])), len(shelves), report)
         return [found[track.id] for track in tracks]
 
     def _describe(self, evidence: Evidence, track: Track) -> cp.Descriptor:
-        return cp.describe_track([self._grey(evidence, face) for face in track.faces], self.method)
+        return cp.describe_track([self.grey(evidence, face) for face in track.faces], self.method)
 
-    def _grey(self, evidence: Evidence, face: Face) -> np.ndarray:
+    def grey(self, evidence: Evidence, face: Face) -> np.ndarray:
         return crops.grey(evidence.crop(face), _SIDE, self.margin)
 
     @staticmethod
@@ -97,7 +97,7 @@ class Profiles(Spectral):
     def explain(self, evidence: Evidence) -> ProfilePair:
         """How the distance between the evidence's two tracks comes about."""
         return ProfilePair(
-            np.array([self._grey(evidence, track.best_face) for track in evidence.tracks]),
+            np.array([self.grey(evidence, track.best_face) for track in evidence.tracks]),
             cp.explain_pair(*(self._describe(evidence, track) for track in evidence.tracks)),
         )
 

@@ -44,6 +44,7 @@ class BoxTool(QObject, Tool):
         self._anchor: QPointF | None = None  # the corner that stays, while another is dragged
         self._grasp: QPointF | None = None  # where the box is held, while it is moved
         self._has_moved = False
+        self._is_unasked = False  # the press was on a handle, not after a command
         screen.tools.insert(0, self)
         screen.installEventFilter(self)
         screen.playback.state_changed.connect(self._give_up_if_playing)
@@ -55,6 +56,7 @@ class BoxTool(QObject, Tool):
             self._screen.playback.pause()
             self._screen.setFocus()
         self.request, self.draft, self._anchor, self._grasp = request, draft, None, None
+        self._has_moved = False
         self._screen.setCursor(Qt.CursorShape.CrossCursor if request else Qt.CursorShape.ArrowCursor)
         self._screen.update()
         self.changed.emit()
@@ -79,7 +81,8 @@ class BoxTool(QObject, Tool):
             return False
         point = event.position()
         anchor, area = self._opposite_corner(point), self._handled()
-        if anchor is not None and not self.request:
+        self._is_unasked = anchor is not None and not self.request
+        if self._is_unasked:
             self.adjust()
         if anchor is None and area is not None and self.request and area.contains(point):
             self._grasp = point - area.topLeft()
@@ -98,6 +101,8 @@ class BoxTool(QObject, Tool):
         self._anchor = self._grasp = None
         if self._has_moved:
             self._deliver()
+        elif self._is_unasked:
+            self.ask(None)
 
     def key(self, screen: Screen, event: QKeyEvent) -> bool:
         if not self.request or event.key() not in _KEYS:

@@ -103,7 +103,7 @@ class SuggestedNames(_ListDialog):
         portraits: Portraits,
         confirm: Callable[[list[Suggestion]], object],
     ) -> None:
-        advice = "Your photo is on the left, and the film's face on the right. Untick any that are wrong."
+        advice = "Your photo, then the film's face. Untick any that are wrong."
         super().__init__(owner, "Suggested Names", counted(len(suggestions), "name") + " to confirm", advice, "Confirm")
         self._suggestions = suggestions
         for (name, face, match), portrait in zip(suggestions, portraits, strict=True):

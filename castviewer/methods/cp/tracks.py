@@ -7,20 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from castviewer.methods.cp.distances import diagonality, sum_without_worst
-from castviewer.methods.cp.features import FEATURES, REGIONS, TRACKS, region_covariances
+from castviewer.methods.cp.features import FEATURES, REGIONS, region_covariances
+from castviewer.methods.cp.packed import MOST_MEMBERS, least_scores, listed, pack, unpack
 from castviewer.methods.cp.pham import covariance_profile
 from castviewer.methods.cp.pruning import Descriptor, candidate_pairs, estimate_the_rest, rough_distances
-from castviewer.methods.kernels import Progress, in_blocks, kernel
-
-MOST_MEMBERS = 4
-"""A longer track is averaged, in runs of consecutive frames, down to this many covariances a region."""
+from castviewer.methods.kernels import Progress, in_blocks
 
 _SWEEPS = 5
 _ROWS, _COLUMNS = np.triu_indices(FEATURES)
 _MULTIPLICITY = np.where(_ROWS == _COLUMNS, 1, 2)
-# No entry exceeds the trace, so this fixed point fits 16 bits, and its rounding is far below the ridge.
-_FIXED_POINT = np.iinfo(np.int16).max / (FEATURES + TRACKS.ridge)
-_PARTNERS_AT_ONCE = 16  # their covariances then stay in the processor's cache
 
 
 class Explanation(NamedTuple):
@@ -43,8 +38,8 @@ def describe(crops: Iterable[ArrayLike]) -> Descriptor:
     if families.shape[1] > MOST_MEMBERS:
         runs = np.array_split(families, MOST_MEMBERS, axis=1)
         families = np.stack([run.mean(axis=1) for run in runs], axis=1)
-    packed = np.rint(families[..., _ROWS, _COLUMNS] * _FIXED_POINT).astype(np.int16, order="C")
-    stored = _unpack(packed)
+    packed = pack(families)
+    stored = unpack(packed)
     profiles = np.array([covariance_profile(family, sweeps=_SWEEPS) for family in stored], dtype=np.float16)
     values, vectors = np.linalg.eigh(families.mean(axis=1))
     logs = np.log(values)
@@ -80,7 +75,7 @@ def explain_pair(first: Descriptor, second: Descriptor) -> Explanation:
     both_ways = []
     for owner, other in ((first, second), (second, first)):
         profiles = owner["profiles"].astype(float)[:, None]
-        both_ways.append(profiles.mT @ _unpack(other["covariances"]) @ profiles)
+        both_ways.append(profiles.mT @ unpack(other["covariances"]) @ profiles)
     transformed = np.concatenate(both_ways, axis=1)
     member_scores = diagonality(np.eye(FEATURES), transformed)
     scores = member_scores.min(axis=1)
@@ -88,12 +83,6 @@ def explain_pair(first: Descriptor, second: Descriptor) -> Explanation:
     scale = np.einsum("rii->ri", best) ** -0.5
     best *= scale[:, None] * scale[..., None]
     return Explanation(float(sum_without_worst(scores)), REGIONS, scores, int(scores.argmax()), best)
-
-
-def _unpack(packed: np.ndarray) -> np.ndarray:
-    matrices = np.empty((*packed.shape[:-1], FEATURES, FEATURES))
-    matrices[..., _ROWS, _COLUMNS] = matrices[..., _COLUMNS, _ROWS] = packed / _FIXED_POINT
-    return matrices
 
 
 def _measure(
@@ -104,37 +93,13 @@ def _measure(
     order = np.argsort(owners, kind="stable")
     edges = np.searchsorted(owners[order], np.arange(len(tracks) + 1))
     scores = np.empty((len(REGIONS), len(owners)), dtype=np.float32)
+    families = listed([(track["covariances"], track["log_dets"]) for track in tracks])
 
     def score_profiles(start: int, stop: int) -> None:
         for index in range(start, stop):
-            track = tracks[index]
-            weights = _quadratic_weights(track["profiles"].astype(np.float32))
-            for at in range(edges[index], edges[index + 1], _PARTNERS_AT_ONCE):
-                pairs = order[at : min(at + _PARTNERS_AT_ONCE, edges[index + 1])]
-                partners = [tracks[other] for other in others[pairs]]
-                scores[:, pairs] = _family_scores(weights, track["profile_log_dets"], partners)
+            track, pairs = tracks[index], order[edges[index] : edges[index + 1]]
+            least = least_scores(track["profiles"].astype(np.float32), families, others[pairs])
+            scores[:, pairs] = least - 2 * track["profile_log_dets"][:, None]
 
     in_blocks(score_profiles, len(tracks), progress)
     return sum_without_worst(np.minimum(scores[:, : len(first)], scores[:, len(first) :]).clip(0))
-
-
-def _family_scores(weights: np.ndarray, profile_log_dets: np.ndarray, partners: list[Descriptor]) -> np.ndarray:
-    """Equation 5 as one matrix product: score = Σⱼ log vⱼᵀCvⱼ - log det C - 2 log |det V|."""
-    covariances = np.concatenate([partner["covariances"] for partner in partners], axis=1, dtype=np.float32)
-    log_dets = [partner["log_dets"] for partner in partners]
-    scores = np.log(covariances @ weights).sum(axis=2, dtype=float) - np.concatenate(log_dets, axis=1)
-    starts = np.cumsum([0] + [members.shape[1] for members in log_dets[:-1]])
-    return np.minimum.reduceat(scores, starts, axis=1) - 2 * profile_log_dets[:, None]
-
-
-@kernel
-def _quadratic_weights(profiles: np.ndarray) -> np.ndarray:
-    """Shape (5, 820, 40): what a packed covariance is multiplied by to give every vⱼᵀCvⱼ."""
-    weights = np.empty((len(profiles), len(_ROWS), FEATURES), dtype=np.float32)
-    for region in range(len(profiles)):
-        for entry in range(len(_ROWS)):
-            row, column = profiles[region, _ROWS[entry]], profiles[region, _COLUMNS[entry]]
-            factor = np.float32(_MULTIPLICITY[entry] / _FIXED_POINT)
-            for j in range(FEATURES):
-                weights[region, entry, j] = factor * row[j] * column[j]
-    return weights

@@ -1,0 +1,34 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
+
+from castviewer.gui.finding.dialogs import FaceChoice, Ranking, SuggestedNames
+
+pytest_plugins = ["tests.photos"]
+
+
+def dialog(user, kind):
+    user.wait(lambda: user.window.findChild(kind))
+    return user.window.findChild(kind)
+
+
+def test_a_face_is_chosen_found_and_shown(user, demo_photos, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(demo_photos / "both.png")], ""))
+    user.press("Ctrl+Shift+F")
+    faces = dialog(user, FaceChoice).list
+    user.click(faces.viewport(), faces.visualItemRect(faces.item(1)).center())
+    user.click_button("Find")
+    assert dialog(user, Ranking).heading.text() == "Most like Person 2"
+    user.click_button("Show")
+    assert user.document.selection.people == (2,)
+    assert any(track.covers(user.document.playhead.time) for track in user.document.cast.person(2).tracks)
+
+
+def test_only_ticked_names_are_taken(user, demo_photos, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(demo_photos))
+    next(action for action in user.window.commands.offered("People") if "Suggest Names" in action.text()).trigger()
+    names = dialog(user, SuggestedNames)
+    kept = names.list.item(1).text().splitlines()[0]
+    QTest.keyClick(names.list, Qt.Key.Key_Space)
+    user.click(names.go, names.go.rect().center())
+    assert [person.name for person in user.settle().document.cast.people if person.is_named] == [kept]

@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+
+import castviewer
+from castviewer import CastviewerError
+from castviewer.methods import cp
+from castviewer.people import profiles
+from castviewer.people.cache import erase_cache
+
+
+@pytest.fixture
+def session(demo_project):
+    with castviewer.open(demo_project) as session:
+        yield session
+
+
+def partition(cast):
+    return {frozenset(track.id for track in person.tracks) for person in cast.people}
+
+
+@pytest.mark.parametrize("method", ["cp", "pa", "kpa"])
+def test_each_method_finds_the_two_people(session, method):
+    expected = partition(session.cast)
+    session.choose_method(method, 2)
+    cast = session.regroup()
+    assert partition(cast) == expected
+    assert all(0.5 < cast.confidence(track) <= 1 for track in cast.tracks)
+    session.choose_method(method)
+    chosen = partition(session.regroup())
+    assert len(chosen) <= 3  # choosing the number tends to split a person
+    assert all(any(group <= person for person in expected) for group in chosen)
+
+
+def test_more_people_than_tracks_gives_each_its_own(session):
+    session.choose_method("cp", 100)
+    assert len(session.regroup().people) == len(session.cast.tracks)
+
+
+def test_edits_describe_nothing_again_and_the_cache_may_go(session, monkeypatch):
+    tracks = list(session.cast.tracks.values())
+    before = session.distances.matrix("cp", tracks)
+    erase_cache(session.path)
+    assert (session.distances.matrix("cp", tracks[::-1]) == before[::-1, ::-1]).all()
+    monkeypatch.delattr(cp, "describe_track")
+    session.choose_method("cp", 2)
+    session.edit.not_a_face([tracks[0].id])
+    assert len(session.regroup().people) == 2
+
+
+def test_the_explanation_is_of_the_distance_in_the_matrix(session):
+    pair = list(session.cast.tracks.values())[:2]
+    why = session.distances.explain("cp", *pair).why
+    assert why.distance == pytest.approx(session.distances.matrix("cp", pair)[0, 1], rel=1e-3)
+
+
+def test_a_face_that_clashes_moves_to_the_nearest_free_cluster():
+    places = np.array([0, 0.1, 1, 3, 3.1, 9])
+    labels = np.array([0, 0, 0, 1, 1, 2])
+    profiles._part_clashes(labels, np.abs(places - places[:, None]), np.array([[0, 2]]))
+    assert labels.tolist() == [0, 0, 1, 1, 1, 2]
+
+
+def test_too_many_tracks_are_refused(session, monkeypatch):
+    monkeypatch.setattr(profiles, "MAX_TRACKS", 3)
+    session.choose_method("cp")
+    with pytest.raises(CastviewerError, match="limited to 3 tracks"):
+        session.regroup()
