@@ -15,7 +15,7 @@ MENUS = {
     "File": ("open", "films", "export", "analysis", "close"),
     "Edit": ("history", "selection", "range", "preferences"),
     "View": ("workspaces", "panels", "player", "timeline", "window"),
-    "People": ("name", "edit", "tracks", "find"),
+    "People": ("name", "edit", "tracks", "find", "erase"),
     "Play": ("transport", "frames", "cuts", "appearances", "sound"),
     "Help": ("help", "about"),
 }

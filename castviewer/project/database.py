@@ -1,17 +1,17 @@
 """The SQLite file under a project: opening it safely, and transactions from any thread."""
 
+import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import RLock
 from typing import Any
+from urllib.parse import quote
 
 from castviewer.errors import CastviewerError
 from castviewer.project.schema import APPLICATION_ID, FORMAT_VERSION, TABLES
 
-_SQLITE_MAGIC = b"SQLite format 3\0"
-_APPLICATION_ID_BYTES = slice(68, 72)
 _BUSY_SECONDS = 30
 _TROUBLES = {
     sqlite3.SQLITE_FULL: "cannot be saved: the disk is full",
@@ -25,13 +25,27 @@ _TROUBLES = {
 
 
 def is_project(path: Path) -> bool:
-    """Whether the file is a project, of any version. It is only read."""
-    try:
-        with path.open("rb") as file:
-            header = file.read(_APPLICATION_ID_BYTES.stop)
-    except OSError:
+    """Whether the file is a project, of any version. It is only read.
+
+    By SQLite: if we closed the file ourselves, POSIX would drop the locks that another thread holds on it.
+    """
+    if not os.path.isfile(path):  # noqa: PTH113 (never raises)
         return False
-    return header.startswith(_SQLITE_MAGIC) and int.from_bytes(header[_APPLICATION_ID_BYTES]) == APPLICATION_ID
+    try:
+        with closing(sqlite3.connect(f"{_uri(path)}?immutable=1&mode=ro", uri=True)) as connection:
+            return connection.execute("PRAGMA application_id").fetchone() == (APPLICATION_ID,)
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT  # cut short, which opening it will say
+
+
+def _uri(path: Path) -> str:
+    """`Path.as_uri` would make a Windows share's server the authority, which SQLite refuses."""
+    absolute = path.absolute().as_posix()
+    return "file://" + quote(os.fsencode(absolute if absolute.startswith("/") else f"/{absolute}"), safe="/:")
+
+
+def _words(definitions: Iterable[str]) -> list[list[str]]:
+    return sorted(definition.split() for definition in definitions)
 
 
 class Database:
@@ -47,20 +61,24 @@ class Database:
         is_new = not path.exists() or (create and path.is_file() and path.stat().st_size == 0)
         if is_new and not create:
             raise CastviewerError(f"{path} does not exist.")
+        if not is_new and not os.access(path, os.R_OK):
+            raise CastviewerError(f"{path} cannot be read: permission denied.")
         if not is_new and not is_project(path):
             raise CastviewerError(f"{path.name} is not a castviewer project.")
         with self._plain_errors():
             self._connection = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         try:
-            self._prepare(is_new)
+            with self.distrusting():
+                self._prepare(create)
         except BaseException:
             self.close()
             raise
 
-    def _prepare(self, is_new: bool) -> None:
-        for pragma in ("foreign_keys = ON", "trusted_schema = OFF", "secure_delete = ON"):
+    def _prepare(self, create: bool) -> None:
+        # EXTRA also syncs the journal's removal: without it, a power cut could take back an acknowledged edit.
+        for pragma in ("foreign_keys = ON", "trusted_schema = OFF", "secure_delete = ON", "synchronous = EXTRA"):
             self.rows(f"PRAGMA {pragma}")
-        if is_new:
+        if create and not self.value("PRAGMA page_count"):  # new, or just rolled back to nothing
             with self.transaction():
                 if not self.value("PRAGMA user_version"):  # another process may have been first
                     for table in TABLES:
@@ -69,6 +87,35 @@ class Database:
                     self.write(f"PRAGMA user_version = {FORMAT_VERSION}")
         if self.value("PRAGMA user_version") > FORMAT_VERSION:
             raise CastviewerError(f"{self.path.name} was made by a newer castviewer: update to open it.")
+        # A stranger's triggers or views would run inside our own statements.
+        definitions = [
+            sql
+            for (sql,) in self.rows(
+                "SELECT sql FROM sqlite_schema WHERE substr(name, 1, 7) != 'sqlite_' OR type NOT IN ('table', 'index')"
+            )
+        ]
+        if (
+            _words(definitions) != _words(TABLES)
+            or self.value("PRAGMA quick_check(1)") != "ok"
+            or self.value("SELECT 1 FROM tracks WHERE length(boxes) = 0")
+        ):
+            raise CastviewerError(f"{self.path.name} is damaged.")
+
+    @contextmanager
+    def distrusting(self) -> Iterator[None]:
+        """For the first reading: values that make no sense mean a damaged file."""
+        try:
+            yield
+        except (
+            ValueError,
+            TypeError,
+            LookupError,
+            AttributeError,
+            ArithmeticError,
+            RecursionError,
+            sqlite3.Error,
+        ) as error:
+            raise CastviewerError(f"{self.path.name} is damaged.") from error
 
     def close(self) -> None:
         with self.lock:
@@ -108,6 +155,8 @@ class Database:
     def _plain_errors(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeEncodeError as error:
+            raise CastviewerError(f"{error.object!a} cannot be saved, as it is not Unicode: rename it.") from error
         except sqlite3.DatabaseError as error:
             trouble = _TROUBLES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
             if trouble is None:

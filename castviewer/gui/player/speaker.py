@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QIODevice, QObject
 
-from castviewer.gui.log import log
 from castviewer.gui.state.document import Document
+from castviewer.log import log
 from castviewer.video.film import Video
 from castviewer.video.sound import CHANNELS, RATE, SAMPLE_BYTES, read_sound
 

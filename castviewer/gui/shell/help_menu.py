@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QMessageBox
 
-from castviewer.gui.log import log_file
 from castviewer.gui.widgets.parts import STRETCH, Label, button, column, row
+from castviewer.log import log_file
 
 if TYPE_CHECKING:
     from castviewer.gui.window import Window

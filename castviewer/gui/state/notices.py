@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from castviewer.errors import CastviewerError
-from castviewer.gui.log import log
+from castviewer.errors import CastviewerError, unexpected
+from castviewer.log import log
 
 
 class Notice(NamedTuple):
@@ -33,7 +33,5 @@ class Notices(QObject):
         if isinstance(error, CastviewerError):
             text, details = str(error), ""
         else:
-            cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
-            text = f"Something went wrong ({cause}). Your earlier work is saved."
-            details = "".join(format_exception(error))
+            text, details = unexpected(error), "".join(format_exception(error))
         self.posted.emit(Notice(text, is_error=True, details=details, topic=text))

@@ -1,4 +1,4 @@
-"""The window's log file."""
+"""The log file."""
 
 import logging
 from contextlib import suppress
