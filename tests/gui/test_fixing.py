@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QLineEdit, QWidget
 
 from benchmarks.synthetic import SHOT_SECONDS, make_project
+from castviewer.faces.found import FoundFace, FoundTrack
 from castviewer.gui.cast.dragging import Cargo
 from castviewer.gui.cast.tiles import tiles_of
 from castviewer.gui.state.selection import Selection
@@ -180,6 +181,27 @@ def test_the_gallery_sorts_and_opens_a_track(user):
     user.press("G", "Home", "Return", "Right", "P")
     assert len(tiles.contents.keys) == len(tiles.tracks) + 3
     assert user.settle().document.cast.person(1).portrait == cast.track(7).faces[1]
+
+
+def test_comparing_two_people_and_merging_keeps_the_larger(user):
+    user.document.select([2, 1])
+    user.press("Shift+C")
+    assert "share the screen" in question(user).advice.text()
+    user.press("Return")
+    question(user)
+    user.click_button("They Are One Person")
+    assert answered(user).find_person(2).id == 1
+
+
+def test_objects_have_a_section_of_their_own(user):
+    vase = user.document.cast.track(1)
+    found = FoundTrack(0, 80, 1, vase.boxes, [FoundFace(0, vase.faces[0].box, 1, b"")])
+    user.document.edit(lambda edit: edit.move([edit.add_track(1, "object", found)]))
+    *people, last = user.settle().cast_view.people.list.contents.items.values()
+    assert (last.person, last.heading) == (user.document.cast.objects[0], "Objects")
+    assert not any(entry.heading for entry in people)
+    user.press("M")
+    assert last.person.id not in question(user).list.contents.keys
 
 
 def test_a_long_track_has_several_tiles_that_hold_all_its_faces():

@@ -30,7 +30,5 @@ class Question(QDialog):
         self.body.addLayout(column(*parts))
         self.setMinimumWidth(min(width, 520))
         self.resize(width, height or self.sizeHint().height())
-        if parent := self.parentWidget():
-            self.move(parent.mapToGlobal(parent.rect().center()) - self.rect().center())
         self.open()
         focus.setFocus()

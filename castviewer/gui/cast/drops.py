@@ -28,11 +28,8 @@ def accept_drops(document: Document, fixes: Fixes, people: PeoplePanel, gallery:
         return partial(fixes.merge, [target, *dragged.people])
 
     def on_portrait(cargo: Cargo, _point: QPoint) -> Drop | None:
-        return (
-            partial(fixes.choose_portrait, *cargo.selection.tracks, cargo.face)
-            if len(cargo.selection.tracks) == 1
-            else None
-        )
+        dragged = list(cargo.selection.tracks)
+        return partial(fixes.choose_portrait, dragged[0], cargo.face) if len(dragged) == 1 else None
 
     def bin(words: str, take: Callable[[Collection[int]], None]) -> Panel:
         label = Label(words, "caption")

@@ -52,14 +52,19 @@ class Fixes:
     def merge(self, people: Sequence[int]) -> None:
         self._forcible(lambda edit, force: edit.merge(people, force), lambda kept: self._document.select([kept]))
 
+    def _merge_into_largest(self, *people: int) -> None:
+        """Where no drop says who stays, it is whoever the user knows best by colour and place."""
+        seconds = {id: person.screen_time for id in people if (person := self._document.cast.find_person(id))}
+        self.merge(sorted(people, key=lambda id: -seconds.get(id, 0)))
+
     def merge_chosen(self) -> None:
         """Several people at once; for one, ask with whom."""
         person, *others = self.people
         if others:
-            self.merge([each.id for each in sorted(self.people, key=lambda each: -each.screen_time)])
+            self._merge_into_largest(*(each.id for each in self.people))
         else:
             words = f"Merge {person.name} with…", "Merge"
-            self._pick(words, person.tracks, [person.id], lambda other: self.merge([other, person.id]))
+            self._pick(words, person.tracks, [person.id], partial(self._merge_into_largest, person.id))
 
     def compare(self) -> None:
         person, *others = self.people
@@ -138,7 +143,7 @@ class Fixes:
 
     def _compare(self, title: str, pair: tuple[Person, Person], if_two: Callable[[], object]) -> None:
         comparison = Comparison(self._parent, self._document, title, pair, self.move)
-        comparison.accepted.connect(lambda: self.merge([person.id for person in pair]))
+        comparison.accepted.connect(lambda: self._merge_into_largest(pair[0].id, pair[1].id))
         two = button("They Are Two People", comparison.reject)
         two.clicked.connect(lambda: if_two())
         comparison.choices.addWidget(two)
@@ -169,6 +174,9 @@ class Fixes:
             if not nearest and (neighbours := document.people[: place + 1]):
                 document.select([neighbours[-1].id])
             elif document.selection.people == people:
-                document.select(people, [id for id in nearest[:1] if owner(document.cast, id) in people])
+                onward = next((id for id in nearest if id in tiles.contents.rows), None)
+                document.select(people, [onward] if onward else [])
+                if onward:
+                    document.show_track(document.cast.track(onward))
 
         return step_on

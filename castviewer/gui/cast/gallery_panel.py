@@ -27,7 +27,7 @@ from castviewer.gui.widgets.parts import (
 )
 from castviewer.project.spans import length
 
-SORTS = {"Time": "By time", "Confidence": "Least sure first", "Likeness": "Odd ones first"}
+_SORTS = {"Time": "By time", "Confidence": "Least sure first", "Likeness": "Odd ones first"}
 
 
 class GalleryPanel(Panel):
@@ -45,8 +45,8 @@ class GalleryPanel(Panel):
         self._tools = row(spacing=0)
         self.steps = row(self._count, 4, spacing=0)  # for buttons that step through their appearances
         self.sort = named(QComboBox(), "Sort the gallery")
-        for key, words in SORTS.items():
-            self.sort.addItem(words, key)
+        for key, title in _SORTS.items():
+            self.sort.addItem(title, key)
         self.sort.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         keep_keys(self.sort, Qt.Key.Key_Space, *ARROW_KEYS)
         self._heading = QWidget()
@@ -60,7 +60,7 @@ class GalleryPanel(Panel):
         self.tiles.chosen.connect(self._choose)
         self.tiles.clicked.connect(self._show_again)
         self.tiles.activated.connect(self.tiles.toggle_open)
-        self.sort.currentIndexChanged.connect(self._sort_afresh)
+        self.sort.currentIndexChanged.connect(self._change_sort)
         document.cast_changed.connect(self._refresh)
         document.selection_changed.connect(self._follow_selection)
         self._refresh()
@@ -93,6 +93,12 @@ class GalleryPanel(Panel):
         else:
             self.tiles.show_choice(self._document.selection.tracks, reveal=True)
             self._show_count()
+
+    def _change_sort(self) -> None:
+        """A sort is for what it puts first, so the gallery goes to its top rather than follow a chosen tile."""
+        self._document.select(self._document.selection.people)
+        self.tiles.selectionModel().clearCurrentIndex()
+        self._sort_afresh()
 
     def _sort_afresh(self) -> None:
         document, asked = self._document, (self.sort.currentData(), self._document.selection.people)
@@ -131,8 +137,8 @@ class GalleryPanel(Panel):
         self._heading.update()
 
     def _show_count(self) -> None:
-        chosen, tracks = len(self._document.selection.tracks), counted(len(self.tiles.tracks), "track")
-        self._count.setText(f"{chosen:,} of {tracks}" if chosen else tracks)
+        chosen, total = len(self._document.selection.tracks), len(self.tiles.tracks)
+        self._count.setText(f"{chosen:,} of {total:,}" if chosen else counted(total, "track"))
 
 
 class _Portrait(QWidget):

@@ -66,7 +66,7 @@ def _worded(text: str, role: int) -> str:
 
 class Matrix(QTableView):
     def __init__(self, thumbnails: Thumbnails) -> None:
-        super().__init__(showGrid=False, tabKeyNavigation=False, cornerButtonEnabled=False)
+        super().__init__(showGrid=False, cornerButtonEnabled=False)
         self.pairs = Pairs(self)
         self.setHorizontalHeader(_Portraits(Qt.Orientation.Horizontal, self, thumbnails))
         self.setVerticalHeader(_Portraits(Qt.Orientation.Vertical, self, thumbnails))
@@ -74,6 +74,7 @@ class Matrix(QTableView):
         self.setItemDelegate(_Cell(self))
         self.setAccessibleName("Seconds that two people share")
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setTabKeyNavigation(False)
         keep_keys(self, *ARROW_KEYS)
 
 

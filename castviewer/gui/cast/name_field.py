@@ -44,7 +44,8 @@ class _Names(QCompleter):
         self._names = names
         self.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.setFilterMode(Qt.MatchFlag.MatchContains)
-        self.offers = named(QListView(uniformItemSizes=True, minimumWidth=320), "Names")
+        self.offers = named(QListView(uniformItemSizes=True), "Names")
+        self.offers.setMinimumWidth(320)
         self.offers.setProperty("role", "popup")
         self.offers.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setPopup(self.offers)

@@ -64,6 +64,7 @@ class HideExtrasQuestion(Question):
         super().__init__(parent, "Hide Minor People", advice, "Hide")
         self._document = document
         self.seconds = named(QDoubleSpinBox(suffix=" s", decimals=1, minimum=0.1, maximum=36_000), "Screen time")
+        self.seconds.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.seconds.setValue(_USUAL_MINOR_SECONDS)
         self._effect = Label()
         self.seconds.valueChanged.connect(self._preview)
@@ -96,7 +97,8 @@ class CastListQuestion(Question):
         self._document = document
         self.text = named(QPlainTextEdit(tabChangesFocus=True), "Cast list")
         self.text.setPlaceholderText("Actor ... Role\nActor as Role\nor rows from a spreadsheet")
-        self.table = named(QTreeWidget(rootIsDecorated=False), "Names and roles")
+        self.table = named(QTreeWidget(), "Names and roles")
+        self.table.setRootIsDecorated(False)
         self.table.setHeaderLabels(["Name", "Role"])
         self.table.setColumnWidth(0, 170)
         self.verdict = Label(role="caption", wrap=True)

@@ -31,8 +31,8 @@ class Lane(NamedTuple):
 
 
 def lanes_of(cast: Cast, people: Sequence[Person], film: int) -> list[Lane]:
-    everyone = [Lane(person.id, person.name, person.tracks) for person in (*people, *cast.objects)]
-    everyone.append(Lane(EXTRAS, "Extras", cast.extras))
+    persons, objects = ([Lane(each.id, each.name, each.tracks) for each in kind] for kind in (people, cast.objects))
+    everyone = [*persons, Lane(EXTRAS, "Extras", cast.extras), *objects]
     return [lane for lane in everyone if any(track.film == film for track in lane.tracks)]
 
 
