@@ -49,7 +49,7 @@ def edits(cast: Cast) -> Iterator[tuple[str, Change]]:
     yield "not a face", lambda edit: edit.not_a_face(tracks[30:31])
     whole = cast.track(tracks[31])
     yield "cut a track", lambda edit: edit.cut_track(whole.id, (whole.start + whole.end) / 2)
-    yield "undo", lambda edit: edit.undo()
+    yield "undo the cut", lambda edit: edit.undo()
     yield "leave out a range", lambda edit: edit.leave_out(1, len(tracks), len(tracks) + 5)
 
 
