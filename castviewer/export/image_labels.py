@@ -33,8 +33,8 @@ def _labels(text: str, items: Collection[str]) -> dict[str, str]:
     known = {Path(item).stem: item for item in items if stems[Path(item).stem] == 1} | {item: item for item in items}
     labels: dict[str, str] = {}
     for record in records:
-        name, label = (normalize("NFC", record.text(column)) for column in ("item", "label"))
-        item = known.get(PureWindowsPath(name).name)  # which knows both kinds of slash
+        name, label = normalize("NFC", record.text("item")), " ".join(normalize("NFC", record.text("label")).split())
+        item = known.get(name) or known.get(PureWindowsPath(name).name)  # which knows both kinds of slash
         if item is None:
             raise record.fault("item", "an image or subfolder of the folder")
         if label and labels.setdefault(item, label) != label:

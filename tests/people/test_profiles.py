@@ -65,3 +65,11 @@ def test_too_many_tracks_are_refused(session, monkeypatch):
     session.choose_method("cp")
     with pytest.raises(CastviewerError, match="limited to 3 tracks"):
         session.regroup()
+
+
+@pytest.mark.parametrize("left", [1, 2])
+@pytest.mark.parametrize("people", [None, 2])
+def test_a_film_of_one_or_two_tracks(session, left, people):
+    session.edit.not_a_face(list(session.cast.tracks)[left:])
+    session.choose_method("cp", people)
+    assert sum(len(person.tracks) for person in session.regroup().people) == left
