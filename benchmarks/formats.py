@@ -1,5 +1,6 @@
-"""sitcom-b in every form of film, scored against the clean file: python -m benchmarks.formats [FORM...]"""
+"""sitcom-b in every form of film, scored against the clean file: python -m benchmarks.formats [--half] [FORM...]"""
 
+import argparse
 import hashlib
 import sys
 from pathlib import Path
@@ -12,12 +13,14 @@ from castviewer.boxes import WHOLE, Box
 
 FILM = "sitcom-b"
 MARGIN = 0.03
-_HALF_SIZE = Form(".mp4", f"-vf scale=640:360 {H264} -crf 12")  # a quarter of the encoding, and smaller faces
+_HALF_SIZE = Form(".mp4", f"-vf scale=640:360 {H264} -crf 12")
 
 
 def kept(name: str, form: Form, source: Path) -> Path:
     recipe = form.recipe if isinstance(form.recipe, str) else name
-    path = films.BUILD / "formats" / f"{name}-{hashlib.sha256(recipe.encode()).hexdigest()[:6]}{form.suffix}"
+    path = (
+        films.BUILD / "formats" / source.stem / f"{name}-{hashlib.sha256(recipe.encode()).hexdigest()[:6]}{form.suffix}"
+    )
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         form.make(source, path.with_stem("unfinished")).replace(path)
@@ -36,12 +39,17 @@ def scored(path: Path, picture: Box) -> tuple[dict[str, float], bool]:
     return films.scorer().score(exported, labels), exported["films"][0]["complete"]
 
 
-def main(names: list[str]) -> int:
-    clean = scored(films.film_path(FILM), WHOLE)[0]["cast"]
-    source = kept("source", _HALF_SIZE, films.film_path(FILM))
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("forms", nargs="*", metavar="FORM", help=", ".join(FORMS))
+    parser.add_argument("--half", action="store_true", help="start from half the size: quicker, and a harder test")
+    arguments, source = parser.parse_args(), films.film_path(FILM)
+    clean = scored(source, WHOLE)[0]["cast"]
+    if arguments.half:
+        source = kept("half", _HALF_SIZE, source)
     print(f"{'form':20}{'cast':>7}{'change':>8}\n{'clean':20}{clean:7.3f}")
     failures = 0
-    for name in names or FORMS:
+    for name in arguments.forms or FORMS:
         figures, is_complete = scored(kept(name, FORMS[name], source), FORMS[name].picture)
         change = figures["cast"] - clean
         fault = "  reported as damaged" if not is_complete else "  too far" if abs(change) > MARGIN else ""
@@ -51,4 +59,4 @@ def main(names: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())

@@ -1,6 +1,8 @@
 """What the tracker asks of a face detector."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import product
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -9,6 +11,7 @@ from castviewer.boxes import Box
 from castviewer.faces.view import View
 
 SAME_FACE_OVERLAP = 0.55
+_GRID = 12
 
 
 class Detection(NamedTuple):
@@ -34,10 +37,30 @@ class Detector(Protocol):
         """Eyes, nose and mouth corners of a crop's face as (5, 2) fractions of the crop, if it can tell."""
 
 
+class Taken:
+    """The places in one picture that have a face. They are kept on a grid, so that a crowd costs no more per face."""
+
+    def __init__(self) -> None:
+        self._cells: dict[tuple[int, int], list[Box]] = defaultdict(list)
+
+    def add(self, box: Box) -> None:
+        for cell in _cells(box):
+            self._cells[cell].append(box)
+
+    def __contains__(self, box: Box) -> bool:
+        return any(other.overlap(box) >= SAME_FACE_OVERLAP for cell in _cells(box) for other in self._cells[cell])
+
+
+def _cells(box: Box) -> Iterable[tuple[int, int]]:
+    left, right, top, bottom = (int(_GRID * min(max(at, 0), 1)) for at in (box.x, box.x + box.w, box.y, box.y + box.h))
+    return product(range(left, right + 1), range(top, bottom + 1))
+
+
 def distinct(detections: Iterable[Detection]) -> list[Detection]:
     """The surest of each set of detections that cover one face."""
-    kept: list[Detection] = []
+    kept, taken = [], Taken()
     for detection in sorted(detections, key=lambda each: -each.score):
-        if all(detection.box.overlap(other.box) < SAME_FACE_OVERLAP for other in kept):
+        if detection.box not in taken:
             kept.append(detection)
+            taken.add(detection.box)
     return kept

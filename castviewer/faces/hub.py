@@ -74,9 +74,13 @@ def _fetch(file: HubFile, count: Callable[[int], None]) -> None:
     url = hf_hub_url(file.repository, file.name, endpoint=os.environ.get("HF_ENDPOINT"))
     digest, size = hashlib.sha256(), 0
     try:
+        client = get_session()
+    except (ImportError, ValueError) as error:  # the client has no SOCKS
+        raise DownloadError("the model hub could not be reached through this computer's proxy") from error
+    try:
         models_folder().mkdir(parents=True, exist_ok=True)
         with (
-            get_session().stream("GET", url, timeout=TIMEOUT_SECONDS, follow_redirects=True) as response,
+            client.stream("GET", url, timeout=TIMEOUT_SECONDS, follow_redirects=True) as response,
             TemporaryDirectory(dir=models_folder()) as scratch,
         ):
             if response.status_code != httpx2.codes.OK:

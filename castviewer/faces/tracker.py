@@ -1,10 +1,11 @@
 """Following the faces of one shot: a rare look at the whole frame, and cheap looks near each known face."""
 
-from collections import deque
+from collections import defaultdict, deque
 
 import numpy as np
 
-from castviewer.faces.detector import SAME_FACE_OVERLAP, Detection
+from castviewer.errors import CastviewerError
+from castviewer.faces.detector import Detection, Taken
 from castviewer.faces.following import goes_on
 from castviewer.faces.found import FoundTrack
 from castviewer.faces.models import Models
@@ -12,6 +13,7 @@ from castviewer.faces.trail import Trail
 from castviewer.video.cuts import dissolves
 from castviewer.video.picture import Picture
 
+MAX_FACES_IN_FRAME = 1000
 _LOOK_SECONDS = 0.19
 _STILL_LOOK_SECONDS = 0.37
 _STILL_SWEEP_FACTOR = 1.8
@@ -41,6 +43,7 @@ class ShotTracker:
         self._swept = np.empty(0)  # the thumbnail then
         self._live: list[Trail] = []
         self._ended: list[Trail] = []
+        self._taken: dict[float, Taken] = defaultdict(Taken)  # by the time of each look remembered
 
     def see(self, picture: Picture, thumbnail: np.ndarray) -> None:
         self._unseen = picture, thumbnail
@@ -80,11 +83,8 @@ class ShotTracker:
         """Looks at which the trail was lost while another, never seen with it, may have had its face."""
         first = min(trail.sightings)
         lost = [time for time in self._look_times if first < time < trail.last_time and time not in trail.sightings]
-        return [
-            time
-            for time in lost
-            if any(time in other.sightings and other.sightings.keys().isdisjoint(trail.sightings) for other in trails)
-        ]
+        strangers = [other.sightings for other in trails if lost and other.sightings.keys().isdisjoint(trail.sightings)]
+        return [time for time in lost if any(time in sightings for sightings in strangers)]
 
     def _is_believable(self, trail: Trail) -> bool:
         scores = [detection.score for detection in trail.sightings.values() if detection.score]
@@ -104,11 +104,17 @@ class ShotTracker:
         ):
             self._last_sweep, self._swept = picture.time, thumbnail
             side = min(_SWEEP_SIDE, 2 * max(picture.video.width, picture.video.height))
-            for detection in self._detector.sweep(picture, side):
-                if not self._is_taken(picture.time, detection):
+            detections = self._detector.sweep(picture, side)
+            if len(detections) > MAX_FACES_IN_FRAME:
+                limit = f"{MAX_FACES_IN_FRAME:,} faces in a frame"
+                raise CastviewerError(
+                    f"{picture.video.path.name} is over the limit of {limit} at {picture.time:.0f} s."
+                )
+            for detection in detections:
+                if detection.box not in self._taken[picture.time]:
                     self._adopt(picture, detection)
         while picture.time - self._looks[0].time > _MEMORY_SECONDS:
-            self._looks.popleft()
+            self._taken.pop(self._looks.popleft().time, None)
         for trail in list(self._live):
             lost = picture.time - trail.last_time > _LOST_SECONDS
             if lost or picture.time - trail.last_detected > _COASTING_SECONDS:
@@ -131,7 +137,7 @@ class ShotTracker:
         # When two trails reach for one face, it goes to the one that saw it last, then to the closer.
         found.sort(key=lambda pair: (pair[0].last_time, pair[0].last_box.iou(pair[1].box)), reverse=True)
         for trail, detection in found:
-            if self._is_taken(picture.time, detection):
+            if detection.box in self._taken[picture.time]:
                 continue
             if goes_on(earlier[trail.last_time], trail.last_box, picture, detection.box):
                 trail.add(picture, detection, offer_portraits)
@@ -139,22 +145,22 @@ class ShotTracker:
                 # Grouping can join two tracks of one face, but nobody would notice one track of two.
                 self._end(trail)
                 self._live.append(Trail(picture, detection))
-
-    def _is_taken(self, time: float, detection: Detection, also: tuple[Trail, ...] = ()) -> bool:
-        seen = (trail.sightings.get(time) for trail in (*self._live, *also))
-        return any(other and other.box.overlap(detection.box) >= SAME_FACE_OVERLAP for other in seen)
+            else:
+                continue
+            self._taken[picture.time].add(detection.box)
 
     def _adopt(self, picture: Picture, detection: Detection) -> None:
         """Start a trail, and follow it back through the pictures remembered."""
         trail = Trail(picture, detection)
         self._live.append(trail)
-        recent = tuple(other for other in self._ended if other.last_time >= self._looks[0].time)
+        self._taken[picture.time].add(detection.box)
+        already_ended = len(self._ended)
         later = picture
         for look in list(self._looks)[-2::-1]:
             if later.time - look.time > _LOST_SECONDS:
                 break
             if found := self._detector.near(look, detection.box, later):
-                if self._is_taken(look.time, found, recent):
+                if found.box in self._taken[look.time]:
                     break
                 if goes_on(later, detection.box, look, found.box):
                     trail.add(look, found)
@@ -162,10 +168,10 @@ class ShotTracker:
                     self._ended.append(trail := Trail(look, found))
                 else:
                     continue
+                self._taken[look.time].add(found.box)
                 later, detection = look, found
-        if trail not in self._live:
-            for ended in self._ended:
-                ended.release_frames(np.inf)
+        for ended in self._ended[already_ended:]:
+            ended.release_frames(np.inf)
 
 
 def _has_moved(before: np.ndarray, after: np.ndarray, share: float = _MOVED_SHARE) -> bool:

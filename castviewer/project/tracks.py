@@ -34,14 +34,14 @@ def add_chunk(database: Database, film: int, chunk: FoundChunk) -> list[int]:
     )
     query = "SELECT id FROM tracks WHERE film = ? AND stop = ? AND origin = 'scan'"
     ending = read_tracks(database, [track for (track,) in database.rows(query, [film, chunk.start])])
-    running_on = [track for track in ending.values() if track.boxes[-1, 0] == chunk.start]
+    running_on = {track: track.box_at(chunk.start) for track in ending.values() if track.boxes[-1, 0] == chunk.start}
     touched = []
     for found in chunk.tracks:
         first_box = Box(*found.boxes[0, 1:])
-        overlaps = {track: track.box_at(chunk.start).iou(first_box) for track in running_on}
+        overlaps = {track: box.iou(first_box) for track, box in running_on.items() if found.start == chunk.start}
         earlier = max(overlaps, key=lambda track: overlaps[track], default=None)
-        if earlier and found.start == chunk.start and overlaps[earlier] >= _STITCH_IOU:
-            running_on.remove(earlier)
+        if earlier and overlaps[earlier] >= _STITCH_IOU:
+            del running_on[earlier]
             touched.append(_extend(database, earlier, found))
         else:
             touched.append(add_track(database, film, "scan", found))

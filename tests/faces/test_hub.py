@@ -1,7 +1,9 @@
 import hashlib
+import os
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import huggingface_hub
 import pytest
 
 import castviewer
@@ -118,3 +120,12 @@ def test_other_model_settings_never_ask_the_hub(server, shared, demo_film, tmp_p
     for models in ("none", shared / "models"):
         castviewer.analyze(demo_film, project=tmp_path / "p.cast", models=models)
     assert server.requests == []
+
+
+def test_a_proxy_that_the_client_cannot_use_is_a_download_error(server, monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", os.environ["HF_ENDPOINT"].replace("http", "socks"))
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    monkeypatch.delenv("no_proxy", raising=False)
+    huggingface_hub.close_session()
+    with pytest.raises(hub.DownloadError, match="proxy"):
+        hub.download(hub.DEFAULT_FILES, print)

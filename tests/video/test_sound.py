@@ -41,3 +41,12 @@ def test_sound_is_in_step_with_the_pictures(tmp_path, name, codec, rate, sound_s
 
 def test_a_film_without_sound_gives_none(tmp_path):
     assert list(read_sound(write_film(tmp_path / "silent.mp4", None, 0, 0), 0.0)) == []
+
+
+@pytest.mark.parametrize("start", [0.0, 2.5, 4.6])
+def test_sound_stays_in_step_across_a_jump_of_the_clock(tmp_path, start):
+    once = write_film(tmp_path / "once.ts", "mp2", 48_000, 0)
+    (tmp_path / "twice.ts").write_bytes(once.path.read_bytes() * 2)
+    samples = np.frombuffer(b"".join(read_sound(open_video(tmp_path / "twice.ts"), start)), np.int16)[::CHANNELS]
+    after_join = samples[round((4.6 - start) * RATE) :]
+    assert 4.6 + np.argmax(after_join > 6000) / RATE == pytest.approx(once.duration + BEEP, abs=0.025)
