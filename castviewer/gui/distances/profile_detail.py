@@ -94,7 +94,9 @@ class Detail(QWidget):
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         painter.drawImage(matrix, _matrix_image(pair.why.transformed[self.region]))
         outline(painter, matrix, look.line, 0)
-        for row, words in enumerate(("Red is positive and blue negative.", "One person's is white off the diagonal.")):
+        for row, words in enumerate(
+            ("Red is positive and blue negative.", "The more alike, the paler off the diagonal.")
+        ):
             write(painter, QRectF(0, matrix.bottom() + 6 + 18 * row, PANEL_WIDTH, 18), words, look.muted, font(0.85))
 
 
