@@ -94,7 +94,7 @@ FORMS = {
     "hdr-pq": Form(".mp4", _HDR.format("smpte2084")),
     "hdr-hlg": Form(".mov", _HDR.format("arib-std-b67")),
     "full-range": Form(".mp4", f"-vf scale=out_range=full -color_range pc {H264}"),
-    "grey": Form(".mkv", "-pix_fmt gray -c:v ffv1"),
+    "grey": Form(".mkv", f"-pix_fmt gray {H264}"),
     "rgb": Form(".mov", "-pix_fmt rgb24 -c:v qtrle"),
     "prores": Form(".mov", "-c:v prores -profile:v 0"),
     "hevc": Form(".mp4", HEVC),

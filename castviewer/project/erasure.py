@@ -25,8 +25,13 @@ class Erasure:
         owners = {id: cast.verdicts.pins[id].person for id in cast.footage.tracks if id in cast.verdicts.pins}
         owners |= {track.id: who.id for who in (*cast.people, *cast.objects) for track in who.tracks}
         self._tracks |= {track for track, owner in owners.items() if owner in people}
-        staying = {owner for track, owner in owners.items() if track not in self._tracks}
-        self._people = {owner for track, owner in owners.items() if track in self._tracks} - staying
+        # Decisions count too: somebody may have lost their tracks to an edit, or to a scan that is not finished.
+        places = {(owner, cast.track(track).film) for track, owner in owners.items()}
+        for decision in (each for edit in cast.history.done for each in edit.decisions):
+            if isinstance(decision, d.Assign) and decision.person:
+                places.update((cast.verdicts.survivor(decision.person), mark.film) for mark in decision.marks)
+        staying = {person for person, film in places if film not in films}
+        self._people = {*people, *(person for person, _ in places if person not in staying)}
         self._names = {cast.person(person).name for person in people}
         self._heirs: dict[int, list[int]] = {}  # by deleted track, the tracks that its other pieces became
 

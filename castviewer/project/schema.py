@@ -1,4 +1,4 @@
-"""The tables of a project file. docs/formats.md describes them."""
+"""The tables of a project file. Changing them needs a new version, and a way up from the old."""
 
 APPLICATION_ID = 0x43415354  # "CAST"
 FORMAT_VERSION = 1

@@ -104,7 +104,7 @@ def _probe(path: Path, version: tuple[int, int] | None) -> Video:
         pixel_aspect = float(stream.sample_aspect_ratio or 1)
     with open_container(path) as container:
         stream = picture_stream(container, path)
-        index = frame and read_index(container, stream, path, frame.interlaced_frame)
+        index = read_index(container, stream, path, frame.interlaced_frame) if frame else None
         if frame is None or index is None:
             raise CastviewerError(f"{path.name} has no picture that can be decoded.")
         if len(index.times) == 1:

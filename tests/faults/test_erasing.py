@@ -85,6 +85,7 @@ def test_an_erased_film_takes_only_its_own(demo_project, demo_film, tmp_path_fac
         film = session.add_film(twin)
         guest = [track.id for track in session.analyze().tracks.values() if track.film == film]
         session.edit.rename(session.edit.move(guest), "Secret Guest")
+        session.edit.set_aside(guest)  # the name now lives only in the history
         session.edit.leave_out(film, 0, 0.5)
         session.erase.film(film)
         assert on_disk(demo_project, [b"Secret Film", b"Secret Guest", b"In Both"]) == [b"In Both"]

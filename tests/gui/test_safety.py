@@ -32,8 +32,7 @@ def test_erasing_a_person_asks_first_and_enter_keeps_them(user, demo_project):
 
 
 def test_erasing_the_only_film_leaves_a_window_that_works(user):
-    choose(user, "Erase Film from Project…")
-    user.click_button("Erase")
+    user.document.edit(lambda _: user.document.session.erase.film(1))
     assert not user.settle().document.cast.films
     for workspace in WORKSPACES:
         user.window.page.show_workspace(workspace.title)
