@@ -23,7 +23,7 @@ def kept(name: str, form: Form, source: Path) -> Path:
     )
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        form.make(source, path.with_stem("unfinished")).replace(path)
+        form.make(source, path.with_stem(f"unfinished-{path.stem}")).replace(path)
     return path
 
 

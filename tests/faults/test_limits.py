@@ -3,6 +3,7 @@ import struct
 import zlib
 from pathlib import Path
 from types import SimpleNamespace
+from weakref import WeakSet
 
 import av
 import cv2
@@ -137,9 +138,14 @@ def test_a_crowd_finishes(capped, shared, tmp_path):
 
 def test_a_film_with_one_keyframe_is_tracked_in_stretches(shared, tmp_path, monkeypatch):
     """A tracker keeps a crop for every moment of a face until it ends."""
-    held = []
+    held, alive, frames_held = [], WeakSet(), []
 
     class Watched(ShotTracker):
+        def see(self, picture, thumbnail):
+            alive.add(picture)
+            frames_held.append(len(alive))
+            super().see(picture, thumbnail)
+
         def finish(self, end, onward=None):
             held.append(end - self.start)
             return super().finish(end, onward)
@@ -148,5 +154,5 @@ def test_a_film_with_one_keyframe_is_tracked_in_stretches(shared, tmp_path, monk
     video = open_video(write_film(tmp_path / "lecture.mp4", [heads(1, 1, 64)] * 150, seconds_apart=0.6))
     (chunk,) = chunks.plan_chunks(video)
     found = chunks.scan_chunk(video, chunk, load_models(str(shared / "models"), print), lambda _: None)
-    assert max(held) < 61 and not found.cuts
+    assert max(held) < 61 and max(frames_held) < 20 and not found.cuts
     assert sum(track.end - track.start for track in found.tracks) == pytest.approx(video.duration)
