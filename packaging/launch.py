@@ -1,0 +1,14 @@
+"""Where the frozen app starts."""
+
+import os
+import sys
+
+from castviewer.cli import main
+from castviewer.folders import cache_folder
+
+# numba would write into the app's own folder, which may be read-only or signed.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder() / "kernels"))
+if sys.platform == "linux":
+    # The file manager and other programs that we start must load the system's libraries, not ours.
+    os.environ["LD_LIBRARY_PATH"] = os.environ.pop("LD_LIBRARY_PATH_ORIG", "")
+main()
