@@ -83,11 +83,7 @@ class Drawing:
         with self._project.changing():
             if models and self._project.films[film].embedder != stored.embedder:
                 raise CastviewerError("The face models changed while that face was followed: draw it again.")
-            editor = Editor(self._project)
-            track = editor.add_track(film, kind, found)
-            if track in self._project.cast.verdicts.not_faces:  # said of an earlier box in the same place
-                editor.move([track])
-            return track
+            return Editor(self._project).add_track(film, kind, found)
 
     def _require_scanned(self, film: int, time: float) -> None:
         stored = self._project.films.get(film)

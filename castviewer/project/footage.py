@@ -17,6 +17,7 @@ from castviewer.project.records import Film, Mark, Span, Track
 SHAPING = (Draw, Cut, Adjust)
 
 _MIN_IOU = 0.25
+_OWN_IOU = 0.9  # an object answers to its own marks alone, never to those of a face behind it
 _REACH_SECONDS = 0.25  # another scan may find a track a moment shorter
 _ADJUST_FADE_SECONDS = 0.5
 _PIECE_IDS = 10**9  # the n-th piece of a cut track has its id plus n times this
@@ -100,7 +101,9 @@ class Footage:
         matches = [
             (track.covers(mark.time), overlap, track.id)
             for track in near
-            if (overlap := track.box_at(mark.time).iou(mark.box)) >= _MIN_IOU and self._may_reach(mark, track)
+            if (overlap := track.box_at(mark.time).iou(mark.box))
+            >= (_OWN_IOU if track.origin == "object" else _MIN_IOU)
+            and self._may_reach(mark, track)
         ]
         if not matches:
             self._lost.add(mark)

@@ -67,6 +67,8 @@ class Verdicts:
                         del self.pins[track]
             case d.NotFace(marks):
                 self.not_faces |= self._tracks(marks)
+            case d.Draw(track):
+                self.not_faces.discard(track)  # said of an earlier box in the same place
             case d.Merge(person, into):
                 self._merge(self.survivor(person), self.survivor(into))
             case d.Apart(person, other):

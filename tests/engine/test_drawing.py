@@ -138,3 +138,13 @@ def test_cancelling_keeps_nothing(things):
     with pytest.raises(Cancelled):
         things.draw.object(1, 2.0, box_at(48), job)
     assert not things.cast.history.done
+
+
+def test_a_lost_faces_name_never_goes_to_an_object_in_its_place(demo_project):
+    with castviewer.open(demo_project) as session:
+        person = session.cast.people[0]
+        face = person.tracks[0].best_face
+        thing = session.draw.object(1, face.time, face.box._replace(x=face.box.x + face.box.w / 4))
+        session.edit.rename(person.id, "Eileen")
+        session.project.start_scan(1, "another detector", "another embedder")
+        assert thing in session.cast.tracks and session.cast.find_person(person.id) is None
