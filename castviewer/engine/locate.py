@@ -60,6 +60,7 @@ def find_nearby(project: Project, films: list[Film]) -> dict[int, Path]:
     folders = [*(path.parent for path in old_places), *(film.path.parent for film in films)]
     folders = [project.path.absolute().parent, *(each if each.is_dir() else each.parent for each in set(folders))]
     files = files_under(sorted(set(folders)), _suffixes(films), _NEARBY_DEPTH, _NEARBY_FOLDERS)
+    # Two films may have swapped names, but in a large project its own files would use up the search.
     taken = {film.path for film in project.films.values()} if len(project.films) > _NEARBY_FILES else set()
     likely = _namesakes_first(
         [*filter(Path.is_file, old_places), *(path for path in files if path not in taken)], films

@@ -14,6 +14,7 @@ from PySide6.QtCore import QByteArray, QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
+from castviewer.engine.job import Job, Progress
 from castviewer.gui import registry
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.theme import apply_theme
@@ -77,13 +78,23 @@ class Window(QMainWindow):
 
     def open(self, *paths: Path) -> None:
         """Open a project, or films as one project. The one that is open stays if that fails."""
+        words, shown = f"Opening {paths[0].name}…", 0
 
         def session() -> Session:
             from castviewer import api
 
-            return api.open(paths[0]) if len(paths) == 1 else api.open_films(paths)
+            return api.open_films(paths, job=job) if paths[1:] or paths[0].is_dir() else api.open(paths[0])
 
-        self._open(f"Opening {paths[0].name}…", session, self.models)
+        def show(progress: Progress) -> None:
+            nonlocal shown
+            if self._closing:
+                job.cancel()
+            elif (percent := int(100 * progress.share)) != shown:
+                shown = percent
+                self._worker.post(lambda: self._show_busy(f"{words} {percent}%"))
+
+        job = Job(show)
+        self._open(words, session, self.models)
 
     def open_demo(self) -> None:
         def session() -> Session:

@@ -107,7 +107,11 @@ class Cast:
     @cached_property
     def duration(self) -> float:
         """Seconds of film that count: what a share of screen time is a share of."""
-        return _total(self.counted((film.id, (0.0, film.duration)) for film in self.films.values()))
+        holes = self.verdicts.left_out
+        return sum(
+            length(without([(0.0, film.duration)], holes[id])) if id in holes else film.duration
+            for id, film in self.films.items()
+        )
 
     @cached_property
     def extras_time(self) -> float:

@@ -10,9 +10,9 @@ import pytest
 import castviewer
 from benchmarks.archive import write_clips
 from castviewer import CastviewerError, Job, api
+from castviewer.boxes import Box
 from castviewer.engine.analysis import FilmsFailed
 from castviewer.engine.locate import MissingFilm
-from castviewer.boxes import Box
 from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk
 from castviewer.project.series import film_labels, screen_times
@@ -217,7 +217,7 @@ def people_by_label(cast, film, labels):
     return {label: names.most_common(1)[0][0] for label, names in votes.items()}
 
 
-def test_people_named_in_one_episode_are_named_in_the_next(shared, tmp_path):
+def test_two_episodes_share_their_people_named_or_not(shared, tmp_path):
     films = shared / "films"
     with api.open_films([films / "sitcom-b.mp4"], tmp_path / "sitcom.cast") as session:
         cast = session.analyze(shared / "models")
@@ -228,3 +228,7 @@ def test_people_named_in_one_episode_are_named_in_the_next(shared, tmp_path):
         names = people_by_label(session.analyze(), 2, films / "sitcom-a.csv")
         assert {label: name for label, name in names.items() if name in "DF" and label != "?"} == {"D": "D", "F": "F"}
         assert set(cast.tracks) <= set(session.cast.tracks)
+        session.edit.go_to(0)
+        cast = session.regroup()
+        first, second = (people_by_label(cast, id, film.path.with_suffix(".csv")) for id, film in cast.films.items())
+        assert first["D"] == second["D"] != first["F"] == second["F"]

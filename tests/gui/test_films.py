@@ -53,6 +53,12 @@ def test_a_dropped_folder_is_scanned_and_its_bad_file_named(user, tmp_path):
     assert workspace.table.contents.rows[0].seconds == {person.id: person.screen_time for person in people}
 
 
+def test_a_folder_opens_as_one_project(launch, tmp_path):
+    write_clips(tmp_path / "Shoot", 3)
+    user = launch().open(tmp_path / "Shoot").settle()
+    assert (user.document.title, list(states(open_films(user)).values())) == ("Shoot", ["Done"] * 3)
+
+
 def test_a_film_is_locked_unlocked_and_removed(user):
     workspace = open_films(user)
     user.click(workspace.table.viewport(), cell(workspace.table, 0, 0))
@@ -87,6 +93,18 @@ def test_choosing_a_folder_brings_a_missing_film_back(launch, demo_project, demo
     user.click_button("Find in a Folder…")
     user.wait_for_frame(0)
     user.wait(lambda: user.window.banner.texts == ["Found 1 film."])
+
+
+def test_a_film_plays_again_once_its_drive_is_back(launch, demo_project, demo_film, tmp_path_factory):
+    drive = tmp_path_factory.mktemp("volumes") / "drive"
+    drive.mkdir()
+    castviewer.api.open_films([shutil.copy(demo_film, drive)], demo_project).close()
+    unplugged = drive.rename(drive.with_name(".unplugged"))
+    user = launch().open(demo_project)
+    user.wait(lambda: user.playback.problem)
+    unplugged.rename(drive)
+    user.document.playhead.seek(1.0)
+    user.wait_for_frame(24)
 
 
 class FileManager(QObject):

@@ -68,7 +68,7 @@ class ExportDialog(Question):
         details = column(4, self._title, self._description, self._form, STRETCH, self.shape, spacing=6)
         for signal in (self.formats.currentRowChanged, self.films.activated, self.timeline_start.textChanged):
             signal.connect(self._show_format)
-        self.formats.itemDoubleClicked.connect(lambda item: item.data(_NAME) and self.yes.click())
+        self.formats.itemDoubleClicked.connect(lambda item: self.yes.click() if item.data(_NAME) else None)
         self.accepted.connect(lambda: chosen(*self._remembered()))
         self._show_format()
         self.show_parts(row(self.formats, details, spacing=22), focus=self.formats, width=700)

@@ -64,8 +64,9 @@ class FilmActions:
             words = f"Found {counted(len(found), 'film')}." if found else "No missing film is in that folder."
             document.notices.tell(words if found or lost else "Every film is in its place.", topic="relinked")
             self.report_missing(lost)
-            if found:
-                document.sync(lambda: document.analysis.is_finished or document.analysis.resume())
+            document.playhead.seek(document.playhead.time)  # so that the player tries again
+            if found and not document.analysis.is_finished:
+                document.analysis.resume()
 
         if folder := QFileDialog.getExistingDirectory(
             self._parent, "The Folder or Drive That Holds the Films", self._folder()

@@ -33,7 +33,7 @@ from castviewer.project.series import film_labels, film_state, screen_times
 
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
-_ROW, _HEADING, _FILM_WIDTH, _STATE_WIDTH, _PERSON_WIDTH, _PORTRAIT = 48, 84, 280, 190, 96, 44
+_ROW, _HEADING, _FILM_WIDTH, _STATE_WIDTH, _PERSON_WIDTH, _PORTRAIT = 48, 84, 250, 180, 90, 44
 _NO_FILMS = Empty("film-strip", "No films yet", "Drop films or a folder here.")
 
 
@@ -110,8 +110,9 @@ class _Contents(QAbstractTableModel):
 
 class FilmTable(QTableView):
     def __init__(self, thumbnails: Thumbnails) -> None:
-        super().__init__(showGrid=False, tabKeyNavigation=False, cornerButtonEnabled=False)
+        super().__init__(showGrid=False, cornerButtonEnabled=False)
         self.contents = _Contents(self)
+        self.setTabKeyNavigation(False)
         self.setHorizontalHeader(_People(self, thumbnails))
         self.setVerticalHeader(_Films(self))
         self.setModel(self.contents)

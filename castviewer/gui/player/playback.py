@@ -1,5 +1,6 @@
 """Which frame a player shows, and when."""
 
+from concurrent.futures import Future
 from functools import partial
 from time import monotonic
 
@@ -45,6 +46,7 @@ class Playback(QObject):
         self._worker = document.worker("pictures", self)
         self._decoder = decoder = Decoder(self._worker, self._show_still, self._fail)
         self._source: object = None
+        self._retry: Future[None] | None = None
         self._room = QSize(640, 360)
         self._loop: tuple[float, float] | None = None
         self._origin = 0.0  # where this run started
@@ -97,6 +99,9 @@ class Playback(QObject):
         self._loop = None
         self._load()
         self._restart()
+        if self.problem and (self._retry is None or self._retry.done()):  # its drive may be back
+            video = partial(self._document.session.video, self.playhead.film)
+            self._retry = self._worker.submit(video, partial(self._loaded, self._source), lambda _: None)
 
     def _load(self) -> None:
         film = self._document.cast.films.get(self.playhead.film)
@@ -115,7 +120,7 @@ class Playback(QObject):
 
     def _loaded(self, source: object, video: Video) -> None:
         if source == self._source:
-            self.video = video
+            self.video, self.problem = video, ""
             self._restart()
             self.state_changed.emit()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -24,6 +25,7 @@ from castviewer.gui.widgets.parts import (
     row,
     tool_button,
 )
+from castviewer.project.series import film_labels
 
 if TYPE_CHECKING:
     from castviewer.gui.window import Window
@@ -43,7 +45,7 @@ class ProjectPage(QWidget):
         self.tools = row(spacing=4)  # features may add buttons here, at the bar's right end
         self._window = window
         self._built: dict[str, QWidget] = {}
-        self._listed: list[tuple[int, str]] = []
+        self._listed: list[tuple[int, Path]] = []
         self._stack = QStackedWidget()
         self._title, self._facts = ShortLabel(role="heading"), ShortLabel(role="caption")
         self._switcher = row(spacing=2)
@@ -99,11 +101,11 @@ class ProjectPage(QWidget):
 
     def _show_films(self) -> None:
         document, film = self.document, self.document.film
-        listed = [(each.id, each.path.name) for each in document.cast.films.values()]
+        listed = [(each.id, each.path) for each in document.cast.films.values()]
         if listed != self._listed:
             self._listed = listed
             self.films.clear()
-            for id, name in listed:
+            for id, name in film_labels(document.cast.films).items():
                 self.films.addItem(name, id)
         self.films.setCurrentIndex(self.films.findData(document.playhead.film))
         self.films.setVisible(len(listed) > 1)
