@@ -33,6 +33,9 @@ class Said(NamedTuple):
     verb: str
     who: int | str
 
+    def is_of(self, *tracks):
+        return any(self.place == place_of(track) and track.covers(self.time) for track in tracks)
+
 
 @dataclass
 class Promises:
@@ -60,7 +63,18 @@ class Promises:
         for person in people:
             self.say([track for track in person.tracks if self.about(track)[0] is None], "held as", person.id)
 
-    def merge(self, person, into):
+    def merge(self, gone, kept):
+        """It outranks an earlier "is not" between the two."""
+        person, into = gone.id, kept.id
+        self.said = [
+            said
+            for said in self.said
+            if not (
+                said.verb == "is not"
+                and self.now(said.who) in (person, into)
+                and said.is_of(*gone.tracks, *kept.tracks)
+            )
+        ]
         self.merged[person] = into
         for name in ("name", "role"):
             if text := self.texts.pop((person, name), None):
@@ -69,9 +83,9 @@ class Promises:
     def about(self, track):
         """Who the track must be, and who it must not."""
         must, must_not, is_sure = None, set(), False
-        for place, time, verb, who in self.said:
-            if place == place_of(track) and track.covers(time):
-                who = self.now(who)
+        for said in self.said:
+            if said.is_of(track):
+                verb, who = said.verb, self.now(said.who)
                 if verb == "is not":
                     must_not.add(who)
                     must, is_sure = (None, False) if must == who else (must, is_sure)
@@ -133,7 +147,7 @@ class User(RuleBasedStateMachine):
             both = pick(self.cast.people, one), pick(self.cast.people, other)
             promises.hold(*both)
             kept = edit.merge([person.id for person in both], force)
-            promises.merge(next(person.id for person in both if person.id != kept), kept)
+            promises.merge(*sorted(both, key=lambda person: person.id == kept))
 
         self.edit(change)
 
@@ -185,7 +199,7 @@ class User(RuleBasedStateMachine):
             is_somebody = other and other is not who and len(group) == len(other.tracks)
             promises.hold(who, *[other] * bool(is_somebody and (is_same or len(group) > 1)))
             if is_somebody and is_same:
-                promises.merge(other.id, who.id)
+                promises.merge(other, who)
             if len(group) == 1:
                 promises.say(group, "is" if is_same else "is not", who.id)
             elif not is_same:
@@ -290,10 +304,10 @@ class User(RuleBasedStateMachine):
         for question in self.session.review.queue().questions:
             for candidate in question.candidates:
                 assert all(question.person.id not in self.promises.about(track)[1] for track in candidate.tracks)
-                if candidate.owner is question.person:
+                if not candidate.is_somebody:
                     assert not cast.is_confirmed(candidate.tracks[0].id)
                 else:
-                    assert {question.person.id, candidate.owner and candidate.owner.id} not in apart
+                    assert {question.person.id, candidate.owner.id} not in apart
 
     @rule(scanner=st.sampled_from(staging.SCANNERS))
     def scan_again(self, scanner):

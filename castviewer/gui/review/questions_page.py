@@ -139,7 +139,7 @@ class QuestionsPage(QWidget):
         for card in self.asked.cards[count:]:
             card.setChecked(False)
         for number, (card, candidate) in enumerate(zip(self.asked.cards, question.candidates, strict=False), 1):
-            caption, warning = wording.candidate_caption(question, candidate), wording.warning(candidate)
+            caption, warning = wording.candidate_caption(candidate), wording.warning(candidate)
             card.present(sightings.of_candidate(question, candidate), caption, warning, number if count > 1 else 0)
         self._sides.setStretch(0, 3)
         self._sides.setStretch(1, 7 if count > 1 else 3)

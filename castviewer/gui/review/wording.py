@@ -24,8 +24,8 @@ def person_caption(person: Person) -> str:
     return f"{person.name}  ·  {duration_text(person.screen_time)} in {counted(len(person.tracks), 'track')}"
 
 
-def candidate_caption(question: Question, candidate: Candidate) -> str:
-    if candidate.owner and candidate.owner is not question.person:
+def candidate_caption(candidate: Candidate) -> str:
+    if candidate.owner and candidate.is_somebody:
         return person_caption(candidate.owner)
     track = candidate.tracks[0]
     return (

@@ -9,7 +9,7 @@ from scipy.special import expit, softmax
 
 from castviewer.people.auto.context import Links
 from castviewer.people.auto.cues import Cues
-from castviewer.people.auto.fit import fit
+from castviewer.people.auto.fit import Fit, fit
 from castviewer.people.review.questions import Candidate
 from castviewer.project.cast import Cast
 from castviewer.project.records import Person
@@ -53,6 +53,8 @@ class Doubts:
         for label, group in enumerate(self._groups):
             self._labels[[self._rows[track.id] for track in group]] = label
         cues.learn_from(self._labels)
+        self._listed = np.arange(len(self._groups)) < len(self._people)
+        self._fit = self._without_settled_rivals(fit(cues, self._labels, self._listed))
         self._misplaced = self._chances_misplaced()
         trust = cues.face.clarity * (1 - self._misplaced) ** 8 * np.minimum(cues.evidence.durations, 2) ** 0.25
         self.trust = dict(zip(tracks, trust.tolist(), strict=True))  # how well each stands for its person
@@ -67,9 +69,8 @@ class Doubts:
         pins = self._cast.verdicts.pins
         is_open = [pins.get(track.id) != Pin(None, sure=True) for track in self._tracks]
         seconds = np.bincount(self._labels, cues.evidence.durations * is_open)
-        seconds[count:] *= np.bincount(self._labels, np.maximum(cues.face.belief * cues.face.clarity, _MURKIEST_WORTH))[
-            count:
-        ]
+        worth = np.maximum(cues.face.belief * cues.face.clarity, _MURKIEST_WORTH)
+        seconds[count:] *= np.bincount(self._labels, worth)[count:]
         stakes = self._chances_joined(refused) * (seconds * _PATIENCE ** refused.sum(axis=1))[:, None]
         suspects = np.argsort(-stakes, axis=1, kind="stable")[:, :_SUSPECTS]
         for group, rank in np.argwhere(np.take_along_axis(stakes, suspects, axis=1) >= least).tolist():
@@ -77,11 +78,13 @@ class Doubts:
             yield Doubt(self._people[place], Candidate(self._groups[group], owner, float(stakes[group, place])))
 
     def _misfits(self, least: float) -> Iterator[Doubt]:
-        """Tracks that may not be their person's."""
-        stakes = self._misplaced * self._cues.evidence.durations
+        """Tracks that may not be their person's. Where they fit another better, a yes to that one settles both."""
+        stakes, fits = self._misplaced * self._cues.evidence.durations, self._fit
         for row in np.flatnonzero(stakes >= least).tolist():
-            person = self._people[self._labels[row]]
-            yield Doubt(person, Candidate((self._tracks[row],), person, float(stakes[row])))
+            track, owner, rival = self._tracks[row], self._people[self._labels[row]], self._people[fits.rival[row]]
+            fits_rival = fits.rival_odds[row] > max(fits.own[row], self._prior.stranger)
+            is_open = rival.id not in self._cast.verdicts.rejected.get(track.id, ())
+            yield Doubt(rival if fits_rival and is_open else owner, Candidate((track,), owner, float(stakes[row])))
 
     def _chances_joined(self, refused: np.ndarray) -> np.ndarray:
         """(groups, people)"""
@@ -94,15 +97,24 @@ class Doubts:
 
     def _chances_misplaced(self) -> np.ndarray:
         """For each track. Faces alone give a second opinion: the cues that misled the grouping would agree with it."""
-        cues, labels = self._cues, self._labels
-        listed = np.arange(len(self._groups)) < len(self._people)
+        cues, labels, listed, fits = self._cues, self._labels, self._listed, self._fit
         faces_alone = copy(cues)
         faces_alone.faces, faces_alone.links = cues.face.faces, Links(*(part[:0] for part in cues.links))
-        fits = fit(cues, labels, listed)
         lead = fits.own - np.maximum(fits.rival_odds, self._prior.stranger)
         odds = self._prior.misplaced - _PER_FACE_FIT * fit(faces_alone, labels, listed).own - _PER_LEAD * lead
+        odds = np.maximum(odds, self._prior.misplaced + (fits.rival_odds - fits.own) / _TEMPERATURE)
         is_settled = np.array([self._cast.is_confirmed(track.id) for track in self._tracks])
         return np.where(is_settled | (np.bincount(labels)[labels] == 1), 0, expit(odds))
+
+    def _without_settled_rivals(self, fits: Fit) -> Fit:
+        """Two people that the user has told apart must not come back as a question, track by track."""
+        people, apart = self._people, self._cast.verdicts.apart
+        is_settled = [
+            own < len(people)
+            and ((people[own].is_named and people[rival].is_named) or {people[own].id, people[rival].id} in apart)
+            for own, rival in zip(self._labels.tolist(), fits.rival.tolist(), strict=True)
+        ]
+        return fits._replace(rival_odds=np.where(is_settled, -np.inf, fits.rival_odds))
 
     def _beside(self) -> np.ndarray:
         """(groups, people): the share of the group's tracks that are in a frame with the person."""

@@ -8,12 +8,17 @@ from castviewer.project.together import SharedFrame
 
 
 class Candidate(NamedTuple):
-    """Faces that may be the asked person's: all of somebody else, one of their own tracks, or one of the Extras."""
+    """Faces that may be the asked person's: all of somebody else, one doubtful track, or one of the Extras."""
 
     tracks: tuple[Track, ...]
     owner: Person | None  # who has them now
     stake: float  # seconds of screen time that the answer is expected to put right
     shared: SharedFrame | None = None  # a frame that they share with the asked person
+
+    @property
+    def is_somebody(self) -> bool:
+        """Whether these are all of their owner's tracks."""
+        return self.owner is not None and len(self.owner.tracks) == len(self.tracks)
 
 
 class Question(NamedTuple):
@@ -30,7 +35,7 @@ class Question(NamedTuple):
     @property
     def is_pair(self) -> bool:
         """Whether it is a plain "same person?" about two people."""
-        return len(self.candidates) == 1 and self.candidates[0].owner not in (None, self.person)
+        return len(self.candidates) == 1 and self.candidates[0].is_somebody
 
     @property
     def asked_tracks(self) -> set[int]:

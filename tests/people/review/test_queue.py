@@ -55,11 +55,11 @@ def test_most_screen_time_comes_first_and_yes_merges(staged):
     assert staged.cast.find_person(5).id == 1
 
 
-def test_one_batch_settles_a_small_group_an_extra_and_a_stray_as_one_edit(staged):
-    misgroup(staged, {(4, 0): 5, (5, 0): None, (2, 1): 1})
+def test_one_batch_settles_a_small_group_an_extra_and_anothers_track_as_one_edit(staged):
+    misgroup(staged, {(4, 0): 5, (5, 0): None, (3, 0): 3})
     before = actors(staged.cast)
     question = next(each for each in staged.review.queue().questions if each.person.id == 1)
-    assert {candidate.owner and candidate.owner.id for candidate in question.candidates} >= {1, 5, None}
+    assert {candidate.owner and candidate.owner.id for candidate in question.candidates} >= {3, 5, None}
     answer_rightly(staged, question)
     assert actors(staged.cast)[1] == "AAAAAA"
     assert actors(staged.regroup())[3] == "CCC"
@@ -149,3 +149,13 @@ def test_answers_lead_to_the_right_cast_after_any_method(staged, method):
             staged.regroup()
     assert staged.review.queue().questions == ()
     assert sorted(actors(staged.cast).values()) == ["AAAAAA", "BBBBB", "CCC", "DD"]
+
+
+def test_a_stray_that_fits_another_is_put_to_that_one_first_and_then_to_its_own(staged):
+    misgroup(staged, {(2, 1): 1})
+    question = staged.review.queue().questions[0]
+    assert asked(staged)[0] == (3, "C", 2)
+    assert not question.is_pair
+    staged.review.answer(question, [])
+    assert (1, "C", 2) in asked(staged)
+    assert (3, "C", 2) not in asked(staged)
