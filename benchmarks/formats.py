@@ -1,4 +1,4 @@
-"""sitcom-b in every form of film, scored against the clean file: python -m benchmarks.formats [--half] [FORM...]"""
+"""sitcom-b in every form of film, scored against the clean file: python -m benchmarks.formats [FORM...]"""
 
 import argparse
 import hashlib
@@ -7,13 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import films
-from benchmarks.forms import FORMS, H264, Form
+from benchmarks.forms import FORMS, Form
 from castviewer import api
 from castviewer.boxes import WHOLE, Box
 
 FILM = "sitcom-b"
 MARGIN = 0.03
-_HALF_SIZE = Form(".mp4", f"-vf scale=640:360 {H264} -crf 12")
 
 
 def kept(name: str, form: Form, source: Path) -> Path:
@@ -42,11 +41,8 @@ def scored(path: Path, picture: Box) -> tuple[dict[str, float], bool]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("forms", nargs="*", metavar="FORM", help=", ".join(FORMS))
-    parser.add_argument("--half", action="store_true", help="start from half the size: quicker, and a harder test")
     arguments, source = parser.parse_args(), films.film_path(FILM)
     clean = scored(source, WHOLE)[0]["cast"]
-    if arguments.half:
-        source = kept("half", _HALF_SIZE, source)
     print(f"{'form':20}{'cast':>7}{'change':>8}\n{'clean':20}{clean:7.3f}")
     failures = 0
     for name in arguments.forms or FORMS:
