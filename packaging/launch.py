@@ -1,11 +1,13 @@
 """Where the frozen app starts."""
 
+import multiprocessing
 import os
 import sys
 
 from castviewer.cli import main
 from castviewer.folders import cache_folder
 
+multiprocessing.freeze_support()  # on macOS a library's lock starts this program again, as a helper
 # numba would write into the app's own folder, which may be read-only or signed.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder() / "kernels"))
 if sys.platform == "linux":
