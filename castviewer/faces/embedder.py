@@ -33,7 +33,7 @@ class OnnxEmbedder:
     """Any network that takes one aligned face as 1x3x112x112 RGB from 0 to 255."""
 
     faces_per_track = 3
-    seconds_per_face = 1.2
+    seconds_per_face = 1.8
 
     def __init__(self, path: Path, name: str) -> None:
         from castviewer.faces import runtime

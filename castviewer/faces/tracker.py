@@ -25,7 +25,8 @@ _COASTING_SECONDS = 3.0  # how long a face is followed by its look alone
 _CLOSING_SWEEP_SECONDS = 0.4
 _LEAST_SCORE = 0.5
 _LONE_SCORE = 0.8  # for a face seen only once
-_SWEEP_SIDE = 640
+_FINE_SIDE, _COARSE_SIDE = 640, 448
+_LARGE_FACE_PIXELS = 45  # in a fine sweep
 
 
 class ShotTracker:
@@ -103,8 +104,7 @@ class ShotTracker:
             waited >= sweep_seconds and _has_moved(self._swept, thumbnail, _NEW_SHARE)
         ):
             self._last_sweep, self._swept = picture.time, thumbnail
-            side = min(_SWEEP_SIDE, 2 * max(picture.video.width, picture.video.height))
-            detections = self._detector.sweep(picture, side)
+            detections = self._detector.sweep(picture, self._sweep_side(picture))
             if len(detections) > MAX_FACES_IN_FRAME:
                 limit = f"{MAX_FACES_IN_FRAME:,} faces in a frame"
                 raise CastviewerError(
@@ -121,6 +121,12 @@ class ShotTracker:
                 self._end(trail)
             else:
                 trail.release_frames(self._looks[0].time)
+
+    def _sweep_side(self, picture: Picture) -> int:
+        """Finest at the start of a shot and in wide shots. Among large faces, a tiny newcomer is seldom of the cast."""
+        heights = [trail.last_box.h / max(picture.aspect, 1) * _FINE_SIDE for trail in self._live]
+        is_close = len(self._look_times) > 1 and min(heights, default=0) >= _LARGE_FACE_PIXELS
+        return min(_COARSE_SIDE if is_close else _FINE_SIDE, 2 * max(picture.video.width, picture.video.height))
 
     def _end(self, trail: Trail) -> None:
         trail.release_frames(np.inf)

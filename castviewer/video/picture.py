@@ -11,7 +11,12 @@ from castviewer.boxes import Box
 from castviewer.video import hdr, levels
 from castviewer.video.film import Video
 
-_PLAIN_FORMATS = {"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p", "yuv411p"}
+# Formats whose planes are read where they lie, and their bits.
+_PLAIN_FORMATS = {"yuv411p": 8} | {
+    f"{kind}{chroma}p{suffix}": bits
+    for chroma in (420, 422, 444)
+    for kind, suffix, bits in (("yuv", "", 8), ("yuvj", "", 8), ("yuv", "10le", 10), ("yuv", "12le", 12))
+}
 _FULL_RANGE = 2
 _CONVERTED_SIDE = 1280  # other formats are converted whole, so no larger than analysis needs
 _WARP = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -104,10 +109,15 @@ class Picture:
     def _planes(self) -> list[np.ndarray]:
         # One field of an interlaced frame has no combing.
         rows = 2 if self._frame.interlaced_frame else 1
+        kind = np.dtype(np.uint8 if self._bits == 8 else np.uint16)
         return [
-            np.ndarray((plane.height, plane.width), np.uint8, plane, strides=(plane.line_size, 1))[::rows]  # type: ignore[arg-type]
+            np.ndarray((plane.height, plane.width), kind, plane, strides=(plane.line_size, kind.itemsize))[::rows]  # type: ignore[arg-type]
             for plane in self._plain.planes
         ]
+
+    @cached_property
+    def _bits(self) -> int:
+        return _PLAIN_FORMATS[self._plain.format.name]
 
     def _sample(self, plane: np.ndarray, region: Box, width: int, height: int) -> np.ndarray:
         rows, columns = plane.shape
@@ -125,4 +135,6 @@ class Picture:
         )
         size = (width * finer, height * finer)
         pixels = cv2.warpAffine(plane, to_plane, size, flags=_WARP, borderMode=cv2.BORDER_REPLICATE)
+        if self._bits > 8:
+            pixels = cv2.convertScaleAbs(pixels, alpha=2.0 ** (8 - self._bits))
         return cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA) if finer > 1 else pixels

@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
+from math import ceil
 from typing import Self
 
 import av
@@ -13,6 +14,8 @@ from castviewer.video.container import has_breaks, open_container, picture_strea
 from castviewer.video.film import MAX_PIXELS, Video
 from castviewer.video.index import Keyframe
 from castviewer.video.picture import Converter, Picture
+
+_THIN_SECONDS = 0.1
 
 
 class Reader:
@@ -103,6 +106,8 @@ class Reader:
         packets = self._packets_from(keyframe)
         codec = self._stream.codec_context
         counted = index.stamped_in_file_order
+        # Where every frame is a keyframe, as in ProRes, any can be left out unread.
+        stride = ceil(self.video.rate * _THIN_SECONDS) if len(index.keyframes) == len(index.frames) else 1
         waiting: list[int] = []
         numbered = zip(map(int, index.frames[keyframe.packet :]), packets, strict=False)
         for number, packet in chain(numbered, [(-1, None)]):
@@ -110,6 +115,8 @@ class Reader:
                 # The decoder hands the stamp on to the frame, so no later step needs the file's clock.
                 packet.pts = packet.dts = number
                 unwanted = number < first or (thin and first < number < stop - 1)
+                if unwanted and (number - first) % stride:
+                    continue
                 codec.skip_frame = "NONREF" if unwanted and not counted else "DEFAULT"
                 if counted and number >= 0:
                     heapq.heappush(waiting, number)

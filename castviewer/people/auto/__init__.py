@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.fit import fit
 from castviewer.people.auto.listing import listed_groups
 from castviewer.people.auto.merging import compact, merge, starting_labels
+from castviewer.people.auto.odds import chance
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 from castviewer.people.methods import Groups, Report
@@ -27,7 +27,8 @@ class Auto:
 
     def distances(self, evidence: Evidence, report: Report) -> np.ndarray:
         distances = Cues(evidence, self.weights).odds(np.arange(len(evidence.tracks))).matrix()
-        expit(np.divide(distances, -_DISTANCE_SCALE, out=distances), out=distances)
+        for row in distances:  # in place: the matrix may be large
+            row[:] = chance(row / -_DISTANCE_SCALE)
         np.fill_diagonal(distances, 0)
         return distances
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from castviewer.faces import outfit
 from castviewer.faces.embedder import unit
-from castviewer.people.auto.faces import pooling_matrix
+from castviewer.people.auto.pooling import pooled
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 
@@ -32,7 +32,7 @@ def context_links(evidence: Evidence, weights: Weights) -> Links:
     rows, faces, outfits = evidence.described("outfit")
     if not len(rows):
         return Links(rows, rows, np.zeros(0))
-    means = pooling_matrix(rows, np.array([face.quality + 0.1 for face in faces]), count)[0] @ outfits
+    means = pooled(outfits, rows, np.array([face.quality + 0.1 for face in faces]), count)
     colours = _Ratios(unit(means[outfit.COLOURS]), evidence.together, _USUAL_COLOURS)
     layout = _Ratios(means[outfit.LAYOUT], evidence.together, _USUAL_LAYOUT)
     described = np.isin(np.arange(count), rows)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import sparse
 
 from castviewer.faces.embedder import unit
 from castviewer.people.auto.metric import damped, shortened
+from castviewer.people.auto.pooling import pooled
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 
@@ -35,8 +35,9 @@ class Faces:
 
     def pooled(self, labels: np.ndarray) -> "Faces":
         """The same for groups."""
-        pooling, weight = pooling_matrix(labels, self.weight, int(labels.max()) + 1)
-        return Faces(pooling @ self.means, weight, pooling @ self.murk, pooling @ self.doubt, self.strangers)
+        count = int(labels.max()) + 1
+        means, murk, doubt = (pooled(each, labels, self.weight, count) for each in (self.means, self.murk, self.doubt))
+        return Faces(means, np.bincount(labels, self.weight, count), murk, doubt, self.strangers)
 
     def known(self, weights: Weights) -> np.ndarray:
         """0 to 1: how well the look is known. Many murky faces err alike, so they never add up to a clear one."""
@@ -54,13 +55,6 @@ class Faces:
         return first.astype(np.float32), second.astype(np.float32)
 
 
-def pooling_matrix(labels: np.ndarray, weights: np.ndarray, count: int) -> tuple[sparse.csr_array, np.ndarray]:
-    """The matrix that takes weighted means by label, and each label's total weight."""
-    totals = np.bincount(labels, weights, count)
-    shares = (weights / totals[labels]).astype(np.float32)
-    return sparse.csr_array((shares, (labels, np.arange(len(labels)))), (count, len(labels))), totals
-
-
 class FaceCue:
     def __init__(self, evidence: Evidence, weights: Weights, learnt: bool) -> None:
         """A `learnt` cue has raw descriptions of heads, of which it must find the telling parts itself."""
@@ -68,12 +62,13 @@ class FaceCue:
         self._evidence = evidence
         count = len(evidence.tracks)
         self._clarity = np.minimum(np.array([face.quality for face in faces]) / _CLEAR_QUALITY, 1) + 1e-3
-        self._pooling, totals = pooling_matrix(self._rows, self._clarity, count)
+        self._means = pooled(self._vectors, self._rows, self._clarity, count)
+        totals = np.bincount(self._rows, self._clarity, count)
         self.clarity = np.zeros(count)
         np.maximum.at(self.clarity, self._rows, self._clarity)
         scores = np.array([track.score for track in evidence.tracks])
         if learnt:
-            scores = _checked(scores, unit(self._pooling @ self._vectors), weights)
+            scores = _checked(scores, unit(self._means), weights)
         self.belief = np.clip((scores - weights.doubtful_score) / (weights.sure_score - weights.doubtful_score), 0, 1)
         self._weight = np.sqrt(self.clarity * totals) * (0.1 + self.belief) + 1e-3
         self.faces = self._first_learnt() if learnt else self._calibrated()
@@ -85,15 +80,15 @@ class FaceCue:
         return replace(self.faces, means=unit(damped(means, residues)))
 
     def _first_learnt(self) -> Faces:
-        means = self._pooling @ self._vectors
+        means = self._means
         sample = slice(None, None, len(self._rows) // _SAMPLE_FACES + 1)
         residues = (self._vectors[sample] - means[self._rows[sample]]) * self.belief[self._rows[sample], None]
-        means -= _CENTRING * (self._weight @ means / self._weight.sum()).astype(np.float32)
+        means = means - _CENTRING * (self._weight @ means / self._weight.sum()).astype(np.float32)
         means = shortened(unit(damped(means, residues.astype(np.float32))))
         return Faces(unit(means), self._weight, 1 - self.clarity, 1 - self.belief, 0.0)
 
     def _calibrated(self) -> Faces:
-        faces = Faces(self._pooling @ self._vectors, self._weight, 1 - self.clarity, 1 - self.belief, 0.0)
+        faces = Faces(self._means, self._weight, 1 - self.clarity, 1 - self.belief, 0.0)
         return replace(faces, strangers=self._strangers(faces.means))
 
     def _strangers(self, means: np.ndarray) -> float:

@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.faces import Faces
-from castviewer.people.auto.odds import face_odds
+from castviewer.people.auto.odds import chance, face_odds
 
 _BLOCK = 1024
 _TEMPERATURE = 2.0  # the cues are not independent, so their sum overstates the odds
@@ -22,7 +21,7 @@ class Fit(NamedTuple):
 
     @property
     def confidence(self) -> np.ndarray:
-        return expit(self.own / _TEMPERATURE - np.logaddexp(0, self.rival_odds / _TEMPERATURE))
+        return chance(self.own / _TEMPERATURE - np.logaddexp(0, self.rival_odds / _TEMPERATURE))
 
 
 def fit(cues: Cues, labels: np.ndarray, listed: np.ndarray) -> Fit:

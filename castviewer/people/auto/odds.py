@@ -84,6 +84,10 @@ def face_odds(
     return weights.face * np.sqrt(known) * (likeness - bar) + prior - _DOUBT_ODDS * doubt**2
 
 
+def chance(log_odds: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+
+
 def paired_products(first: np.ndarray, second: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
     """The dot product of `first[one]` and `second[other]`, row by row, gathering only a block at a time."""
     one, other = np.broadcast_arrays(one, other)
