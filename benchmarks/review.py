@@ -25,7 +25,7 @@ from castviewer.people.evidence import Evidence
 from castviewer.people.methods import DEFAULT_METHOD, METHODS
 from castviewer.people.review.questions import Question
 from castviewer.project.records import Track
-from castviewer.project.together import shared_frame
+from castviewer.project.shared_frames import shared_frame
 
 TARGETS = {"models": (0.99, 10), "none": (0.95, 40)}  # f, within so many answers
 MOST_ANSWERS = 200

@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from castviewer.engine import analysis, grouping
-from castviewer.engine.distances import Distances
 from castviewer.engine.drawing import Drawing
 from castviewer.engine.editing import FilmEditor
 from castviewer.engine.erasing import Eraser
-from castviewer.engine.film_files import film_files
-from castviewer.engine.home import project_for, project_for_folder
+from castviewer.engine.films.files import film_files
+from castviewer.engine.films.home import project_for, project_for_folder
+from castviewer.engine.films.locate import film_video
+from castviewer.engine.films.series import Series, require_a_film
 from castviewer.engine.inspection import Inspector
 from castviewer.engine.job import Job
-from castviewer.engine.locate import film_video
-from castviewer.engine.series import Series, require_a_film
+from castviewer.engine.research.distances import Distances
 from castviewer.errors import CastviewerError
 from castviewer.export.formats import Choices
 from castviewer.export.run import export
-from castviewer.people.methods import DEFAULT_METHOD, require_method
+from castviewer.people.methods import DEFAULT_METHOD, method_of, require_method
 from castviewer.project.cast import Cast
 from castviewer.project.database import is_project
 from castviewer.project.project import Project
@@ -29,9 +29,9 @@ from castviewer.video.film import Video
 
 if TYPE_CHECKING:  # these load numba
     from castviewer.engine.finding import Finder
-    from castviewer.engine.image_sets import Clustering
-    from castviewer.engine.priors import Priors
-    from castviewer.export.prior_files import PriorFiles
+    from castviewer.engine.research.image_sets import Clustering
+    from castviewer.engine.research.priors import Priors
+    from castviewer.imports.prior_files import PriorFiles
     from castviewer.people.review.audit import Audit
     from castviewer.people.review.queue import Review
 
@@ -77,7 +77,7 @@ class Session:
 
     @property
     def method(self) -> str:
-        return self.project.setting("method", DEFAULT_METHOD)
+        return method_of(self.project)
 
     @property
     def people_wanted(self) -> int | None:
@@ -86,14 +86,14 @@ class Session:
     @property
     def priors(self) -> "Priors":
         """Switching and teaching the priors of the method `aidm`."""
-        from castviewer.engine.priors import Priors
+        from castviewer.engine.research.priors import Priors
 
         return Priors(self.project)
 
     @property
     def prior_files(self) -> "PriorFiles":
         """Importing and exporting priors and landmarks."""
-        from castviewer.export.prior_files import PriorFiles
+        from castviewer.imports.prior_files import PriorFiles
 
         return PriorFiles(self.project)
 
@@ -247,8 +247,8 @@ def cluster_images(
 
     With `detect`, each image's central face is used rather than all of it.
     """
-    from castviewer.engine.image_sets import cluster_items, list_items
-    from castviewer.export.image_labels import read_labels
+    from castviewer.engine.research.image_sets import cluster_items, list_items
+    from castviewer.imports.image_labels import read_labels
 
     items = list_items(Path(folder))
     truth = read_labels(Path(labels), items) if labels else {}

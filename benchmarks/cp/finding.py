@@ -11,7 +11,7 @@ from castviewer.engine.analysis import project_models
 from castviewer.faces import crops
 from castviewer.faces.photos import photo_faces, pictures_in, subfolders
 from castviewer.people.evidence import Evidence
-from castviewer.people.likeness import ALIKE, likeness
+from castviewer.people.photo_likeness import ALIKE, likeness
 from castviewer.video.film import open_video
 from castviewer.video.reader import Reader
 

@@ -27,11 +27,9 @@ def erase(
         if person is not None:
             _confirm(name := session.cast.person(person).name, yes)
             session.erase.person(person)
-        elif film is not None and film in session.cast.films:
-            _confirm(name := session.cast.films[film].path.name, yes)
+        elif film is not None:
+            _confirm(name := session.cast.film(film).path.name, yes)
             session.erase.film(film)
-        else:
-            raise CastviewerError(f"There is no film with the id {film}.")
     print(f"Erased {name}.")
 
 

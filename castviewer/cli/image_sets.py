@@ -29,7 +29,7 @@ def cluster(
     With --labels this prints purity, NMI and B-cubed; with neither that nor --output, each item's cluster.
     """
     from castviewer.api import cluster_images
-    from castviewer.export.as_csv import table
+    from castviewer.export.csv_table import table
     from castviewer.export.saving import plain_errors, require_free_file, save_file
 
     if output:

@@ -23,7 +23,7 @@ def films(project: ProjectFile) -> None:
     from rich.table import Column, Table
 
     from castviewer.api import Session
-    from castviewer.project.series import film_labels, film_state, screen_times
+    from castviewer.project.film_summaries import film_labels, film_state, screen_times
 
     with Session(project) as session:
         missing = set(session.films.missing())

@@ -7,9 +7,9 @@ from time import monotonic
 
 from castviewer.engine.cluster import ClusterScanners
 from castviewer.engine.drawn_faces import with_drawn_faces
+from castviewer.engine.films.locate import absent_films, find_nearby
 from castviewer.engine.grouping import regroup
 from castviewer.engine.job import Job
-from castviewer.engine.locate import absent_films, find_nearby
 from castviewer.engine.pieces import describe_pieces
 from castviewer.engine.scan import LocalScanners, scan_films
 from castviewer.engine.trust import chosen_by_user, last_used

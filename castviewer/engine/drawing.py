@@ -8,8 +8,8 @@ import numpy as np
 
 from castviewer.boxes import WHOLE, Box
 from castviewer.engine.analysis import project_models
+from castviewer.engine.films.locate import film_video
 from castviewer.engine.job import Job
-from castviewer.engine.locate import film_video
 from castviewer.errors import CastviewerError
 from castviewer.faces.box_tracker import STEPS_PER_SECOND, follow_box, new_tracker, working_size
 from castviewer.faces.describe import Cutout, describe_face
@@ -86,9 +86,7 @@ class Drawing:
             return Editor(self._project).add_track(film, kind, found)
 
     def _require_scanned(self, film: int, time: float) -> None:
-        stored = self._project.films.get(film)
-        if stored is None:
-            raise CastviewerError(f"There is no film with the id {film}.")
+        stored = self._project.cast.film(film)
         if not 0 <= time < stored.duration:
             raise CastviewerError(f"The time must be from 0 to {stored.duration:.2f} s, the end of {stored.path.name}.")
         if time >= stored.scanned:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from castviewer.errors import CastviewerError
 from castviewer.people.cache import erase_caches
 from castviewer.project.cast import Cast
 from castviewer.project.erasure import Erasure
@@ -20,13 +19,7 @@ class Eraser:
 
     def film(self, film: int) -> None:
         """Erase all that was found in a film and decided about it, and the people who are in no other."""
-
-        def plan(cast: Cast) -> Erasure:
-            if film not in cast.films:
-                raise CastviewerError(f"There is no film with the id {film}.")
-            return Erasure(cast, films=[film])
-
-        self._erase(plan)
+        self._erase(lambda cast: Erasure(cast, films=[cast.film(film).id]))
 
     def person(self, person: int) -> None:
         """Erase a person or an object, with every track that they have now."""

@@ -14,7 +14,7 @@ from castviewer.errors import CastviewerError
 from castviewer.faces.models import Models
 from castviewer.faces.photos import PhotoFace, photo_faces, pictures_in, subfolders
 from castviewer.people.evidence import Evidence
-from castviewer.people.likeness import ALIKE, has_embedder, likeness
+from castviewer.people.photo_likeness import ALIKE, has_embedder, likeness
 from castviewer.project.editor import Editor
 from castviewer.project.project import Project
 from castviewer.project.records import Person

@@ -6,7 +6,7 @@ from castviewer.engine.job import Job
 from castviewer.people.constraints import constrain
 from castviewer.people.evidence import Evidence
 from castviewer.people.identity import identify
-from castviewer.people.methods import DEFAULT_METHOD, load_method
+from castviewer.people.methods import DEFAULT_METHOD, load_method, method_of
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
 from castviewer.project.records import Grouping, Track
@@ -20,7 +20,7 @@ def regroup(project: Project, job: Job, provisional: bool = False) -> None:
     while True:
         with project.database.lock:
             cast, revision = project.cast, project.revision
-            method = DEFAULT_METHOD if provisional else project.setting("method", DEFAULT_METHOD)
+            method = DEFAULT_METHOD if provisional else method_of(project)
             people = None if provisional else project.setting("people")
         if cast.is_grouped:
             return

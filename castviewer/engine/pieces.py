@@ -1,6 +1,6 @@
 """Giving each piece of a cut track a face of its own, to show and to group by."""
 
-from castviewer.engine.locate import film_video
+from castviewer.engine.films.locate import film_video
 from castviewer.faces.describe import describe_face
 from castviewer.faces.models import Models
 from castviewer.project.project import Project

@@ -9,8 +9,8 @@ from typing import NamedTuple, Protocol
 import cv2
 
 from castviewer.engine.chunks import Chunk, plan_chunks, scan_chunk
+from castviewer.engine.films.locate import film_video
 from castviewer.engine.job import Job
-from castviewer.engine.locate import film_video
 from castviewer.errors import Cancelled, CastviewerError
 from castviewer.faces.found import FoundChunk
 from castviewer.faces.models import Models

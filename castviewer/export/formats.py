@@ -25,7 +25,7 @@ class Format(NamedTuple):
     description: str
     suffix: str  # empty for a folder
     shape: Literal["file", "folder", "file per film"]
-    place: str  # module:function, imported when first used
+    place: str  # module:function in writers/, imported when first used
     choices: tuple[str, ...] = ()  # the `Choices` that it heeds, besides people and films
 
     def is_folder(self, films: int) -> bool:

@@ -4,7 +4,7 @@ from importlib.metadata import version
 from typing import Any
 
 from castviewer.export.selection import Selection
-from castviewer.people.methods import DEFAULT_METHOD
+from castviewer.people.methods import method_of
 
 
 def provenance(selection: Selection) -> dict[str, Any]:
@@ -17,7 +17,7 @@ def provenance(selection: Selection) -> dict[str, Any]:
             "embedders": sorted({film.embedder for film in scanned}),
         },
         "settings": {
-            "method": selection.project.setting("method", DEFAULT_METHOD),
+            "method": method_of(selection.project),
             "people": selection.project.setting("people"),
             "gap": selection.choices.gap,
         },

@@ -5,9 +5,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
+from castviewer.engine.films.locate import absent_films, find_nearby
 from castviewer.engine.grouping import regroup
 from castviewer.engine.job import Job
-from castviewer.engine.locate import absent_films, find_nearby
 from castviewer.errors import CastviewerError
 from castviewer.export import saving
 from castviewer.export.formats import Choices, Format, find_format
@@ -53,7 +53,7 @@ def _catch_up(project: Project, job: Job) -> None:
 
 def _writer(format: Format) -> Callable:
     module, function = format.place.split(":")
-    return getattr(import_module(f"{__package__}.{module}"), function)
+    return getattr(import_module(f"{__package__}.writers.{module}"), function)
 
 
 def _file(format: Format, selection: Selection) -> bytes:

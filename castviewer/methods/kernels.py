@@ -42,3 +42,8 @@ def in_blocks(work: Callable[[int, int], object], count: int, progress: Progress
                 progress(done / blocks)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def part(progress: Progress | None, start: float, stop: float) -> Progress | None:
+    """The progress of a step that takes the whole from `start` to `stop`."""
+    return (lambda share: progress(start + share * (stop - start))) if progress else None

@@ -9,7 +9,7 @@ from castviewer.faces import crops
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
 from castviewer.project.records import Face, Track
-from castviewer.project.together import pairs_together
+from castviewer.project.shared_frames import pairs_together
 from castviewer.project.tracks import Description, read_crop, read_descriptions
 
 

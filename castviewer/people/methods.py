@@ -12,6 +12,7 @@ if TYPE_CHECKING:  # the command line's help lists the methods, and must load qu
     import numpy as np
 
     from castviewer.people.evidence import Evidence
+    from castviewer.project.project import Project
 
 Report = Callable[[float], None]
 """Told the share done. It raises to cancel."""
@@ -50,6 +51,10 @@ METHODS = {
     "pa": Listing("Principal angles", "A baseline: the angle between tracks' pixels", "profiles:PA"),
     "kpa": Listing("Kernel principal angles", "A baseline: the same through a Gaussian kernel", "profiles:KPA"),
 }
+
+
+def method_of(project: Project) -> str:
+    return project.setting("method", DEFAULT_METHOD)
 
 
 def load_method(name: str) -> Method:

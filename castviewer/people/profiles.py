@@ -10,8 +10,7 @@ import numpy as np
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops
 from castviewer.methods import cp
-from castviewer.methods.aidm.neighbours import part
-from castviewer.methods.kernels import in_blocks
+from castviewer.methods.kernels import in_blocks, part
 from castviewer.methods.spectral import loyalties, spectral_clusters
 from castviewer.people.cache import Arrays, cached, face_key
 from castviewer.people.evidence import Evidence

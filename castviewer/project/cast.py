@@ -59,6 +59,11 @@ class Cast:
         self.people = tuple(person for person in ranked if person.tracks[0].origin != "object")
         self.objects = tuple(person for person in ranked if person.tracks[0].origin == "object")
 
+    def film(self, id: int) -> Film:
+        if id not in self.films:
+            raise CastviewerError(f"There is no film with the id {id}.")
+        return self.films[id]
+
     def person(self, id: int) -> Person:
         if id not in self._everyone:
             raise CastviewerError(f"There is no person with the id {id}.")

@@ -16,7 +16,7 @@ from castviewer.project.credits import KEY as CREDITS
 from castviewer.project.credits import Credit, parse_credits
 from castviewer.project.project import Project
 from castviewer.project.records import Mark, Origin, Person, Track
-from castviewer.project.together import SharedFrame, pairs_together, shared_frame
+from castviewer.project.shared_frames import SharedFrame, pairs_together, shared_frame
 
 MAX_NAME = 200
 MAX_NOTES = 100_000
@@ -251,9 +251,7 @@ class Editor:
     def leave_out(self, film: int, start: float, end: float, left_out: bool = True) -> None:
         """Leave a range, such as the credits, out of every count; or count it again."""
         with self._editing() as cast:
-            if film not in cast.films:
-                raise CastviewerError(f"There is no film with the id {film}.")
-            start, end = max(start, 0.0), min(end, cast.films[film].duration)
+            start, end = max(start, 0.0), min(end, cast.film(film).duration)
             if not start < end:
                 raise CastviewerError("A range must lie in the film and end after it starts.")
             title = "Leave out a range" if left_out else "Count a range again"

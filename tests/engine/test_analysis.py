@@ -9,7 +9,7 @@ import castviewer
 from castviewer import api
 from castviewer.engine import chunks
 from castviewer.engine.demo import PORTRAITS, SHOTS
-from castviewer.project.together import pairs_together
+from castviewer.project.shared_frames import pairs_together
 
 SHOT_STARTS = [0, *accumulate(shot.seconds for shot in SHOTS)]
 

@@ -12,10 +12,10 @@ from benchmarks.archive import write_clips
 from castviewer import CastviewerError, Job, api
 from castviewer.boxes import Box
 from castviewer.engine.analysis import FilmsFailed
-from castviewer.engine.locate import MissingFilm
+from castviewer.engine.films.locate import MissingFilm
 from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk
-from castviewer.project.series import film_labels, screen_times
+from castviewer.project.film_summaries import film_labels, screen_times
 from tests import staging
 
 

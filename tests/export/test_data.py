@@ -142,6 +142,6 @@ def test_distances_are_least_within_a_person(demo_project, exported):
 
 
 def test_too_large_a_matrix_is_refused(series, exported, monkeypatch):
-    monkeypatch.setattr("castviewer.engine.distances.MAX_TRACKS", 6)
+    monkeypatch.setattr("castviewer.engine.research.distances.MAX_TRACKS", 6)
     with pytest.raises(CastviewerError, match="limited to 6 tracks"):
         exported(series, "npz")

@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 import castviewer
 from castviewer import CastviewerError
 from castviewer.cli import app
-from castviewer.engine.landmarks import shuffled_faces
-from castviewer.export import prior_files
+from castviewer.engine.research.landmarks import shuffled_faces
+from castviewer.imports import prior_files
 
 SHAPE = np.array([[0.3, 0.38], [0.7, 0.38], [0.5, 0.78]])
 

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from castviewer.engine.distances import MEASURES
+from castviewer.engine.research.distances import MEASURES
 from castviewer.gui.distances import pane as pane_module
 from castviewer.gui.distances.picture import Measured, Picture
 

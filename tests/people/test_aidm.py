@@ -3,7 +3,7 @@ import pytest
 
 import castviewer
 from castviewer.engine.demo import PORTRAITS, SHOTS
-from castviewer.engine.distances import PARTS
+from castviewer.engine.research.distances import PARTS
 from castviewer.methods import aidm
 from castviewer.people.aidm.priors import default_prior
 from castviewer.people.cache import erase_cache

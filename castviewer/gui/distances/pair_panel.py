@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from castviewer.engine.distances import MEASURES
+from castviewer.engine.research.distances import MEASURES
 from castviewer.gui.distances.pair_card import PANEL_WIDTH, PairCard, distance_text, rank_text
 from castviewer.gui.distances.picture import Pair
 from castviewer.gui.state.document import Document

@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from castviewer.engine.distances import MAX_TRACKS, MEASURES, PARTS
 from castviewer.engine.job import Job
+from castviewer.engine.research.distances import MAX_TRACKS, MEASURES, PARTS
 from castviewer.gui.distances.chart import Chart
 from castviewer.gui.distances.controls import choice
 from castviewer.gui.distances.picture import Measured, Picture

@@ -28,8 +28,8 @@ from castviewer.gui.widgets.empty import Empty
 from castviewer.gui.widgets.keyed_list import Index
 from castviewer.gui.widgets.parts import ARROW_KEYS, keep_keys
 from castviewer.project.cast import Cast
+from castviewer.project.film_summaries import film_labels, film_state, screen_times
 from castviewer.project.records import Film, Person
-from castviewer.project.series import film_labels, film_state, screen_times
 
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole

@@ -4,7 +4,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from castviewer.engine.landmarks import Card, Point
+from castviewer.engine.research.landmarks import Card, Point
 from castviewer.faces.crops import SIDE
 from castviewer.gui.landmarks.deck import Deck
 from castviewer.gui.look.painting import CENTRE, SMOOTH, fill, write

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QObject, Signal
 
-from castviewer.engine import landmarks
-from castviewer.engine.landmarks import POINTS, Card, Point
+from castviewer.engine.research import landmarks
+from castviewer.engine.research.landmarks import POINTS, Card, Point
 from castviewer.gui.state.document import Document
 from castviewer.methods.aidm import Problem
 from castviewer.project.cast import Cast

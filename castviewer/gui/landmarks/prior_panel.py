@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QImage, QShowEvent
 
-from castviewer.engine.priors import Lesson
+from castviewer.engine.research.priors import Lesson
 from castviewer.faces import crops
 from castviewer.gui.landmarks.figures import SAMPLES, WIDTH, Leads, Spread, Warps
 from castviewer.gui.look.arrays import array_image

@@ -25,7 +25,7 @@ from castviewer.gui.widgets.parts import (
     row,
     tool_button,
 )
-from castviewer.project.series import film_labels
+from castviewer.project.film_summaries import film_labels
 
 if TYPE_CHECKING:
     from castviewer.gui.window import Window

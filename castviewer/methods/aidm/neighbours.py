@@ -6,7 +6,7 @@ import numpy as np
 
 from castviewer.methods.aidm.distances import FaceDistances
 from castviewer.methods.aidm.preprocessing import unit_vectors
-from castviewer.methods.kernels import Progress
+from castviewer.methods.kernels import Progress, part
 from castviewer.methods.medoids import prune
 
 EXEMPLARS = 600
@@ -48,8 +48,3 @@ def find_neighbours(
     pairs = np.stack(np.broadcast_arrays(faces[dropped, None], exemplars[candidates[dropped]]), -1)
     reach[dropped] = distances.pairs(pairs.reshape(-1, 2), part(progress, split, 1)).total.reshape(pairs.shape[:2])
     return Neighbours(faces, exemplars, matrix / distances.scale, candidates, reach / distances.scale)
-
-
-def part(progress: Progress | None, start: float, stop: float) -> Progress | None:
-    """The progress of a step that takes the whole from `start` to `stop`."""
-    return (lambda share: progress(start + share * (stop - start))) if progress else None

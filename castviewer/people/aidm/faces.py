@@ -7,8 +7,7 @@ import numpy as np
 
 from castviewer.faces import crops
 from castviewer.methods import aidm
-from castviewer.methods.aidm.neighbours import part
-from castviewer.methods.kernels import Progress, in_blocks
+from castviewer.methods.kernels import Progress, in_blocks, part
 from castviewer.people.cache import cached, cached_rows, face_key
 from castviewer.people.evidence import Evidence
 from castviewer.project.footage import stored_id

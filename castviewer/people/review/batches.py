@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from castviewer.people.review.doubts import Doubt
 from castviewer.people.review.questions import Candidate, Question
 from castviewer.project.records import Person, Track
-from castviewer.project.together import shared_frame
+from castviewer.project.shared_frames import shared_frame
 
 BATCH = 9  # a digit key each
 _EXAMPLES = 6

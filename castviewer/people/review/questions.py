@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from castviewer.project.records import Person, Track
-from castviewer.project.together import SharedFrame
+from castviewer.project.shared_frames import SharedFrame
 
 
 class Candidate(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from castviewer.engine.landmarks import POINTS, Point, in_crop, labelled_faces
+from castviewer.engine.research.landmarks import POINTS, Point, in_crop, labelled_faces
 from castviewer.errors import CastviewerError
 from castviewer.methods.aidm import MAX_MATRIX_FACES, DeformationPrior, Problem, check_landmarks, fit_prior
 from castviewer.people.aidm import priors

@@ -1,23 +1,9 @@
 """The cast as tables."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
-
+from castviewer.export.csv_table import table
 from castviewer.export.selection import Selection, kind
-from castviewer.export.text import distinct, plain
+from castviewer.export.text import distinct
 from castviewer.export.timecode import Clock
-
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[object]], encoding: str = "utf-8-sig") -> bytes:
-    """Without the byte order mark, Excel garbles accents."""
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    text.write(",".join(header) + "\r\n")
-    writer.writerows([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    return text.getvalue().encode(encoding)
 
 
 def appearances(selection: Selection) -> bytes:
@@ -65,8 +51,3 @@ def keywords(selection: Selection) -> bytes:
         if lanes
     ]
     return table(("File Name", "Clip Directory", "Keywords", "People"), rows, "utf-8")
-
-
-def _as_text(cell: str) -> str:
-    text = "\n".join(map(plain, cell.splitlines())).strip()
-    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from castviewer.engine.film_files import files_under
+from castviewer.engine.films.files import files_under
 from castviewer.errors import CastviewerError
 from castviewer.project.films import stored_path
 from castviewer.project.project import Project

@@ -97,7 +97,7 @@ def _by_embedder(known: list[list[np.ndarray]], models: Models) -> Scorer:
 def _by_profiles(known: list[list[np.ndarray]], report: Report) -> Scorer:
     """Algorithm 1 twice, finely on the face and coarsely on the head: the sum ranks better than either."""
     from castviewer.methods import cp  # loads numba
-    from castviewer.methods.aidm.neighbours import part
+    from castviewer.methods.kernels import part
 
     views = {_FACE_ALONE: cp.ProfileRecogniser(cp.STILLS), cp.CROP_SCALE: cp.ProfileRecogniser(cp.TRACKS)}
     labels = [column for column, own in enumerate(known) for _ in own]

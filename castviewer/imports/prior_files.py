@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from castviewer.boxes import Box
-from castviewer.engine.landmarks import POINTS, in_crop
-from castviewer.engine.priors import Priors, are_near_picture
+from castviewer.engine.research.landmarks import POINTS, in_crop
+from castviewer.engine.research.priors import Priors, are_near_picture
 from castviewer.errors import CastviewerError
 from castviewer.export import saving
-from castviewer.export.as_csv import table
-from castviewer.export.tables import Record, read_table
+from castviewer.export.csv_table import table
+from castviewer.imports.tables import Record, read_table, read_text
 from castviewer.methods.aidm import DeformationPrior
 from castviewer.project.decisions import Landmarks
 from castviewer.project.project import Project
@@ -62,7 +62,7 @@ class PriorFiles:
         """Apply a file's prior or add its landmarks, as one edit that can be undone. Says what it did."""
         path = Path(path)
         try:
-            text = _read(path)
+            text = read_text(path, MAX_BYTES)
             is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
             return self._load_json(text) if is_json else self._load_table(text)
         except CastviewerError as error:
@@ -148,16 +148,3 @@ class PriorFiles:
             nearest = min(track.faces, key=lambda face: abs(face.time - time))
             mark = track.mark(nearest) if abs(nearest.time - time) < 0.5 / films[0].rate else mark
         return Landmarks((mark,), tuple(map(tuple, points.tolist())), moved)
-
-
-def _read(path: Path) -> str:
-    try:
-        if not path.is_file():
-            raise CastviewerError("there is no such file")
-        if path.stat().st_size > MAX_BYTES:
-            raise CastviewerError(f"it is larger than {MAX_BYTES // 10**6} MB")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise CastviewerError(error.strerror) from error
-    except UnicodeDecodeError as error:
-        raise CastviewerError("it is not UTF-8 text, so save it again as UTF-8") from error

@@ -6,21 +6,15 @@ from pathlib import Path, PureWindowsPath
 from unicodedata import normalize
 
 from castviewer.errors import CastviewerError
-from castviewer.export.tables import read_table
+from castviewer.imports.tables import read_table, read_text
 
-MAX_MEGABYTES = 10
+MAX_BYTES = 10_000_000
 
 
 def read_labels(path: Path, items: Collection[str]) -> dict[str, str]:
     """By item. A row names one with or without its folder and suffix; one with no label is not scored."""
     try:
-        if path.stat().st_size > MAX_MEGABYTES * 10**6:
-            raise CastviewerError(f"it is over the limit of {MAX_MEGABYTES} MB")
-        return _labels(path.read_text(encoding="utf-8-sig"), items)
-    except OSError as error:
-        raise CastviewerError(f"{path} cannot be read: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise CastviewerError(f"{path.name} is not UTF-8 text: save it again as UTF-8.") from error
+        return _labels(read_text(path, MAX_BYTES), items)
     except CastviewerError as error:
         raise CastviewerError(f"The labels in {path.name} cannot be used: {error}.") from error
 

@@ -4,13 +4,13 @@ import io
 
 import numpy as np
 
-from castviewer.engine.distances import Distances
+from castviewer.engine.research.distances import Distances
 from castviewer.export.selection import Selection
-from castviewer.people.methods import DEFAULT_METHOD
+from castviewer.people.methods import method_of
 
 
 def render(selection: Selection) -> bytes:
-    name = selection.choices.method or selection.project.setting("method", DEFAULT_METHOD)
+    name = selection.choices.method or method_of(selection.project)
     tracks = selection.face_tracks
     distances = Distances(selection.project).matrix(name, tracks, selection.job)
     people = [selection.cast.person_of(track.id) for track in tracks]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from castviewer.export.as_csv import table
+from castviewer.export.csv_table import table
 from castviewer.export.selection import Selection, kind
 from castviewer.export.text import file_names
 

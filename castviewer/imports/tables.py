@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from io import StringIO
 from math import isfinite
+from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -47,6 +48,20 @@ class Record(NamedTuple):
 
     def fault(self, name: str, wanted: str) -> CastviewerError:
         return CastviewerError(f"{self.place}: {name} must be {wanted}, not {self.text(name)[:40]!r}")
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    """As everywhere in this module, an error is a clause for the caller to put after the file's name."""
+    try:
+        if not path.is_file():
+            raise CastviewerError("there is no such file")
+        if path.stat().st_size > max_bytes:
+            raise CastviewerError(f"it is larger than {max_bytes // 10**6} MB")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise CastviewerError(error.strerror) from error
+    except UnicodeDecodeError as error:
+        raise CastviewerError("it is not UTF-8 text, so save it again as UTF-8") from error
 
 
 def read_table(text: str, key: str, columns: Sequence[str]) -> list[Record] | None:

@@ -5,17 +5,17 @@ from os import PathLike
 from pathlib import Path
 from time import monotonic
 
-from castviewer.engine import locate
-from castviewer.engine.film_files import film_files
+from castviewer.engine.films import locate
+from castviewer.engine.films.files import film_files
 from castviewer.engine.grouping import regroup
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.project import decisions as d
 from castviewer.project.cast import Cast
+from castviewer.project.film_summaries import film_labels
 from castviewer.project.films import FilmFile
 from castviewer.project.project import Project
 from castviewer.project.records import Film
-from castviewer.project.series import film_labels
 from castviewer.video.clip import read_clip
 from castviewer.video.film import fingerprint, open_video
 
@@ -62,7 +62,7 @@ class Series:
         regroup(project, job or Job())
         with project.changing():
             cast = project.cast
-            chosen = {film.id: film for film in _chosen(cast, films) if film.id not in cast.verdicts.locked}
+            chosen = {film.id: film for film in map(cast.film, films) if film.id not in cast.verdicts.locked}
             if unfinished := [film for film in chosen.values() if not film.is_scanned]:
                 raise CastviewerError(f"{unfinished[0].path.name} cannot be locked until its analysis has finished.")
             decisions: list[d.Decision] = [d.Lock(film, locked=True) for film in chosen]
@@ -76,7 +76,7 @@ class Series:
     def unlock(self, films: Iterable[int]) -> None:
         with self._project.changing():
             cast = self._project.cast
-            if chosen := [film.id for film in _chosen(cast, films) if film.id in cast.verdicts.locked]:
+            if chosen := [film.id for film in map(cast.film, dict.fromkeys(films)) if film.id in cast.verdicts.locked]:
                 self._project.record(f"Unlock {_named(cast, chosen)}", [d.Lock(film, locked=False) for film in chosen])
 
     def missing(self) -> list[int]:
@@ -116,13 +116,6 @@ def _read(path: Path, known: dict[str, Film]) -> FilmFile:
         return FilmFile(path, content, film.width, film.height, film.duration, film.rate, film.clip)
     video = open_video(path)
     return FilmFile(path, content, video.width, video.height, video.duration, video.rate, read_clip(video))
-
-
-def _chosen(cast: Cast, films: Iterable[int]) -> list[Film]:
-    try:
-        return [cast.films[film] for film in dict.fromkeys(films)]
-    except KeyError as error:
-        raise CastviewerError(f"There is no film with the id {error}.") from None
 
 
 def _named(cast: Cast, films: list[int]) -> str:

@@ -1,0 +1,1 @@
+"""A project's film files: choosing, adding and finding them again."""

@@ -1,0 +1,1 @@
+"""The papers' methods opened up: distances, landmarks, priors, and a researcher's own images."""

@@ -1,0 +1,1 @@
+"""Files that researchers bring in: priors, landmarks and labels."""
