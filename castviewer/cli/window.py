@@ -12,12 +12,12 @@ app = typer.Typer()
 
 @app.command("open")
 def open_window(
-    path: Annotated[Path | None, typer.Argument(metavar="[FILM | PROJECT]")] = None, models: Models = None
+    paths: Annotated[list[Path] | None, typer.Argument(metavar="[FILM... | FOLDER | PROJECT]")] = None, models: Models = None
 ) -> None:
-    """Open the window. The word 'open' can be left out."""
+    """Open the window. Several films become one project. The word 'open' can be left out."""
     from castviewer.gui.app import run
 
-    raise typer.Exit(run(path, models))
+    raise typer.Exit(run(paths or [], models))
 
 
 @app.command()
@@ -25,4 +25,4 @@ def demo(models: Models = None) -> None:
     """Open the window on a short film that is made on the spot."""
     from castviewer.gui.app import run
 
-    raise typer.Exit(run(None, models, demo=True))
+    raise typer.Exit(run([], models, demo=True))

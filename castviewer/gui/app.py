@@ -17,7 +17,7 @@ GIL_TURN_SECONDS = 0.001  # Python's 5 ms would be paid at every event while a j
 _NO_WINDOW = "The window cannot open: {}. 'castviewer analyze' works without one."
 
 
-def run(path: Path | None, models: str | None, demo: bool = False) -> int:
+def run(paths: list[Path], models: str | None, demo: bool = False) -> int:
     """Show the window until it is closed, and give the exit status."""
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):
@@ -33,8 +33,8 @@ def run(path: Path | None, models: str | None, demo: bool = False) -> int:
     window.show()
     if demo:
         window.open_demo()
-    elif path:
-        window.open(path)
+    elif paths:
+        window.open(*paths)
     status = application.exec()
     if not window.wait_until_closed(_CLOSING_SECONDS):
         os._exit(status)  # a library call that cannot be cancelled; the project is safe at any moment
