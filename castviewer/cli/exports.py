@@ -33,6 +33,9 @@ def export(
     handles: Annotated[
         float, typer.Option(metavar="SECONDS", help="For xml and otio: keep this much around each appearance.")
     ] = DEFAULT_HANDLES,
+    whole_shots: Annotated[
+        bool, typer.Option("--whole-shots", help="For xml and otio: from cut to cut, with no gap or handles.")
+    ] = False,
     timeline_start: Annotated[
         str | None, typer.Option(metavar="TIMECODE", help="For edl: where the film starts. By default, as it says.")
     ] = None,
@@ -47,7 +50,7 @@ def export(
         raise CastviewerError(f"A {format} file cannot be shown in a terminal: name one with --output.")
     from castviewer.api import Session
 
-    choices = Choices(person or (), film or (), gap, handles, timeline_start, method)
+    choices = Choices(person or (), film or (), gap, handles, timeline_start, method, whole_shots)
     held = BytesIO()  # until the progress bar has left the terminal
     with Session(project) as session, watched_job() as job:
         session.export(format, destination or held, job, **choices._asdict())

@@ -18,6 +18,7 @@ class Choices(NamedTuple):
     handles: float = DEFAULT_HANDLES  # seconds kept before and after each select
     timeline_start: str | None = None  # a timecode, in place of the clip's own
     method: str | None = None  # whose distances; by default the project's
+    whole_shots: bool = False  # selects run from cut to cut, with no gap joined and no handles
 
 
 class Format(NamedTuple):
@@ -54,13 +55,27 @@ FORMATS = {
     "summary": Format(
         "Screen time", "A spreadsheet with a row for each person", ".csv", "file", "as_csv:summary", ("gap",)
     ),
+    "per-film": Format(
+        "Screen time by film",
+        "A spreadsheet with a row for each person in each film",
+        ".csv",
+        "file",
+        "as_csv:per_film",
+    ),
+    "together": Format(
+        "Who is with whom",
+        "A spreadsheet with a row for each two people who share a shot, film by film",
+        ".csv",
+        "file",
+        "as_csv:together",
+    ),
     "xml": Format(
         "Selects (Final Cut 7 XML)",
         "A sequence of each person's appearances, for Premiere Pro or Resolve",
         ".xml",
         "file",
         "as_xml:render",
-        ("gap", "handles"),
+        ("whole_shots", "gap", "handles"),
     ),
     "otio": Format(
         "Selects (OpenTimelineIO)",
@@ -68,7 +83,7 @@ FORMATS = {
         ".otio",
         "file",
         "as_otio:render",
-        ("gap", "handles"),
+        ("whole_shots", "gap", "handles"),
     ),
     "edl": Format(
         "Resolve markers",

@@ -39,6 +39,9 @@ def leading_film(selects: Sequence[Select]) -> Film:
 def _in_film(selection: Selection, member: Person, id: int) -> list[Select]:
     film, handles = selection.films[id], selection.choices.handles
     clock = Clock.of(film.clip)
+    if selection.choices.whole_shots:
+        shots = selection.cast.shots(track for track in member.tracks if track.film == id)
+        return [Select(film, clock.frames(*span)) for span in shots[id]]
     padded = [
         part
         for start, end in selection.appearances[member.id][id]

@@ -1,29 +1,42 @@
 """Who appears with whom."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 
 from castviewer.project.cast import Cast
 from castviewer.project.records import Person, Span, Track
 from castviewer.project.spans import stretches
 
+Shared = dict[tuple[Person, Person], float]
 
-def time_together(cast: Cast, people: Iterable[Person]) -> dict[tuple[Person, Person], float]:
+
+def time_together(cast: Cast, people: Iterable[Person]) -> Shared:
     """Seconds in which both faces are visible, for each pair once, in the order given.
 
     No gap is joined, or two sides of a conversation would count.
     """
+    shared: Shared = defaultdict(float)
+    for in_film in shared_by_film(people, cast.appearances).values():
+        for pair, seconds in in_film.items():
+            shared[pair] += seconds
+    return {pair: seconds for pair, seconds in shared.items() if round(seconds, 1)}
+
+
+def shared_by_film(
+    people: Iterable[Person], spans_of: Callable[[Iterable[Track]], dict[int, list[Span]]]
+) -> dict[int, Shared]:
+    """By film and pair, the seconds in which their spans overlap. What is absent reads as 0."""
     by_film: dict[int, list[tuple[Person, list[Span]]]] = defaultdict(list)
     for person in people:
-        for film, spans in cast.appearances(person.tracks).items():
+        for film, spans in spans_of(person.tracks).items():
             by_film[film].append((person, spans))
-    shared: dict[tuple[Person, Person], float] = defaultdict(float)
-    for lanes in by_film.values():
+    shared: dict[int, Shared] = defaultdict(lambda: defaultdict(float))
+    for film, lanes in by_film.items():
         for (start, end), present in stretches(lanes):
             for pair in combinations(present, 2):
-                shared[pair] += end - start
-    return {pair: seconds for pair, seconds in shared.items() if round(seconds, 1)}
+                shared[film][pair] += end - start
+    return shared
 
 
 def shots_with(cast: Cast, present: Sequence[Person], absent: Sequence[Person]) -> dict[int, list[Span]]:

@@ -44,6 +44,19 @@ def test_figures_are_those_of_the_chosen_films(series, exported):
     assert table == [("Ben", "8.0", "0.4"), ("Anna", "7.4", "0.37")]
 
 
+def test_screen_time_is_given_film_by_film(series, exported):
+    table = rows(exported(series, "per-film", people=["Anna"]), "film_id", "screen_time", "screen_share", "shot_time")
+    assert table == [("1", "7.4", "0.37", "10.0"), ("2", "4.0", "0.2", "10.0")]
+
+
+def test_who_is_with_whom_lists_the_company_of_the_chosen(series, exported):
+    columns = ("name", "other_name", "film_id", "screen_time", "shot_time")
+    everyone = [("Anna", "Ben", "1", "3.4", "10.0"), ("Anna", "Cléo", "2", "1.0", "10.0")]
+    assert rows(exported(series, "together"), *columns) == everyone
+    assert rows(exported(series, "together", films=[2]), *columns) == everyone[1:]
+    assert rows(exported(series, "together", people=["Ben"]), *columns) == [("Ben", "Anna", "1", "3.4", "10.0")]
+
+
 def test_json_keeps_objects_apart_and_records_how_it_was_made(with_object, exported):
     document = json.loads(exported(with_object, "json"))
     assert [person["name"] for person in document["people"]] == ["Anna", "Ben", "Cléo"]

@@ -36,6 +36,11 @@ def test_selects_cross_clips_of_two_rates_with_handles(series, exported, format,
     assert url.replace("localhost", "") == series.cast.films[1].path.as_uri()
 
 
+def test_whole_shots_run_from_cut_to_cut(series, exported):
+    timeline = otio.adapters.read_from_string(exported(series, "otio", people=["Anna"], whole_shots=True).decode())
+    assert sources(timeline.video_tracks()[0]) == [("a", 36000, 36010), ("b", 10, 20)]
+
+
 def test_handles_merge_selects_and_stop_at_a_range_left_out(series, studio, exported):
     series.edit.leave_out(1, 16.4, 16.8)
     studio.settle(series)

@@ -1,5 +1,6 @@
 import csv
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import QMimeData, QObject, QPoint, Qt, QUrl, Slot
@@ -146,12 +147,25 @@ def test_one_person_is_exported_and_shown_in_the_folder(user, tmp_path, file_man
     assert file_manager.shown == str(tmp_path)
 
 
+def test_a_persons_shots_become_a_timeline_with_no_choice_to_make(user, tmp_path):
+    person = user.document.cast.people[1]
+    user.document.select([person.id])
+    user.press("Ctrl+Shift+E")
+    QTest.mouseClick(shown(user, ExportDialog).yes, Qt.MouseButton.LeftButton)
+    shown(user, QFileDialog).accept()
+    path = tmp_path / f"Demo - {person.name} - Selects.xml"
+    user.wait(path.exists)
+    clips = ElementTree.parse(path).findall(".//video/track/clipitem")
+    frames = sum(int(clip.findtext("out")) - int(clip.findtext("in")) for clip in clips)
+    assert frames == round(person.shot_time * user.document.film.rate)
+
+
 def test_every_format_is_offered_with_its_own_options(user):
     user.press("Ctrl+E")
     dialog = shown(user, ExportDialog)
     for name, format in FORMATS.items():
         choose_format(user, dialog, name)
-        options = ("gap", "handles", "timeline_start", "method")
+        options = ("whole_shots", "gap", "handles", "timeline_start", "method")
         assert (dialog.format, tuple(each for each in options if getattr(dialog, each).isVisible())) == (
             name,
             format.choices,

@@ -4,6 +4,8 @@ from castviewer.export.csv_table import table
 from castviewer.export.selection import Selection, kind
 from castviewer.export.text import distinct
 from castviewer.export.timecode import Clock
+from castviewer.project.company import shared_by_film
+from castviewer.project.spans import length
 
 
 def appearances(selection: Selection) -> bytes:
@@ -26,14 +28,38 @@ def summary(selection: Selection) -> bytes:
     rows = []
     for member in selection.members:
         by_film = selection.appearances[member.id]
-        times = (
-            figure
-            for seconds in (member.screen_time, member.shot_time)
-            for figure in (round(seconds, 3), round(seconds / selection.duration, 4))
-        )
+        times = _with_shares(member.screen_time, member.shot_time, selection.duration)
         counts = (sum(map(len, by_film.values())), len(by_film))
         confirmed = round(selection.confirmed_share([member]), 4)
         rows.append((kind(member), member.id, member.name, member.role, *times, *counts, confirmed, member.notes))
+    return table(header.split(), rows)
+
+
+def per_film(selection: Selection) -> bytes:
+    header = "kind id name role film_id film screen_time screen_share shot_time shot_share"
+    cast, rows = selection.cast, []
+    for member in selection.members:
+        shots = cast.shots(member.tracks)
+        for id, visible in cast.appearances(member.tracks).items():
+            film = selection.films[id]
+            duration = length(selection.counted(id, (0.0, film.duration)))
+            times = _with_shares(length(visible), length(shots[id]), duration)
+            rows.append((kind(member), member.id, member.name, member.role, id, film.path.name, *times))
+    return table(header.split(), rows)
+
+
+def together(selection: Selection) -> bytes:
+    """Chosen people are listed with everybody whom they meet, so that choosing one person makes sense."""
+    header = "id name other_id other_name film_id film screen_time shot_time"
+    cast, chosen = selection.cast, {person.id for person in selection.people}
+    people = sorted(cast.people, key=lambda person: person.id not in chosen)
+    visible, shots = shared_by_film(people, cast.appearances), shared_by_film(people, cast.shots)
+    rows = []
+    for id, film in selection.films.items():
+        for (one, other), in_shot in sorted(shots[id].items(), key=lambda item: -item[1]):
+            if one.id in chosen:
+                times = round(visible[id][one, other], 3), round(in_shot, 3)
+                rows.append((one.id, one.name, other.id, other.name, id, film.path.name, *times))
     return table(header.split(), rows)
 
 
@@ -51,3 +77,7 @@ def keywords(selection: Selection) -> bytes:
         if lanes
     ]
     return table(("File Name", "Clip Directory", "Keywords", "People"), rows, "utf-8")
+
+
+def _with_shares(screen_time: float, shot_time: float, duration: float) -> list[float]:
+    return [each for seconds in (screen_time, shot_time) for each in (round(seconds, 3), round(seconds / duration, 4))]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QRegularExpression, QSize, Qt
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QFormLayout,
@@ -23,7 +24,8 @@ from castviewer.gui.widgets.parts import STRETCH, Label, column, named, row
 from castviewer.people.methods import METHODS
 
 _SECTIONS = {
-    "To read and share": {"html": "browser", "png": "image", "summary": "table", "csv": "table"},
+    "To read and share": {"html": "browser", "png": "image"},
+    "To a spreadsheet": {"summary": "table", "per-film": "table", "together": "table", "csv": "table"},
     "To edit": {"xml": "scissors", "otio": "scissors", "edl": "map-pin", "keywords": "tag"},
     "To annotate and study": {
         "eaf": "rows",
@@ -37,15 +39,22 @@ _SECTIONS = {
 _NAME = Qt.ItemDataRole.UserRole
 _LAST_FORMAT = "export/format"
 _MOST_SECONDS = 3600
+_OPTIONS = ("whole_shots", "gap", "handles", "timeline_start", "method")
 
 
 class ExportDialog(Question):
-    def __init__(self, parent: QWidget, document: Document, chosen: Callable[[str, Choices], None]) -> None:
+    def __init__(
+        self, parent: QWidget, document: Document, chosen: Callable[[str, Choices], None], their_shots: bool
+    ) -> None:
+        """With `their_shots`, it starts on a timeline of the chosen people's whole shots."""
         super().__init__(parent, "Export", "", "Export…")
         self.advice.hide()
         self._document = document
-        self.formats = _format_list(document.preferences.get(_LAST_FORMAT, "html"))
-        self.people = self._people_choice()
+        format = document.preferences.get(_LAST_FORMAT, "html")
+        self.formats = _format_list("xml" if their_shots and format != "otio" else format)
+        self.people = self._people_choice(their_shots)
+        self.whole_shots = named(QCheckBox("From cut to cut"), "Whole shots")
+        self.whole_shots.setChecked(their_shots)
         self.films = self._film_choice()
         self.gap = self._seconds("Join gaps up to", "gap", DEFAULT_GAP)
         self.handles = self._seconds("Handles", "handles", DEFAULT_HANDLES)
@@ -55,7 +64,7 @@ class ExportDialog(Question):
         for name, listing in METHODS.items():
             self.method.addItem(listing.title, name)
         self.method.setCurrentIndex(self.method.findData(document.session.method))
-        self._options = {name: getattr(self, name) for name in ("gap", "handles", "timeline_start", "method")}
+        self._options = {name: getattr(self, name) for name in _OPTIONS}
         self._form = QFormLayout(horizontalSpacing=14, verticalSpacing=10)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for field in (self.people, self.films, *self._options.values()):
@@ -66,7 +75,12 @@ class ExportDialog(Question):
         self._description.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.shape = Label(role="caption", wrap=True)
         details = column(4, self._title, self._description, self._form, STRETCH, self.shape, spacing=6)
-        for signal in (self.formats.currentRowChanged, self.films.activated, self.timeline_start.textChanged):
+        for signal in (
+            self.formats.currentRowChanged,
+            self.films.activated,
+            self.timeline_start.textChanged,
+            self.whole_shots.toggled,
+        ):
             signal.connect(self._show_format)
         self.formats.itemDoubleClicked.connect(lambda item: self.yes.click() if item.data(_NAME) else None)
         self.accepted.connect(lambda: chosen(*self._remembered()))
@@ -83,16 +97,21 @@ class ExportDialog(Question):
         start = self.timeline_start.text() if self.timeline_start.hasAcceptableInput() else ""
         scope = (self.people.currentData() or (), self.films.currentData() or ())
         return self.format, Choices(
-            *scope, self.gap.value(), self.handles.value(), start or None, self.method.currentData()
+            *scope,
+            self.gap.value(),
+            self.handles.value(),
+            start or None,
+            self.method.currentData(),
+            self.whole_shots.isChecked(),
         )
 
-    def _people_choice(self) -> QComboBox:
+    def _people_choice(self, are_meant: bool) -> QComboBox:
         """A click on a person is also how one browses, so only several chosen people are taken to be meant."""
         choice = _choice("People", "Everyone")
         if chosen := self._document.selection.persons(self._document.cast):
             words = chosen[0].name if len(chosen) == 1 else f"the {len(chosen)} selected"
             choice.addItem(f"Only {words}", [person.id for person in chosen])
-            choice.setCurrentIndex(int(len(chosen) > 1))
+            choice.setCurrentIndex(int(are_meant or len(chosen) > 1))
         return choice
 
     def _film_choice(self) -> QComboBox:
@@ -111,8 +130,9 @@ class ExportDialog(Question):
         format = FORMATS[self.format]
         self._title.setText(format.title)
         self._description.setText(f"{format.description}.")
+        is_cut_to_cut = "whole_shots" in format.choices and self.whole_shots.isChecked()
         for name, field in self._options.items():
-            self._form.setRowVisible(field, name in format.choices)
+            self._form.setRowVisible(field, name in (("whole_shots",) if is_cut_to_cut else format.choices))
         if not format.is_folder(len(self.films.currentData() or self._document.cast.films)):
             self.shape.setText(f"One {format.suffix} file.")
         else:

@@ -19,11 +19,20 @@ _FOLDER = "export/folder"
 def install(window: Window, owner: QWidget) -> None:
     document = window.document
 
-    def ask() -> None:
-        ExportDialog(owner, document, lambda name, choices: _ask_where(owner, document, name, choices))
+    def ask(their_shots: bool = False) -> None:
+        ExportDialog(owner, document, lambda name, choices: _ask_where(owner, document, name, choices), their_shots)
 
     action = window.commands.add(
         "File/export", "Export…", ask, "Ctrl+E", "export", owner, enabled=lambda: document.cast.tracks
+    )
+    window.commands.add(
+        "File/export",
+        "Export Their Shots…",
+        lambda: ask(their_shots=True),
+        "Ctrl+Shift+E",
+        owner=owner,
+        enabled=lambda: document.selection.persons(document.cast),
+        contexts=["people"],
     )
     assert window.page
     window.page.tools.addWidget(tool_button(action, labelled=True))
