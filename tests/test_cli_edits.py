@@ -1,22 +1,17 @@
-import sys
-
 import pytest
 
-from castviewer.cli import main
+from tests.commands import exit_of
 from tests.staging import actors, person_playing
 
 
 @pytest.fixture
-def run(staged, monkeypatch, capsys):
+def run(staged, capsys):
     """Gives what a command printed, or the words that it exited with. The open session then sees its work."""
 
     def command(name, *arguments):
-        monkeypatch.setattr(sys, "argv", ["castviewer", name, str(staged.path), *map(str, arguments)])
-        monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
-        with pytest.raises(SystemExit) as ending:
-            main()
+        failure = exit_of(name, staged.path, *arguments)
         staged.refresh()
-        return ending.value.code or capsys.readouterr().out
+        return failure or capsys.readouterr().out
 
     return command
 

@@ -1,27 +1,19 @@
 """The commands that take boxes, photos and folders of images."""
 
 import shutil
-import sys
 
 import pytest
 
 import castviewer
-from castviewer.cli import main
+from tests.commands import exit_of
 
 pytest_plugins = ["tests.photos"]
 
 
 @pytest.fixture
-def say(monkeypatch, capsys):
+def say(capsys):
     """Runs a command, and gives what it printed or else its error."""
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["castviewer", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code or capsys.readouterr().out
-
-    return run
+    return lambda *arguments: exit_of(*arguments) or capsys.readouterr().out
 
 
 def test_drawing_and_adjusting(say, demo_project):

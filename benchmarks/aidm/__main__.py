@@ -1,8 +1,7 @@
-"""`python -m benchmarks.aidm [part ...]`: all parts by default. Plots go to build/aidm/."""
-
-import argparse
+"""Affine invariant clustering: the paper's tables and plots, and speed. Plots go to build/aidm/."""
 
 from benchmarks.aidm import casts, films, shapes, speed, warps
+from benchmarks.parts import run_parts
 
 PARTS = {
     "shapes": shapes.run,
@@ -15,10 +14,4 @@ PARTS = {
     "growth": speed.growth,
 }
 
-parser = argparse.ArgumentParser(prog="python -m benchmarks.aidm", description=__doc__)
-parser.add_argument("parts", nargs="*", metavar="part", help=", ".join(PARTS))
-chosen = parser.parse_args().parts or list(PARTS)
-if unknown := set(chosen) - set(PARTS):
-    parser.error(f"no part is called {', '.join(unknown)}; choose from {', '.join(PARTS)}")
-for part in chosen:
-    PARTS[part]()
+run_parts(PARTS, __doc__)

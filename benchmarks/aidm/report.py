@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 from rich import box, print
 from rich.table import Table
 
-PLOTS = Path(__file__).resolve().parents[2] / "build" / "aidm"
+from benchmarks.films import BUILD
+
+PLOTS = BUILD / "aidm"
 
 
 def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -7,9 +7,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from benchmarks.films import SHARED
 from castviewer.methods.aidm import CROP_SIZE, DeformationPrior, fit_prior
 
-STILLS = Path(__file__).resolve().parents[3] / "shared" / "stills"
+STILLS = SHARED / "stills"
 
 # LFW is centred and scaled by its detector, so one window suits every photograph.
 _LFW_CENTRE, _LFW_HALF_SIDE = 124.5, 80

@@ -1,8 +1,7 @@
-"""python -m benchmarks.cp [PART]"""
-
-import argparse
+"""Covariance profiles: the paper's tables and plots, and speed. Plots go to build/cp/."""
 
 from benchmarks.cp import clustering, finding, recognition, scale, speed, tracking
+from benchmarks.parts import run_parts
 
 PARTS = {
     "films": clustering.labelled_films,
@@ -16,8 +15,4 @@ PARTS = {
     "scale": scale.main,
 }
 
-parser = argparse.ArgumentParser(description="Covariance profiles: the paper's tables and plots, and speed.")
-parser.add_argument("part", nargs="?", choices=PARTS, help="all of them by default")
-chosen = parser.parse_args().part
-for name in [chosen] if chosen else PARTS:
-    PARTS[name]()
+run_parts(PARTS, __doc__)

@@ -1,21 +1,19 @@
 """Where the data lies and where the plots go."""
 
-from pathlib import Path
-
 import numpy as np
 from matplotlib.figure import Figure
 
-ROOT = Path(__file__).resolve().parents[2]
+from benchmarks.films import BUILD, ROOT, SHARED
 
 
 def stills(name: str) -> tuple[np.ndarray, np.ndarray]:
     """The images and labels of a public set."""
-    with np.load(ROOT.parent / "shared" / "stills" / f"{name}.npz") as data:
+    with np.load(SHARED / "stills" / f"{name}.npz") as data:
         return data["images"], data["labels"]
 
 
 def save(figure: Figure, name: str) -> None:
-    path = ROOT / "build" / "cp" / f"{name}.png"
+    path = BUILD / "cp" / f"{name}.png"
     path.parent.mkdir(parents=True, exist_ok=True)
     figure.savefig(path, dpi=120, bbox_inches="tight")
     print(f"Plot: {path.relative_to(ROOT)}")
