@@ -5,7 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QLoggingCategory, QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from castviewer.errors import CastviewerError
@@ -23,11 +23,9 @@ def run(paths: list[Path], models: str | None, demo: bool = False) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):
         raise CastviewerError(_NO_WINDOW.format("there is no display"))
     start_log()
-    qInstallMessageHandler(_on_qt_message)
     sys.setswitchinterval(GIL_TURN_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # everything is saved as it happens
-    application = QApplication(["castviewer"])
-    application.setDesktopFileName("castviewer")
+    application = start_qt()
     window = Window(models)
     sys.excepthook = lambda _kind, error, _traceback: window.notices.report(error)
     window.show()
@@ -39,6 +37,20 @@ def run(paths: list[Path], models: str | None, demo: bool = False) -> int:
     if not window.wait_until_closed(_CLOSING_SECONDS):
         os._exit(status)  # a library call that cannot be cancelled; the project is safe at any moment
     return status
+
+
+def start_qt() -> QApplication:
+    """Qt's messages pass through Python only until there are threads.
+
+    Qt also speaks while a library loads. A Python handler would wait for the GIL with the loader locked, and the
+    window would freeze for good if another thread were importing.
+    """
+    QLoggingCategory.setFilterRules("qt.multimedia*=false")  # it lists every sound system that is absent
+    qInstallMessageHandler(_on_qt_message)
+    application = QApplication(["castviewer"])
+    qInstallMessageHandler(None)
+    application.setDesktopFileName("castviewer")
+    return application
 
 
 def _on_qt_message(kind: QtMsgType, _context: QMessageLogContext, text: str) -> None:

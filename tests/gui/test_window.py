@@ -189,3 +189,13 @@ def test_without_a_display_there_is_one_sentence(platform):
     result = subprocess.run([sys.executable, "-m", "castviewer"], env=environment, capture_output=True, text=True)
     assert result.returncode == 1
     assert result.stderr.startswith("castviewer: The window cannot open") and result.stderr.count("\n") == 1
+
+
+def test_no_python_runs_for_qts_messages_once_it_has_started():
+    """Qt speaks while its libraries load, where waiting for the GIL can freeze the window."""
+    script = (
+        "from castviewer.gui import app; from PySide6.QtCore import qWarning;"
+        "app._on_qt_message = lambda *message: print(message[-1]); qt = app.start_qt(); qWarning('later')"
+    )
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert "later" not in ran.stdout
