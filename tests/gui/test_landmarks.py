@@ -45,6 +45,14 @@ def test_each_click_is_stored_and_the_third_deals_the_next_face(user):
     assert view.deck.card is card and len(view.deck.points) == 2
 
 
+def test_faces_in_profile_are_not_dealt(user, monkeypatch):
+    rest_of_face = [(0.5, 0.55), (0.42, 0.66), (0.58, 0.66)]
+    eyes = iter([[(0.48, 0.43), (0.52, 0.43)]] * 3)
+    monkeypatch.setattr(Cascades, "landmarks", lambda *_: np.array([*next(eyes, FACE[:2]), *rest_of_face]))
+    card = enter(user).deck.card
+    assert (card.suggested[1][0] - card.suggested[0][0]) / card.region.w == pytest.approx(0.22)
+
+
 def test_the_detectors_points_are_accepted_dragged_and_nudged(user, monkeypatch):
     five = [*FACE[:2], (0.5, 0.55), (0.42, 0.66), (0.58, 0.66)]
     monkeypatch.setattr(Cascades, "landmarks", lambda *_: np.array(five))

@@ -21,6 +21,7 @@ POINTS = ("left_eye", "right_eye", "mouth")
 """Left is the picture's left."""
 
 _LEAST_CHANCE = 0.01
+_PROFILE_EYES = 0.5  # the eyes' distance over the mouth's; about 1 from the front
 
 Point = tuple[float, float]
 
@@ -37,6 +38,14 @@ class Card(NamedTuple):
     @property
     def mark(self) -> Mark:
         return self.track.mark(self.face)
+
+    @property
+    def is_profile(self) -> bool:
+        """Whether the detector sees the face so far from the side that an eye is hidden."""
+        if not self.suggested:
+            return False
+        left, right, mouth = np.array(self.suggested) / self.region[2:]
+        return bool(np.linalg.norm(right - left) < _PROFILE_EYES * np.linalg.norm(mouth - (left + right) / 2))
 
 
 class Labelled(NamedTuple):

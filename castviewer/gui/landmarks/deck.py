@@ -143,8 +143,9 @@ class Deck(QObject):
             return not placed or len(placed.points) < len(POINTS)
 
         for _ in range(2):  # a scan may have added faces since the last shuffle
-            if found := next((each for each in self._undealt if is_new(*each)), None):
-                return landmarks.card(self._document.session.project, *found)
+            cards = (landmarks.card(self._document.session.project, *each) for each in self._undealt if is_new(*each))
+            if card := next((each for each in cards if not each.is_profile), None):
+                return card
             self._undealt = iter(landmarks.shuffled_faces(cast))
         return None
 

@@ -15,7 +15,7 @@ from castviewer.gui.window import Window
 GOAL = 200  # the faces that the paper labelled
 
 _STEPS = ("Click the eye on the left", "Click the eye on the right", "Click the middle of the mouth")
-_HELP = "Drag a point, or choose it with 1, 2 or 3 and nudge it with the arrow keys. Skip faces in profile."
+_HELP = "Drag a point, or choose it with 1, 2 or 3 and nudge it with the arrow keys. Skip a face if an eye is hidden."
 
 
 class View(QWidget):
