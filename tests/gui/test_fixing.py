@@ -61,6 +61,19 @@ def test_tracks_are_weeded_one_key_at_a_time(user):
     assert user.cast_view.toast.text() == "Confirm 1 track"
 
 
+def test_what_was_not_a_face_comes_back_without_undoing_later_edits(user):
+    first, second = ids(user.document.cast.person(1).tracks[:2])
+    user.document.edit(lambda edit: (edit.not_a_face([first, second]), edit.rename(2, "Ada")))
+    user.settle().press("Shift+R")
+    dialog = question(user)
+    assert ids(dialog.tiles.tracks) == [first, second] and not dialog.yes.isEnabled()
+    user.click_item(dialog.tiles, second)
+    user.click_button(dialog.yes.accessibleName())
+    cast = answered(user)
+    assert first not in cast.tracks and second in ids(cast.extras) and cast.person(2).name == "Ada"
+    assert user.document.selection.tracks == {second}
+
+
 def test_dropping_a_person_on_one_in_the_same_frame_shows_it_and_asks(user):
     drop_on_person(user, 1, Selection((2,)))
     question(user)

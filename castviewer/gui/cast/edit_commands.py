@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from castviewer.gui.cast.discarded import DiscardedQuestion, discarded_faces
 from castviewer.gui.cast.fixes import Fixes
 from castviewer.gui.cast.questions import CastListQuestion, DetailsQuestion, HideExtrasQuestion
 from castviewer.gui.commands import Commands
@@ -62,7 +63,7 @@ def add_edit_commands(workspace: QWidget, commands: Commands, document: Document
         lambda: f"Merge {len(fixes.people)} People" if len(fixes.people) > 1 else "Merge With…",
         fixes.merge_chosen,
         "M",
-        "arrows-in",
+        "git-merge",
     )
     compare = people(
         "Compare Side by Side…", fixes.compare, "Shift+C", "columns", enabled=lambda: len(fixes.people) in (1, 2)
@@ -95,6 +96,13 @@ def add_edit_commands(workspace: QWidget, commands: Commands, document: Document
         enabled=lambda: fixes.people and fixes.people[0].tracks[0].origin != "object",
     )
     tracks("Not a Face", on_tracks(partial(fixes.take_away, Editor.not_a_face)), ["Delete", "Backspace"], "prohibit")
+    tracks(
+        "Bring Back Faces…",
+        lambda: DiscardedQuestion(workspace, document),
+        "Shift+R",
+        enabled=lambda: discarded_faces(document.cast),
+        contexts=(),
+    )
     tracks(
         "Cut Track at Playhead",
         fixes.cut,

@@ -118,7 +118,7 @@ class PeoplePanel(Panel):
 def _totals(cast: Cast) -> str:
     """What the screen times are to be read against."""
     length = sum(film.duration for film in cast.films.values())
-    figures = {"Length": length, "left out": length - cast.duration, "faces set aside": cast.extras_time}
+    figures = {"Length": length, "left out": length - cast.duration, "extras": cast.extras_time}
     return "  ·  ".join(
         f"{words} {duration_text(time)}".replace(" ", "\xa0") for words, time in figures.items() if time > 0.05
     )

@@ -48,7 +48,7 @@ class Entry(NamedTuple):
         person = self.person
         lines = [
             self.name + (", confirmed" if person and person.is_confirmed else ""),
-            person.role if person else "Faces that are set aside",
+            person.role if person else "Faces that belong to nobody in the cast",
             f"{duration_text(self.seconds)} visible ({share_text(self.share)}), {counted(self.track_count, 'track')}",
             f"{duration_text(person.shot_time)} in shot" if person else "",
         ]

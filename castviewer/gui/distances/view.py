@@ -69,7 +69,7 @@ class View(QWidget):
         zooms = [
             add("Zoom Out", partial(plane.zoom, 1 / _ZOOM), "-", "magnifying-glass-minus"),
             add("Zoom In", partial(plane.zoom, _ZOOM), ["=", "+"], "magnifying-glass-plus"),
-            add("Zoom to Fit", plane.fit, "Shift+Z", "arrows-in"),
+            add("Zoom to Fit", plane.fit, ["Shift+Z", "Ctrl+0"], "frame-corners"),
         ]
         return [*(tool_button(each, labelled=True) for each in toggles), *map(tool_button, zooms)]
 

@@ -27,7 +27,8 @@ def install(window: Window) -> None:
 
 def _show_shortcuts(window: Window) -> None:
     grid = QGridLayout()
-    grid.setHorizontalSpacing(28)
+    grid.setHorizontalSpacing(18)
+    grid.setVerticalSpacing(3)
     line = left = 0
     for title in window.commands.menus:
         actions = [action for action in window.commands.offered(title) if action.shortcuts()]
@@ -38,7 +39,7 @@ def _show_shortcuts(window: Window) -> None:
             for action in actions:
                 line += 1
                 keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-                grid.addWidget(Label(action.iconText()), line, left)
+                grid.addWidget(Label(action.text().replace("&&", "&").removesuffix("…")), line, left)
                 grid.addWidget(Label(keys, "muted"), line, left + 1)
             grid.addWidget(Label(), line + 1, left)
             line += 2

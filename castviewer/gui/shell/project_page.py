@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
 
 from castviewer.clock import clock_text
 from castviewer.gui import registry
+from castviewer.gui.look.wording import counted
 from castviewer.gui.shell.job_status import JobStatus
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import (
@@ -110,10 +111,11 @@ class ProjectPage(QWidget):
         self.films.setCurrentIndex(self.films.findData(document.playhead.film))
         self.films.setVisible(len(listed) > 1)
         self._title.setText(document.title)
-        self._facts.setText(
-            f"{clock_text(film.duration)}  ·  {film.width} × {film.height}  ·  {round(film.rate, 3):g} fps"
-            if film
-            else ""
-        )
+        if len(listed) > 1 or not film:  # the list of films leaves no room for more
+            self._facts.setText(counted(len(listed), "film"))
+        else:
+            self._facts.setText(
+                f"{clock_text(film.duration)}  ·  {film.width} × {film.height}  ·  {round(film.rate, 3):g} fps"
+            )
         self._window.setWindowTitle(f"{document.title.replace('[*]', '[*][*]')} – castviewer")
         self._window.commands.refresh()

@@ -3,14 +3,16 @@
 from importlib import import_module
 from types import ModuleType
 
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from castviewer.gui.widgets.empty import Empty
 from castviewer.gui.widgets.parts import Panel, column
 from castviewer.gui.window import Window
 
 
 class Deferred(Panel):
-    """Blank until `module` has loaded; then `view` is what its `View(window)` gives."""
+    """Says so until `module` has loaded; then `view` is what its `View(window)` gives."""
 
     def __init__(self, window: Window, module: str) -> None:
         self._layout = column()
@@ -18,6 +20,12 @@ class Deferred(Panel):
         self.view: QWidget | None = None
         self._window = window
         window.document.worker("loading", self).submit(lambda: import_module(module), self._fill)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.view is None:
+            with QPainter(self) as painter:
+                Empty("hourglass", "Getting ready…").paint(painter, self.rect())
 
     def _fill(self, module: ModuleType) -> None:
         self.view = view = module.View(self._window)
