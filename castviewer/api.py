@@ -170,7 +170,7 @@ class Session:
 
     def video(self, film: int) -> Video:
         """The film's file, for a `Reader`."""
-        return film_video(self.project, film)
+        return film_video(self.project, self.cast.film(film).id)
 
     def crop(self, face: int) -> bytes | None:
         """A face's square picture as JPEG, or None if a new scan has replaced it."""

@@ -143,7 +143,7 @@ def _chosen(asked: Sequence[int | str], names: Mapping[int, str], what: str) -> 
         by_name[name.casefold()].add(id)
     by_id = {str(id): {id} for id in names}
     chosen = set()
-    for each in [asked] if isinstance(asked, str) else asked:
+    for each in [asked] if isinstance(asked, int | str) else asked:
         ids = by_id.get(str(each)) or by_name.get(str(each).casefold())
         if not ids:
             raise CastviewerError(f"There is no {what} with the id or name {plain(str(each))}.")
