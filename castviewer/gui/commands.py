@@ -1,6 +1,7 @@
 """Everything that the user can ask for: menus, shortcuts, context menus and buttons share one action each."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QPoint, Qt
@@ -13,9 +14,10 @@ from castviewer.gui.look.wording import menu_text, tooltip
 
 MENUS = {
     "File": ("open", "films", "export", "analysis", "close"),
-    "Edit": ("history", "selection", "range", "preferences"),
+    "Edit": ("history", "search", "selection", "range", "preferences"),
     "View": ("workspaces", "panels", "player", "timeline", "window"),
-    "People": ("name", "edit", "tracks", "find", "erase"),
+    "People": ("name", "edit", "find", "erase"),
+    "Tracks": ("place", "faces", "draw"),
     "Play": ("transport", "frames", "cuts", "appearances", "sound"),
     "Help": ("help", "about"),
 }
@@ -31,6 +33,7 @@ class _Command(NamedTuple):
     enabled: Callable[[], object] | None
     checked: Callable[[], bool] | None
     contexts: Sequence[str]
+    place: str
 
 
 class Commands(QObject):
@@ -74,7 +77,7 @@ class Commands(QObject):
         menu, end = self._end_of(place)
         menu.insertAction(end, action)
         self._window.addAction(action)
-        self._commands.append(_Command(action, owner or self._window, text, enabled, checked, contexts))
+        self._commands.append(_Command(action, owner or self._window, text, enabled, checked, contexts, place))
         self._update(self._commands[-1])
         return action
 
@@ -98,11 +101,13 @@ class Commands(QObject):
     def pop_up(self, context: str, position: QPoint) -> None:
         """Show a context menu at a place on the screen."""
         self.refresh()
-        actions = [each.action for each in self._commands if context in each.contexts and each.action.isEnabled()]
-        if actions:
+        offered = [each for each in self._commands if context in each.contexts and each.action.isEnabled()]
+        if offered:
             menu = QMenu(self._window)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addActions(actions)
+            for _, group in groupby(offered, lambda each: each.place):
+                menu.addSeparator()  # Qt hides the one at the top
+                menu.addActions([each.action for each in group])
             menu.popup(position)
 
     def _end_of(self, place: str) -> tuple[QMenu, QAction]:

@@ -179,7 +179,7 @@ def test_edits_do_not_reorder_the_list_until_asked(user):
     user.document.edit(lambda edit: edit.move(ids(user.document.cast.person(1).tracks[1:]), last, force=True))
     assert user.settle().cast_view.people.list.contents.keys == listed
     assert [lane.person for lane in user.cast_view.timeline.lanes] == listed
-    user.click_button("Sort by Screen Time")
+    user.click_button("Sort the Cast by Screen Time")
     assert user.cast_view.people.list.contents.keys[0] == last
 
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLineEdit, QMe
 
 import castviewer
 from castviewer.gui import registry
+from castviewer.gui.registry import WORKSPACES
 from castviewer.gui.shell.preferences_dialog import PreferencesDialog
 
 
@@ -199,3 +200,13 @@ def test_no_python_runs_for_qts_messages_once_it_has_started():
     )
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert "later" not in ran.stdout
+
+
+def test_no_workspace_has_clashing_shortcuts_or_a_menu_taller_than_a_small_screen(user):
+    window = user.window
+    for workspace in WORKSPACES:
+        window.page.show_workspace(workspace.title)
+        user.wait(lambda title=workspace.title: getattr(window.page.workspace(title), "view", True))
+        keys = [key.toString() for action in window.actions() if action.isVisible() for key in action.shortcuts()]
+        assert sorted(keys) == sorted(set(keys))
+        assert max(menu.sizeHint().height() for menu in window.commands.menus.values()) < 640

@@ -74,10 +74,11 @@ def add_edit_commands(workspace: QWidget, commands: Commands, document: Document
         lambda: HideExtrasQuestion(workspace, document),
         "Shift+E",
         enabled=lambda: document.cast.people,
+        contexts=(),
     )
 
     tracks = partial(
-        commands.add, "People/tracks", owner=workspace, enabled=lambda: document.selection.people, contexts=_ANYWHERE
+        commands.add, "Tracks/place", owner=workspace, enabled=lambda: document.selection.people, contexts=_ANYWHERE
     )
     confirm = tracks(lambda: f"Confirm {subject()}", fixes.confirm, "C", "check-circle")
     move = tracks(lambda: f"Move {subject()} To…", fixes.move_chosen, "V", "arrow-square-right", contexts=_ON_TRACKS)
@@ -95,15 +96,16 @@ def add_edit_commands(workspace: QWidget, commands: Commands, document: Document
         "E",
         enabled=lambda: fixes.people and fixes.people[0].tracks[0].origin != "object",
     )
-    tracks("Not a Face", on_tracks(partial(fixes.take_away, Editor.not_a_face)), ["Delete", "Backspace"], "prohibit")
-    tracks(
+    faces = partial(commands.add, "Tracks/faces", **tracks.keywords)
+    faces("Not a Face", on_tracks(partial(fixes.take_away, Editor.not_a_face)), ["Delete", "Backspace"], "prohibit")
+    faces(
         "Bring Back Faces…",
         lambda: DiscardedQuestion(workspace, document),
         "Shift+R",
         enabled=lambda: discarded_faces(document.cast),
         contexts=(),
     )
-    tracks(
+    faces(
         "Cut Track at Playhead",
         fixes.cut,
         "Ctrl+K",

@@ -84,9 +84,9 @@ class CastWorkspace(QWidget):
         )
         fixing = add_edit_commands(self, self._commands, document, self.fixes)
         self.people.list.activated.connect(self.people.rename)
-        add("People/find", "Search the Cast", self._search, QKeySequence.StandardKey.Find)
-        add("People/find", "Previous Person", partial(self.people.step, -1), "Alt+Up")
-        add("People/find", "Next Person", partial(self.people.step, 1), "Alt+Down")
+        add("Edit/search", "Search the Cast", self._search, QKeySequence.StandardKey.Find)
+        add("Edit/selection", "Previous Person", partial(self.people.step, -1), "Alt+Up")
+        add("Edit/selection", "Next Person", partial(self.people.step, 1), "Alt+Down")
         add(
             "Edit/selection",
             "Select Nobody",
@@ -114,7 +114,7 @@ class CastWorkspace(QWidget):
 
     def _add_list_commands(self) -> None:
         document, add = self._document, partial(self._commands.add, owner=self)
-        add("People/find", "Switch Between Cast List and Gallery", self._switch_list, "F6")
+        add("Edit/selection", "Go to Cast List or Gallery", self._switch_list, "F6")
         add("Edit/selection", "Deselect Tracks and Range", self._let_go, "Escape")
         add("View/panels", "Sort the Gallery Another Way", self._next_sort, "Shift+G")
         add(
@@ -125,8 +125,8 @@ class CastWorkspace(QWidget):
             contexts=["tracks"],
         )
         sort = add(
-            "People/find",
-            "Sort by Screen Time",
+            "View/panels",
+            "Sort the Cast by Screen Time",
             document.sort_people,
             icon="sort-descending",
             enabled=lambda: document.people != list(document.cast.people),

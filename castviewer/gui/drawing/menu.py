@@ -22,7 +22,7 @@ def install(window: Window, owner: QWidget) -> None:
     assert window.page
     document, player = window.document, cast("CastWorkspace", window.page.workspace("Cast")).player
     tool = BoxTool(player.view)
-    add = partial(window.commands.add, "People/draw", owner=player, contexts=["player"])
+    add = partial(window.commands.add, "Tracks/draw", owner=player, contexts=["player"])
 
     def is_asking(name: str) -> bool:
         return tool.request is not None and tool.request.name == name

@@ -115,7 +115,7 @@ class ExportDialog(Question):
         return choice
 
     def _film_choice(self) -> QComboBox:
-        choice = _choice("Films", f"All {len(self._document.cast.films):,} films")
+        choice = _choice("Films", "Every film")
         if film := self._document.film:
             choice.addItem(f"Only {film.path.name}", [film.id])
         return choice
@@ -152,6 +152,7 @@ def _choice(name: str, everything: str) -> QComboBox:
 def _format_list(current: str) -> QListWidget:
     formats = named(QListWidget(), "Format")
     formats.setProperty("role", "faces")
+    formats.setProperty("dense", True)
     formats.setIconSize(QSize(22, 18))
     for title, icons in _SECTIONS.items():
         heading = QListWidgetItem(title, formats)

@@ -15,7 +15,7 @@ from castviewer.log import log_file
 if TYPE_CHECKING:
     from castviewer.gui.window import Window
 
-_ROWS = 22
+_ROWS = 28
 
 
 def install(window: Window) -> None:
