@@ -12,7 +12,7 @@ from castviewer.export.formats import Choices
 from castviewer.export.text import distinct, plain
 from castviewer.project.project import Project
 from castviewer.project.records import Face, Film, Person, Span, Track
-from castviewer.project.spans import length, without
+from castviewer.project.spans import length, total_length, without
 from castviewer.project.tracks import read_crop
 
 Lane = tuple[Person, list[Span]]
@@ -84,7 +84,7 @@ class Selection:
 
     @cached_property
     def extras_time(self) -> float:
-        return _total(self.cast.appearances(self.extras))
+        return total_length(self.cast.appearances(self.extras))
 
     def left_out(self, film: int) -> list[Span]:
         return self.cast.verdicts.left_out.get(film, [])
@@ -101,7 +101,7 @@ class Selection:
         """How much of their screen time the user has vouched for."""
         confirmed = total = 0.0
         for member in members:
-            confirmed += _total(self.cast.appearances(t for t in member.tracks if self.cast.is_confirmed(t.id)))
+            confirmed += total_length(self.cast.appearances(t for t in member.tracks if self.cast.is_confirmed(t.id)))
             total += member.screen_time
         return confirmed / total if total else 0.0
 
@@ -118,7 +118,10 @@ class Selection:
             if len(tracks) == len(member.tracks):
                 narrowed.append(member)
             elif tracks:
-                screen_time, shot_time = _total(self.cast.appearances(tracks)), _total(self.cast.shots(tracks))
+                screen_time, shot_time = (
+                    total_length(self.cast.appearances(tracks)),
+                    total_length(self.cast.shots(tracks)),
+                )
                 narrowed.append(replace(member, tracks=tracks, screen_time=screen_time, shot_time=shot_time))
         return sorted(narrowed, key=lambda member: (-member.screen_time, member.id))
 
@@ -149,7 +152,3 @@ def _chosen(asked: Sequence[int | str], names: Mapping[int, str], what: str) -> 
             raise CastviewerError(f"There is no {what} with the id or name {plain(str(each))}.")
         chosen |= ids
     return chosen or set(names)
-
-
-def _total(spans: Mapping[int, list[Span]]) -> float:
-    return sum(map(length, spans.values()))

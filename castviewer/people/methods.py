@@ -14,6 +14,8 @@ if TYPE_CHECKING:  # the command line's help lists the methods, and must load qu
     from castviewer.people.evidence import Evidence
     from castviewer.project.project import Project
 
+MAX_TRACKS = 10_000  # wherever every pair has a distance: a matrix of 400 MB
+
 Report = Callable[[float], None]
 """Told the share done. It raises to cancel."""
 

@@ -14,11 +14,9 @@ from castviewer.methods.kernels import in_blocks, part
 from castviewer.methods.spectral import loyalties, spectral_clusters
 from castviewer.people.cache import Arrays, cached, face_key
 from castviewer.people.evidence import Evidence
-from castviewer.people.methods import Groups, Report
+from castviewer.people.methods import MAX_TRACKS, Groups, Report
 from castviewer.project.footage import stored_id
 from castviewer.project.records import Face, Track
-
-MAX_TRACKS = 10_000  # every pair has a distance: a matrix of 400 MB
 
 _SHELF = 64  # track ids to a cache file, so that a new track costs few others their place
 _DESCRIBING_SHARE = 0.8

@@ -11,7 +11,7 @@ from castviewer.project.credits import Credit
 from castviewer.project.footage import Footage, stored_id
 from castviewer.project.history import History
 from castviewer.project.records import Face, Film, Grouping, Person, Placement, Span, Track
-from castviewer.project.spans import joined, length, without
+from castviewer.project.spans import joined, length, total_length, without
 from castviewer.project.verdicts import Verdicts
 
 _ASIDE = Placement(None, 0.0)
@@ -121,7 +121,7 @@ class Cast:
     @cached_property
     def extras_time(self) -> float:
         """Seconds in which a face that is set aside is visible."""
-        return _total(self.appearances(self.extras))
+        return total_length(self.appearances(self.extras))
 
     @cached_property
     def credits(self) -> list[Credit]:
@@ -198,8 +198,8 @@ class Cast:
             is_confirmed=same.is_confirmed if same else all(self.is_confirmed(track.id) for track in tracks),
             portrait=same.portrait if same and not self._is_regrouped else self._portrait(id, tracks),
             tracks=tracks,
-            screen_time=same.screen_time if same else _total(self.appearances(tracks)),
-            shot_time=same.shot_time if same else _total(self.shots(tracks)),
+            screen_time=same.screen_time if same else total_length(self.appearances(tracks)),
+            shot_time=same.shot_time if same else total_length(self.shots(tracks)),
         )
 
     def _portrait(self, person: int, tracks: tuple[Track, ...]) -> Face:
@@ -207,7 +207,3 @@ class Cast:
         if mark and (track := self.footage.find(mark)) and track in tracks:
             return min(track.faces, key=lambda face: abs(face.time - mark.time))
         return max(tracks, key=lambda t: t.best_face.quality * (0.5 + self.confidence(t.id))).best_face
-
-
-def _total(spans: dict[int, list[Span]]) -> float:
-    return sum(map(length, spans.values()))

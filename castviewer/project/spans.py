@@ -1,6 +1,6 @@
 """Stretches of time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import TypeVar
 
@@ -48,3 +48,7 @@ def stretches(lanes: Sequence[tuple[Who, list[Span]]]) -> Iterator[tuple[Span, l
 
 def length(spans: Iterable[Span]) -> float:
     return sum(end - start for start, end in spans)
+
+
+def total_length(by_film: Mapping[int, Iterable[Span]]) -> float:
+    return sum(map(length, by_film.values()))

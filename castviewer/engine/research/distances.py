@@ -8,11 +8,9 @@ import numpy as np
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.people.evidence import Evidence
-from castviewer.people.methods import METHODS, Listing, Method, load_listed
+from castviewer.people.methods import MAX_TRACKS, METHODS, Listing, Method, load_listed
 from castviewer.project.project import Project
 from castviewer.project.records import Track
-
-MAX_TRACKS = 10_000  # a matrix of 400 MB
 
 PARTS = {
     "aidm/bare": Listing("Affine, no priors", "The aligned faces alone", "aidm.adapters:NO_PRIORS"),

@@ -19,8 +19,7 @@ from castviewer.faces.view import Still
 from castviewer.methods import scores
 from castviewer.methods.cp import CROP_SCALE
 from castviewer.people.cache import erase_cache
-from castviewer.people.methods import DEFAULT_METHOD, load_method
-from castviewer.people.profiles import MAX_TRACKS
+from castviewer.people.methods import DEFAULT_METHOD, MAX_TRACKS, load_method
 from castviewer.people.stills import Stills
 from castviewer.project.project import Project
 
