@@ -44,7 +44,7 @@ def merge(
     force: Annotated[bool, typer.Option("--force", help="Also if they share a frame, as in a mirror.")] = False,
 ) -> None:
     """Make several people one. The first with a name keeps their id."""
-    from castviewer.project.editor import SharedFrameError
+    from castviewer.project.edit_checks import SharedFrameError
 
     with _editing(project) as session:
         try:

@@ -7,27 +7,17 @@ from math import isfinite
 from typing import Any
 
 from castviewer.boxes import Box
-from castviewer.clock import clock_text
 from castviewer.errors import CastviewerError
 from castviewer.faces.found import FoundTrack
 from castviewer.project import decisions as d
 from castviewer.project.cast import Cast
 from castviewer.project.credits import KEY as CREDITS
 from castviewer.project.credits import Credit, parse_credits
+from castviewer.project.edit_checks import one_line, require_apart, require_one_kind, require_strangers_apart
 from castviewer.project.project import Project
 from castviewer.project.records import Mark, Origin, Person, Track
-from castviewer.project.shared_frames import SharedFrame, pairs_together, shared_frame
 
-MAX_NAME = 200
 MAX_NOTES = 100_000
-
-
-class SharedFrameError(CastviewerError):
-    """The edit would make two faces in one frame one person. Mirrors and split screens exist: `force` it."""
-
-    def __init__(self, message: str, frame: SharedFrame) -> None:
-        super().__init__(message)
-        self.frame = frame
 
 
 class Editor:
@@ -56,7 +46,7 @@ class Editor:
 
         A name from the cast list brings its role, unless the person has a role that the user typed.
         """
-        name = _one_line(name)
+        name = one_line(name)
         with self._editing() as cast:
             old = cast.person(person)
             if name != (old.name if old.is_named else ""):
@@ -69,7 +59,7 @@ class Editor:
 
     def set_cast_list(self, text: str) -> None:
         """Keep names and roles to complete from, as `cast.credits`. See `parse_credits` for the forms it reads."""
-        credits = [Credit(*map(_one_line, credit)) for credit in parse_credits(text)]
+        credits = [Credit(*map(one_line, credit)) for credit in parse_credits(text)]
         with self._editing() as cast:
             if credits != cast.credits:
                 self.remember("Set the cast list" if credits else "Remove the cast list", CREDITS, credits)
@@ -79,7 +69,7 @@ class Editor:
             raise CastviewerError(f"Notes are limited to {MAX_NOTES:,} characters.")
         with self._editing() as cast:
             old = cast.person(person)
-            texts = {"role": role and _one_line(role), "notes": notes}
+            texts = {"role": role and one_line(role), "notes": notes}
             changed = {field: text for field, text in texts.items() if text not in (None, getattr(old, field))}
             if changed:
                 described = [d.Describe(person, field, text or "") for field, text in changed.items()]
@@ -102,9 +92,9 @@ class Editor:
             members = [cast.person(person) for person in dict.fromkeys(people)]
             if len(members) < 2:
                 raise CastviewerError("A merge needs at least two different people.")
-            _require_one_kind(person.tracks[0] for person in members)
+            require_one_kind(person.tracks[0] for person in members)
             for one, other in () if force else combinations(members, 2):
-                _require_apart(one.tracks, other.tracks, f"{one.name} and {other.name} are")
+                require_apart(one.tracks, other.tracks, f"{one.name} and {other.name} are")
             kept = next((person for person in members if person.is_named), members[0])
             others = [person for person in members if person is not kept]
             self._project.record(
@@ -137,11 +127,11 @@ class Editor:
             elif (whole := cast.person_of(moved[0].id)) and set(whole.tracks) == set(moved):
                 raise CastviewerError(f"Those are all of {whole.name}'s tracks: choose some of them to split off.")
             staying = target.tracks if target else ()
-            _require_one_kind([*moved, *staying[:1]])
+            require_one_kind([*moved, *staying[:1]])
             if not force:
-                _require_strangers_apart(cast, moved)
+                require_strangers_apart(cast, moved)
             if target and not force:
-                _require_apart(moved, staying, f"That face and {target.name} are")
+                require_apart(moved, staying, f"That face and {target.name} are")
             owner = target.id if target else next(cast.unused_ids())
             # Holding what is left of the sources keeps regrouping from pulling it after the tracks.
             sources = {source for track in moved if (source := cast.person_of(track.id))} - {target}
@@ -156,7 +146,7 @@ class Editor:
         with self._editing() as cast:
             who = cast.person(person)
             yes, no = [cast.track(track) for track in same], [cast.track(track) for track in different]
-            _require_one_kind([*yes, who.tracks[0]])
+            require_one_kind([*yes, who.tracks[0]])
             said = [f"{_counted(tracks)} {verb}" for tracks, verb in ((yes, "as"), (no, "as not")) if tracks]
             if said:
                 marks = cast.footage.marks
@@ -170,7 +160,7 @@ class Editor:
         with self._editing() as cast:
             who = cast.person(person)
             yes, no = ([_chosen(cast, group) for group in groups] for groups in (same, different))
-            _require_one_kind([who.tracks[0], *(group[0] for group in yes)])
+            require_one_kind([who.tracks[0], *(group[0] for group in yes)])
             decisions: list[d.Decision] = [_hold(cast, who)]
             for group in yes:
                 if other := _somebody_else(cast, group, who):
@@ -297,30 +287,3 @@ def _chosen(cast: Cast, tracks: Iterable[int]) -> list[Track]:
 
 def _counted(tracks: Sequence[Track]) -> str:
     return "1 track" if len(tracks) == 1 else f"{len(tracks)} tracks"
-
-
-def _one_line(text: str) -> str:
-    line = " ".join(text.split())
-    if any("\ud800" <= letter <= "\udfff" for letter in line[:MAX_NAME]):
-        raise CastviewerError("That is not valid text: it may be in another encoding than the terminal's.")
-    if len(line) > MAX_NAME:
-        raise CastviewerError(f"Names and roles are limited to {MAX_NAME} characters.")
-    return line
-
-
-def _require_one_kind(tracks: Iterable[Track]) -> None:
-    if len({track.origin == "object" for track in tracks}) > 1:
-        raise CastviewerError("People and objects cannot be put together.")
-
-
-def _require_strangers_apart(cast: Cast, tracks: Sequence[Track]) -> None:
-    """Those that are one person already have been asked about."""
-    for one, other in pairs_together(tracks):
-        person = cast.person_of(tracks[one].id)
-        if person is None or person is not cast.person_of(tracks[other].id):
-            _require_apart([tracks[one]], [tracks[other]], "Two of those faces are")
-
-
-def _require_apart(tracks: Sequence[Track], others: Sequence[Track], who: str) -> None:
-    if frame := shared_frame(tracks, others):
-        raise SharedFrameError(f"{who} in one frame together, at {clock_text(frame.time)}.", frame)

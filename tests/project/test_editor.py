@@ -5,7 +5,7 @@ import pytest
 from benchmarks.synthetic import SHOT_SECONDS, make_project
 from castviewer.api import Session
 from castviewer.errors import CastviewerError
-from castviewer.project.editor import SharedFrameError
+from castviewer.project.edit_checks import SharedFrameError
 from castviewer.project.tracks import read_descriptions
 
 

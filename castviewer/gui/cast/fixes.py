@@ -14,7 +14,8 @@ from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS, Selection, owner, successor
 from castviewer.gui.widgets.parts import button
-from castviewer.project.editor import Editor, SharedFrameError
+from castviewer.project.edit_checks import SharedFrameError
+from castviewer.project.editor import Editor
 from castviewer.project.records import Person, Track
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QListView, QStyledItemDeleg
 
 from castviewer.gui.widgets.parts import keep_keys, named
 from castviewer.project.cast import Cast
-from castviewer.project.editor import MAX_NAME
+from castviewer.project.edit_checks import MAX_NAME
 from castviewer.project.records import Person
 
 ENDING_KEYS: dict[int, int] = {Qt.Key.Key_Return: 0, Qt.Key.Key_Enter: 0, Qt.Key.Key_Tab: 1, Qt.Key.Key_Backtab: -1}

@@ -21,7 +21,7 @@ from castviewer.gui.player.player import Player
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import STRETCH, Label, button, column, named, row
 from castviewer.project.credits import Credit, credits_text, parse_credits, read_list
-from castviewer.project.editor import MAX_NAME, SharedFrameError
+from castviewer.project.edit_checks import MAX_NAME, SharedFrameError
 from castviewer.project.records import Person
 
 _USUAL_MINOR_SECONDS = 3.0
