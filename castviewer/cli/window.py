@@ -12,7 +12,8 @@ app = typer.Typer()
 
 @app.command("open")
 def open_window(
-    paths: Annotated[list[Path] | None, typer.Argument(metavar="[FILM... | FOLDER | PROJECT]")] = None, models: Models = None
+    paths: Annotated[list[Path] | None, typer.Argument(metavar="[FILM... | FOLDER | PROJECT]")] = None,
+    models: Models = None,
 ) -> None:
     """Open the window. Several films become one project. The word 'open' can be left out."""
     from castviewer.gui.app import run

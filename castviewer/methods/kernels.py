@@ -19,7 +19,7 @@ _BLOCKS = 64
 
 def kernel(function: Function) -> Function:
     """Compile on first use as serial code that releases the GIL, cached on disk where possible."""
-    options = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
+    options: dict[str, Any] = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # no cache folder is writable

@@ -33,6 +33,7 @@ class Project:
         self._tracks: dict[int, Track] = {}
         self._cast: Cast | None = None
         self._earlier: Cast | None = None
+        self._last_read: dict[int | None, Grouping] = {}
         try:
             with self.database.distrusting():
                 self._load()
@@ -207,7 +208,7 @@ class Project:
             self._tracks = tracks.read_tracks(self.database)
             self._found_marks: dict[Mark, int] = {}
             self._footage: Footage | None = None
-            self._last_read: dict[int | None, Grouping] = {}
+            self._last_read = {}
             self._move_to(history.read_history(self.database))
 
     def _reread(self, film: int, changed_tracks: list[int]) -> None:
