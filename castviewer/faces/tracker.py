@@ -123,9 +123,12 @@ class ShotTracker:
                 trail.release_frames(self._looks[0].time)
 
     def _sweep_side(self, picture: Picture) -> int:
-        """Finest at the start of a shot and in wide shots. Among large faces, a tiny newcomer is seldom of the cast."""
+        """Finest at a shot's start, in wide shots, and once a face is lost.
+
+        Among large faces, a tiny newcomer is seldom of the cast.
+        """
         heights = [trail.last_box.h / max(picture.aspect, 1) * _FINE_SIDE for trail in self._live]
-        is_close = len(self._look_times) > 1 and min(heights, default=0) >= _LARGE_FACE_PIXELS
+        is_close = len(self._look_times) > 1 and not self._ended and min(heights, default=0) >= _LARGE_FACE_PIXELS
         return min(_COARSE_SIDE if is_close else _FINE_SIDE, 2 * max(picture.video.width, picture.video.height))
 
     def _end(self, trail: Trail) -> None:

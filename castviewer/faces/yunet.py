@@ -17,11 +17,13 @@ _FINDING_SCORE = 0.6
 _FOLLOWING_SCORE = 0.45  # a face that was here a moment ago needs less proof
 _COARSE_SIDE = 128  # the network misses faces that fill a large input
 _LEAPING_SCORE = 0.75
-_NEAR, _FAR = (2.3, 96, 96), (5.0, 128, 64)  # a window's width in face sides, and its size in pixels
+# A window's width in face sides, and its size in pixels.
+_NEAR, _CLOSER, _FAR = (2.3, 96, 96), (1.9, 160, 160), (5.0, 128, 64)
 _NEAR_IOU = 0.15
 _LANDMARK_SIDE = 128
 _GREY = 6  # levels between red and blue
-_SEPIA = np.diag([0.85, 1.0, 1.2])
+_LEVELS = np.arange(256)[:, None, None]
+_SEPIA = (_LEVELS * (1 + np.clip((1 - _LEVELS / 255) * 1.5, 0, 1) * [-0.25, -0.05, 0.3])).astype(np.uint8)
 _MAX_CANDIDATES = 5000
 
 
@@ -37,9 +39,11 @@ class YuNet:
         return distinct(detection for side in (finest, _COARSE_SIDE) for detection in self._sweep_at(view, side))
 
     def near(self, view: View, box: Box, before: View | None = None) -> Detection | None:
-        best = max(self._around(view, box, _NEAR, _FOLLOWING_SCORE), key=lambda each: each.box.iou(box), default=None)
-        if best and best.box.iou(box) >= _NEAR_IOU:
-            return best
+        for window in (_NEAR, _CLOSER):  # a face half hidden needs more pixels
+            found = self._around(view, box, window, _FOLLOWING_SCORE)
+            best = max(found, key=lambda each: each.box.iou(box), default=None)
+            if best and best.box.iou(box) >= _NEAR_IOU:
+                return best
         if before is None:
             return None
         # It may have moved fast, or the camera may have.
@@ -89,7 +93,7 @@ class YuNet:
 def _tinted_if_grey(image: np.ndarray) -> np.ndarray:
     """The network leans on skin colour, and finds more of a black-and-white film's faces in sepia."""
     sample = image[8::16, 8::16]
-    return cv2.transform(image, _SEPIA) if cv2.norm(sample[..., 0], sample[..., 2], cv2.NORM_INF) <= _GREY else image
+    return cv2.LUT(image, _SEPIA) if cv2.norm(sample[..., 0], sample[..., 2], cv2.NORM_INF) <= _GREY else image
 
 
 def _frontal(points: np.ndarray, height: float) -> float:
