@@ -84,6 +84,7 @@ class _Portraits(QHeaderView):
         self._pairs = matrix.pairs
         self._thumbnails = thumbnails
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.setMinimumSectionSize(_CELL)
         self.setDefaultSectionSize(_CELL)
         thumbnails.loaded.connect(self.viewport().update)
 

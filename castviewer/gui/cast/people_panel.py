@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QWidget
 
-from castviewer.clock import duration_text
+from castviewer.clock import clock_text, duration_text
 from castviewer.gui.cast.people_list import PeopleList
 from castviewer.gui.cast.person_row import Entry, NamingRow
 from castviewer.gui.look.icons import icon
@@ -118,7 +118,7 @@ class PeoplePanel(Panel):
 def _totals(cast: Cast) -> str:
     """What the screen times are to be read against."""
     length = sum(film.duration for film in cast.films.values())
-    figures = {"Length": length, "left out": length - cast.duration, "extras": cast.extras_time}
-    return "  ·  ".join(
-        f"{words} {duration_text(time)}".replace(" ", "\xa0") for words, time in figures.items() if time > 0.05
-    )
+    parts = {"left out": length - cast.duration, "extras": cast.extras_time}
+    figures = [f"Length {clock_text(length)}"]  # as the player gives it
+    figures += [f"{words} {duration_text(time)}" for words, time in parts.items() if time > 0.05]
+    return "  ·  ".join(figure.replace(" ", "\xa0") for figure in figures)

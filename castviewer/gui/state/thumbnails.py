@@ -6,6 +6,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
+from castviewer.faces import crops
+from castviewer.gui.look.arrays import array_image
 from castviewer.gui.state.worker import Failed, Worker
 
 _KEPT = 1500  # about 120 MB
@@ -58,9 +60,7 @@ class Thumbnails(QObject):
             self._store(dict.fromkeys(faces, QImage()))
             self._failed(error)
 
-        self.worker.submit(
-            lambda: {face: QImage.fromData(self._read(face) or b"") for face in faces}, self._store, fail
-        )
+        self.worker.submit(lambda: {face: _decoded(self._read(face)) for face in faces}, self._store, fail)
 
     def _store(self, images: dict[int, QImage]) -> None:
         self._images.update(images)
@@ -69,3 +69,8 @@ class Thumbnails(QObject):
         self._is_loading = False
         self._load()
         self.loaded.emit()
+
+
+def _decoded(jpeg: bytes | None) -> QImage:
+    """Qt's own reader takes a signal lock while it holds the GIL, which can deadlock with the window's thread."""
+    return array_image(crops.decode(jpeg)[..., ::-1]) if jpeg else QImage()
