@@ -85,7 +85,7 @@ def series(tmp_path):
             session.edit.rename(id, name)
         session.edit.confirm([1])
         _settle(session)
-        drive.rename(tmp_path / "unplugged")
+        drive.rename(tmp_path / ".unplugged")  # hidden, or an export would find the clips nearby
         yield session
 
 

@@ -22,7 +22,7 @@ def run(*arguments):
 
 
 def test_no_film_project_or_strange_file_is_replaced(series, tmp_path):
-    film = tmp_path / "unplugged/a/C0001.mov"
+    film = tmp_path / ".unplugged/a/C0001.mov"
     shutil.copy(film, tmp_path / "film.csv")
     shutil.copy(series.path, tmp_path / "project.csv")
     (tmp_path / "link.csv").symlink_to(series.path)
@@ -35,7 +35,7 @@ def test_no_film_project_or_strange_file_is_replaced(series, tmp_path):
         "project.csv": "is a project",
         "link.csv": "is a project",
         "camera.braw": "is not a .csv file",
-        "unplugged": "is a folder",
+        ".unplugged": "is a folder",
         "nowhere/a.csv": "folder does not exist",
     }
     before = contents(tmp_path)

@@ -75,14 +75,15 @@ def _match_with_prior(points: np.ndarray, prior: PointPrior) -> PointMatch:
         cost = np.sum(errors * pulls) + prior(linear, shift + centroid[2:] - linear @ centroid[:2])
         return PointMatch(float(cost), points[:, :2] + pulls @ linear, points[:, 2:] - pulls)
 
-    # SLSQP follows the crease of |1 − det A|, on which BFGS stalls.
+    def distance(values: np.ndarray) -> float:
+        return match(values).squared_distance
+
+    # SLSQP follows the crease of |1 − det A| further than BFGS does, and Nelder-Mead goes on where it stalls.
     starts = (np.eye(2), np.linalg.lstsq(first, second)[0].T)
     guesses = [np.r_[linear.ravel(), 0, 0] for linear in starts]
-    found = [
-        minimize(lambda values: match(values).squared_distance, guess, method="SLSQP", tol=1e-12).x for guess in guesses
-    ]
-    matches = [match(values) for values in (*guesses, *found) if np.isfinite(values).all()]
-    return min(matches, key=lambda candidate: candidate.squared_distance)
+    found = [minimize(distance, guess, method="SLSQP", tol=1e-12).x for guess in guesses]
+    best = min((values for values in (*guesses, *found) if np.isfinite(values).all()), key=distance)
+    return match(minimize(distance, best, method="Nelder-Mead", tol=1e-9, options={"adaptive": True}).x)
 
 
 def _side_by_side(first: ArrayLike, second: ArrayLike) -> np.ndarray:
