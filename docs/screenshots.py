@@ -10,6 +10,7 @@ from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from castviewer.gui.cast.toast import Toast
 from castviewer.gui.window import Window
 
 IMAGES = Path(__file__).parent / "images"
@@ -52,6 +53,7 @@ def main() -> None:
     document.select(tracks=[track.id for track in people[0].tracks if track.covers(TWO_SHOT_SECONDS)])
     document.playhead.seek(TWO_SHOT_SECONDS)
     wait(lambda: document.cast.history.done and document.cast.is_grouped)
+    wait(window.findChild(Toast).isHidden)
     save(window, "cast-dark", "Dark")
     save(window, "cast-light", "Light")
     window.close()
