@@ -96,14 +96,20 @@ def add_edit_commands(workspace: QWidget, commands: Commands, document: Document
         "E",
         enabled=lambda: fixes.people and fixes.people[0].tracks[0].origin != "object",
     )
-    faces = partial(commands.add, "Tracks/faces", **tracks.keywords)
-    faces("Not a Face", on_tracks(partial(fixes.take_away, Editor.not_a_face)), ["Delete", "Backspace"], "prohibit")
+    faces = partial(commands.add, "Tracks/faces", owner=workspace)
+    faces(
+        "Not a Face",
+        on_tracks(partial(fixes.take_away, Editor.not_a_face)),
+        ["Delete", "Backspace"],
+        "prohibit",
+        enabled=lambda: document.selection.people,
+        contexts=_ANYWHERE,
+    )
     faces(
         "Bring Back Faces…",
         lambda: DiscardedQuestion(workspace, document),
         "Shift+R",
         enabled=lambda: discarded_faces(document.cast),
-        contexts=(),
     )
     faces(
         "Cut Track at Playhead",
