@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -24,6 +26,7 @@ for commands in (window, analysis, series, exports, edits, erasing, drawing, fin
 def main() -> None:
     # Our own threads fill the cores; BLAS's would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # or leaving would walk every object of every library
     arguments = sys.argv[1:]
     commands = typer.main.get_group(app).commands
     if not arguments or arguments[0] not in (*commands, "-h", "--help"):

@@ -1,7 +1,7 @@
 """The YuNet face detector."""
 
 from functools import lru_cache
-from math import dist
+from math import dist, exp
 from pathlib import Path
 
 import cv2
@@ -12,6 +12,8 @@ from castviewer.faces import crops, runtime
 from castviewer.faces.detector import Detection, distinct
 from castviewer.faces.view import Still, View, fitted_size
 from castviewer.faces.yunet_graph import STRIDES, for_any_size
+
+Points = list[tuple[float, float]]
 
 _FINDING_SCORE = 0.6
 _FOLLOWING_SCORE = 0.45  # a face that was here a moment ago needs less proof
@@ -54,7 +56,7 @@ class YuNet:
         found = self._detect(Still(crop).colour(WHOLE, _LANDMARK_SIDE, _LANDMARK_SIDE), WHOLE, 0.2)
         middle = crops.centre()
         best = max(found, key=lambda each: each[0].box.iou(middle), default=None)
-        return best[1] if best and best[0].box.iou(middle) >= 2 * _NEAR_IOU else None
+        return np.array(best[1]) if best and best[0].box.iou(middle) >= 2 * _NEAR_IOU else None
 
     def _around(self, view: View, box: Box, window: tuple[float, int, int], least_score: float) -> list[Detection]:
         margin, width, height = window
@@ -68,25 +70,25 @@ class YuNet:
         region = Box(0, 0, padded.shape[1] / width, padded.shape[0] / height)
         return [detection for detection, _ in self._detect(padded, region, _FINDING_SCORE)]
 
-    def _detect(self, image: np.ndarray, region: Box, least_score: float) -> list[tuple[Detection, np.ndarray]]:
+    def _detect(self, image: np.ndarray, region: Box, least_score: float) -> list[tuple[Detection, Points]]:
         """The faces in an image of `region`, each with its landmarks in fractions of the image."""
         scores, shapes = self._session.run(None, {"pixels": _tinted_if_grey(image)[None]})
-        scores = scores.ravel()
-        rows = np.flatnonzero(scores >= least_score)
+        rows = (scores.ravel() >= least_score).nonzero()[0]
         if not len(rows):
             return []
-        cells, steps = _grid(*image.shape[:2])
-        sizes = np.exp(shapes[0, rows, 2:4]) * steps[rows]
-        corners = (cells[rows] + shapes[0, rows, :2]) * steps[rows] - sizes / 2
-        boxes = np.hstack([corners, sizes]).tolist()
+        # So few rows are quicker in plain Python than in arrays.
+        sureness, shapes = scores.take(rows).tolist(), shapes[0].take(rows, axis=0).tolist()
+        cells = _grid(*image.shape[:2]).take(rows, axis=0).tolist()
+        boxes = []
+        for (column, row, across, down), (x, y, log_width, log_height, *_) in zip(cells, shapes, strict=True):
+            w, h = exp(log_width) * across, exp(log_height) * down
+            boxes.append(((column + x) * across - w / 2, (row + y) * down - h / 2, w, h))
         found = []
-        for kept in cv2.dnn.NMSBoxes(boxes, scores[rows].tolist(), 0, 0.3, top_k=_MAX_CANDIDATES):
-            row = rows[kept]
-            points = shapes[0, row, 4:].reshape(5, 2)
-            detection = Detection(
-                region.part(Box(*boxes[kept])), float(scores[row]), _frontal(points, sizes[kept, 1] / steps[row, 1])
-            )
-            found.append((detection, (cells[row] + points) * steps[row]))
+        for kept in cv2.dnn.NMSBoxes(boxes, sureness, 0, 0.3, top_k=_MAX_CANDIDATES):
+            (column, row, across, down), shape = cells[kept], shapes[kept]
+            points = [((column + x) * across, (row + y) * down) for x, y in zip(shape[4::2], shape[5::2], strict=True)]
+            frontal = _frontal(*shape[4:9:2], exp(shape[3]))
+            found.append((Detection(region.part(Box(*boxes[kept])), sureness[kept], frontal), points))
         return found
 
 
@@ -96,16 +98,15 @@ def _tinted_if_grey(image: np.ndarray) -> np.ndarray:
     return cv2.LUT(image, _SEPIA) if cv2.norm(sample[..., 0], sample[..., 2], cv2.NORM_INF) <= _GREY else image
 
 
-def _frontal(points: np.ndarray, height: float) -> float:
+def _frontal(left: float, right: float, nose: float, height: float) -> float:
     """From how far apart the eyes are, and how nearly the nose lies between them."""
-    left, right, nose = points[:3, 0].tolist()
     apart = max(right - left, 1e-3)
-    return min(apart / (0.33 * float(height)), 1.0) * max(1 - 0.6 * abs(nose - (left + right) / 2) / apart, 0.2)
+    return min(apart / (0.33 * height), 1.0) * max(1 - 0.6 * abs(nose - (left + right) / 2) / apart, 0.2)
 
 
 @lru_cache(maxsize=16)
-def _grid(height: int, width: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each output row's cell (column, row), and that cell's size in fractions of the image."""
+def _grid(height: int, width: int) -> np.ndarray:
+    """Each output row's cell: column, row, and its width and height in fractions of the image."""
     cells = [np.indices((height // stride, width // stride))[::-1].reshape(2, -1).T for stride in STRIDES]
     strides = np.repeat(STRIDES, [len(level) for level in cells])
-    return np.vstack(cells).astype(float), strides[:, None] / np.array([width, height])
+    return np.hstack([np.vstack(cells), strides[:, None] / np.array([width, height])])

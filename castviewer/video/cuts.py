@@ -34,7 +34,8 @@ def thumbnail(picture: Picture) -> np.ndarray:
     """Brightness with its level and contrast taken out, so dark scenes count as much as bright ones."""
     grey = picture.grey(WHOLE, *_THUMBNAIL)
     mean, spread = cv2.meanStdDev(grey)
-    return np.multiply(grey - np.float32(mean[0, 0]), np.float32(1 / (spread[0, 0] + _NOISE)))
+    gain = 1 / (spread.item() + _NOISE)
+    return cv2.addWeighted(grey, gain, grey, 0, -gain * mean.item(), dtype=cv2.CV_32F)
 
 
 def difference(one: np.ndarray, other: np.ndarray) -> float:

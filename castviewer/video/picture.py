@@ -1,10 +1,9 @@
 """One decoded frame. Only the pixels asked for are ever converted."""
 
-from functools import cached_property
-
 import av
 import cv2
 import numpy as np
+from av.video.plane import VideoPlane
 from av.video.reformatter import VideoReformatter
 
 from castviewer.boxes import Box
@@ -47,6 +46,11 @@ class Picture:
         self._frame = frame
         self._converter = converter
         self._filled = filled
+        # Filled in when first needed. Python 3.11's cached_property would share one lock between all scanning threads.
+        self._readable: av.VideoFrame | None = None
+        self._planes: dict[int, np.ndarray] = {}
+        self._bits = 8
+        self._grades: list[np.ndarray | None] = []
         self._curve = frame.color_trc if frame.color_trc in (hdr.PQ, hdr.HLG) else None
 
     def display(self, width: int, height: int) -> np.ndarray:
@@ -66,24 +70,26 @@ class Picture:
 
     def grey(self, region: Box, width: int, height: int) -> np.ndarray:
         """A region's brightness as (height, width). Past the picture's edge, the edge repeats."""
-        luma = self._sample(self._planes[0], region, width, height)
+        luma = self._sample(0, region, width, height)
         return hdr.ordinary_grey(luma, self._curve) if self._curve else luma
 
     def colour(self, region: Box, width: int, height: int) -> np.ndarray:
         """A region as (height, width, 3) BGR, given contrast if it is flat. Both sides must be even."""
-        luma = self._sample(self._planes[0], region, width, height)
-        if self._full_range:
+        luma = self._sample(0, region, width, height)
+        if self._plain().color_range == _FULL_RANGE:
             luma = cv2.convertScaleAbs(luma, alpha=219 / 255, beta=16)
-        chroma = [self._sample(plane, region, width // 2, height // 2) for plane in self._planes[1:]]
+        chroma = [self._sample(plane, region, width // 2, height // 2) for plane in (1, 2)]
         planar = np.concatenate([luma, *chroma], axis=None).reshape(-1, width)
         pixels = cv2.cvtColor(planar, cv2.COLOR_YUV2BGR_I420)
         if self._curve:
             return hdr.ordinary_colour(cv2.transform(pixels, hdr.BT601_TO_BT2020), self._curve)
-        return pixels if self._grade is None else cv2.transform(pixels, self._grade)
+        grade = self._grade()
+        return pixels if grade is None else cv2.transform(pixels, grade)
 
-    @cached_property
     def _grade(self) -> np.ndarray | None:
-        return levels.grade(self.grey(levels.MIDDLE, 32, 18))
+        if not self._grades:
+            self._grades.append(levels.grade(self.grey(levels.MIDDLE, 32, 18)))
+        return self._grades[0]
 
     def _scaled(self, width: int, height: int) -> np.ndarray:
         frame = self._frame
@@ -92,34 +98,27 @@ class Picture:
         field = self._converter.convert(frame, width, frame.height, "bgra").to_ndarray()[::2]
         return cv2.resize(field, (width, height), interpolation=cv2.INTER_LINEAR)
 
-    @property
-    def _full_range(self) -> bool:
-        return self._plain.color_range == _FULL_RANGE
-
-    @cached_property
     def _plain(self) -> av.VideoFrame:
-        frame = self._frame
-        if frame.format.name in _PLAIN_FORMATS:
-            return frame
-        scale = min(1.0, _CONVERTED_SIDE / max(frame.width, frame.height))
-        height = frame.height if frame.interlaced_frame else max(round(frame.height * scale), 1)
-        return self._converter.convert(frame, max(round(frame.width * scale), 1), height, "yuv420p")
+        frame = self._readable or self._frame
+        if self._readable is None and frame.format.name not in _PLAIN_FORMATS:
+            scale = min(1.0, _CONVERTED_SIDE / max(frame.width, frame.height))
+            height = frame.height if frame.interlaced_frame else max(round(frame.height * scale), 1)
+            frame = self._converter.convert(frame, max(round(frame.width * scale), 1), height, "yuv420p")
+        self._readable = frame
+        return frame
 
-    @cached_property
-    def _planes(self) -> list[np.ndarray]:
-        # One field of an interlaced frame has no combing.
-        rows = 2 if self._frame.interlaced_frame else 1
-        kind = np.dtype(np.uint8 if self._bits == 8 else np.uint16)
-        return [
-            np.ndarray((plane.height, plane.width), kind, plane, strides=(plane.line_size, kind.itemsize))[::rows]  # type: ignore[arg-type]
-            for plane in self._plain.planes
-        ]
+    def _plane(self, number: int) -> np.ndarray:
+        if number not in self._planes:
+            frame = self._plain()
+            self._bits = _PLAIN_FORMATS[frame.format.name]
+            plane, (kind, size) = VideoPlane(frame, number), (np.uint8, 1) if self._bits == 8 else (np.uint16, 2)
+            pixels = np.ndarray((plane.height, plane.width), kind, plane, strides=(plane.line_size, size))  # type: ignore[arg-type]
+            # One field of an interlaced frame has no combing.
+            self._planes[number] = pixels[::2] if self._frame.interlaced_frame else pixels
+        return self._planes[number]
 
-    @cached_property
-    def _bits(self) -> int:
-        return _PLAIN_FORMATS[self._plain.format.name]
-
-    def _sample(self, plane: np.ndarray, region: Box, width: int, height: int) -> np.ndarray:
+    def _sample(self, number: int, region: Box, width: int, height: int) -> np.ndarray:
+        plane = self._plane(number)
         rows, columns = plane.shape
         turn, (across, down) = self.video.turn, self._filled
         a, b, c, d = turn[0] / across, turn[1] / across, turn[2] / down, turn[3] / down

@@ -35,7 +35,7 @@ class Reader:
         self._files = ExitStack()
         self._run: Iterator[Picture] = iter(())
         self._shown: Picture | None = None
-        self._open()
+        self._is_open = False  # until the first frame is asked for: a scan's spare reader is seldom needed
 
     def __enter__(self) -> Self:
         return self
@@ -44,7 +44,7 @@ class Reader:
         self.close()
 
     def close(self) -> None:
-        self._run, self._shown = iter(()), None
+        self._run, self._shown, self._is_open = iter(()), None, False
         self._files.close()
 
     def picture(self, frame: int) -> Picture:
@@ -94,7 +94,7 @@ class Reader:
         self._files.close()
         self._container = self._files.enter_context(open_container(self.video.path))
         self._stream = picture_stream(self._container, self.video.path)
-        self._untouched = True
+        self._is_open = self._untouched = True
         codec = self._stream.codec_context
         codec.thread_count = self._threads
         codec.thread_type = "AUTO"
@@ -138,6 +138,8 @@ class Reader:
 
     def _packets_from(self, keyframe: Keyframe) -> Iterator[av.Packet]:
         """Seeks are approximate in many formats, so look for the very packet, from further back if need be."""
+        if not self._is_open:
+            self._open()
         keyframes = self.video.index.keyframes
         if keyframe is not keyframes[0]:
             earlier = self.video.keyframe_before(keyframe.frame - 1)

@@ -14,7 +14,7 @@ from castviewer.people.evidence import Evidence
 from castviewer.people.methods import Groups, Report
 
 _LEVELS = (10, 7, 5, 3.5, 2.5, 1.5, 0.7, 0)  # log odds
-_LEARNING_LEVELS = (2.5, 0.7)
+_LEARNING_LEVELS = (3.5, 2.5, 1.5, 0.7)
 _FORCED_ODDS = -3.0
 _GLIMPSE_BELIEF, _GLIMPSE_SECONDS = 0.6, 0.45
 _MOVING_MARGIN = 1.0
