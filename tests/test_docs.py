@@ -12,7 +12,7 @@ import pytest
 import typer
 
 import castviewer
-from castviewer.cli import app
+from castviewer.cli.commands import app
 from castviewer.faces import crops
 from castviewer.methods import aidm
 from tests.commands import exit_of

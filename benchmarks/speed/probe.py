@@ -16,6 +16,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 STARTED, WHAT = float(sys.argv[1]), sys.argv[2]
+PATHS = [Path(path) for path in sys.argv[3:]]
+_IDLE_MILLISECONDS = 1500
 PLAY_SECONDS = 10
 _ticks: list[float] = []
 
@@ -66,9 +68,23 @@ def playing(window: Any) -> Callable[[], None]:
     return step
 
 
+def open_later(window: Any) -> None:
+    """As when a project is chosen on the welcome page."""
+    chosen = time()
+
+    def shown() -> None:
+        window.repaint()
+        finish(seconds=time() - chosen)
+
+    window.document_changed.connect(shown)
+    window.open(PATHS[0])
+
+
 def watch(window: Any) -> None:
     if WHAT == "shown":
         OnPaint(window, finish)
+    elif WHAT == "opened":
+        QTimer.singleShot(_IDLE_MILLISECONDS, lambda: open_later(window))
     elif WHAT == "people":
         poll(window, lambda: finish() if window.document.cast.people else None)
     else:
@@ -89,7 +105,7 @@ def main() -> None:
         QMainWindow.show(window)
 
     Window.show = show
-    sys.argv[1:] = [str(Path(path)) for path in sys.argv[3:]]
+    sys.argv[1:] = [] if WHAT == "opened" else sys.argv[3:]
     cli.main()
 
 

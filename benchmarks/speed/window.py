@@ -38,6 +38,7 @@ def measure() -> None:
     empty = typical("empty")
     show("window shown", typical("shown"), "an empty window", empty, 2)
     if inputs.LONG_PROJECT.exists():
+        show("two-hour project opened", typical("opened", inputs.LONG_PROJECT), "an empty window", empty, 2)
         show("two-hour project, from the start", typical("people", inputs.LONG_PROJECT), "an empty window", empty, 2)
     full_hd = inputs.LARGER["1080p H.264"]()
     for title, film, models in (
@@ -65,7 +66,7 @@ def _seeking() -> None:
         stream.thread_type = "AUTO"
 
         def plain(frame: int) -> None:
-            wanted = video.time_of(frame) + video.index.origin - 1e-4
+            wanted = video.time_of(frame) - 1e-4
             container.seek(round((wanted + 2e-4) / stream.time_base), stream=stream)
             next(each for each in container.decode(stream) if each.time >= wanted).reformat(format="bgra")
 

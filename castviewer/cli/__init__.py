@@ -1,26 +1,14 @@
-"""The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
+"""The command line."""
 
 import atexit
 import gc
 import os
 import sys
+from pathlib import Path
 
-import typer
-
-from castviewer.cli import analysis, drawing, edits, erasing, exports, finding, image_sets, priors, series, window
 from castviewer.errors import Cancelled, CastviewerError, unexpected
 
 _INTERRUPTED = 130
-
-app = typer.Typer(
-    help="Open a film and browse its cast. With a film or project and no command, this opens the window.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for commands in (window, analysis, series, exports, edits, erasing, drawing, finding, image_sets, priors):
-    app.add_typer(commands.app)
 
 
 def main() -> None:
@@ -28,11 +16,14 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)  # or leaving would walk every object of every library
     arguments = sys.argv[1:]
-    commands = typer.main.get_group(app).commands
-    if not arguments or arguments[0] not in (*commands, "-h", "--help"):
-        arguments.insert(0, "open")
     try:
-        app(arguments, prog_name="castviewer")
+        if all(Path(argument).suffix and not argument.startswith("-") for argument in arguments):
+            from castviewer.gui.app import run  # only files: the parser would take as long to load as the window
+
+            sys.exit(run([Path(argument) for argument in arguments], None))
+        from castviewer.cli import commands
+
+        commands.run(arguments)
     except CastviewerError as error:
         sys.exit(f"castviewer: {error}")
     except Cancelled:

@@ -87,7 +87,7 @@ class YuNet:
         for kept in cv2.dnn.NMSBoxes(boxes, sureness, 0, 0.3, top_k=_MAX_CANDIDATES):
             (column, row, across, down), shape = cells[kept], shapes[kept]
             points = [((column + x) * across, (row + y) * down) for x, y in zip(shape[4::2], shape[5::2], strict=True)]
-            frontal = _frontal(*shape[4:9:2], exp(shape[3]))
+            frontal = _frontal(shape[4], shape[6], shape[8], exp(shape[3]))
             found.append((Detection(region.part(Box(*boxes[kept])), sureness[kept], frontal), points))
         return found
 

@@ -197,6 +197,7 @@ class Window(QMainWindow):
 
 @cache
 def _load_engine() -> None:
-    for module in ("api", "gui.shell.project_page", f"gui.{registry.WORKSPACES[0].module}"):
-        import_module(f"castviewer.{module}")
+    views = ("shell.project_page", registry.WORKSPACES[0].module, *registry.PROJECT_FEATURES)
+    for module in ("castviewer.api", *(f"castviewer.gui.{view}" for view in views), "numpy.ma"):  # `np.unique` loads it
+        import_module(module)
     gc.freeze()  # or each full collection would walk every module, and stall the picture

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 import castviewer
 from castviewer import CastviewerError
-from castviewer.cli import app
+from castviewer.cli.commands import app
 from castviewer.engine.research.landmarks import shuffled_faces
 from castviewer.imports import prior_files
 
