@@ -13,6 +13,7 @@ from castviewer.errors import CastviewerError
 from castviewer.project.schema import APPLICATION_ID, FORMAT_VERSION, TABLES
 
 _BUSY_SECONDS = 30
+_PAGE_BYTES = 32768  # several crops to a page: the file is a quarter smaller, and quicker to check
 _TROUBLES = {
     sqlite3.SQLITE_FULL: "cannot be saved: the disk is full",
     sqlite3.SQLITE_READONLY: "cannot be changed: it or its folder is read-only",
@@ -79,6 +80,7 @@ class Database:
         for pragma in ("foreign_keys = ON", "trusted_schema = OFF", "secure_delete = ON", "synchronous = EXTRA"):
             self.rows(f"PRAGMA {pragma}")
         if create and not self.value("PRAGMA page_count"):  # new, or just rolled back to nothing
+            self.rows(f"PRAGMA page_size = {_PAGE_BYTES}")
             with self.transaction():
                 if not self.value("PRAGMA user_version"):  # another process may have been first
                     for table in TABLES:

@@ -94,7 +94,8 @@ class QuestionsPage(QWidget):
         add("Play/frames", "Next Faces", partial(self._step_faces, 1), "Down")
         for place in range(BATCH):
             self.addAction("", str(place + 1), partial(self._pick, place))
-        return [key_button(undo), key_button(play), key_button(skip), key_button(no), key_button(yes, "primary")]
+        # None stands out: "no" is right as often as "yes".
+        return [key_button(action) for action in (undo, play, skip, no, yes)]
 
     def _picked(self) -> set[int]:
         return {place for place, card in enumerate(self.asked.cards) if card.isChecked()}

@@ -19,6 +19,7 @@ _TEMPERATURE = 1.2  # the cues are not independent, so their sum overstates the 
 _SHARED_FRAME = 8.0  # log odds against, if every track shares one; a few may be mirrors, double boxes or misplaced
 _PER_FACE_FIT, _PER_LEAD = 0.5, 0.1  # how far a track's fit speaks against its being misplaced
 _SUSPECTS = 3  # people that one group is put to, at most
+_LEAST_CHANCE = 0.04  # a long part is not put to somebody that it is plainly not
 _PATIENCE = 0.5  # each "no" about some faces makes them likelier to be nobody's
 _MURKIEST_WORTH = 0.2  # of an extra's seconds: it may be no face, or one that the user cannot place either
 
@@ -71,7 +72,8 @@ class Doubts:
         seconds = np.bincount(self._labels, cues.evidence.durations * is_open)
         worth = np.maximum(cues.face.belief * cues.face.clarity, _MURKIEST_WORTH)
         seconds[count:] *= np.bincount(self._labels, worth)[count:]
-        stakes = self._chances_joined(refused) * (seconds * _PATIENCE ** refused.sum(axis=1))[:, None]
+        chances = self._chances_joined(refused)
+        stakes = chances * (chances >= _LEAST_CHANCE) * (seconds * _PATIENCE ** refused.sum(axis=1))[:, None]
         suspects = np.argsort(-stakes, axis=1, kind="stable")[:, :_SUSPECTS]
         for group, rank in np.argwhere(np.take_along_axis(stakes, suspects, axis=1) >= least).tolist():
             owner, place = self._people[group] if group < count else None, suspects[group, rank]
