@@ -47,7 +47,7 @@ FEATURES = {
         lambda session, _: session.find.person([_PHOTO]), lambda project, _: ["find", project, _PHOTO]
     ),
     "follow an object": Feature(
-        lambda session, _: session.draw.object(1, 10.0, _BOX),
+        lambda session, _: (session.draw.object(1, 10.0, _BOX), session.regroup()),
         lambda project, _: ["draw", project, "--time", "10", "--box", *map(str, _BOX), "--object"],
     ),
     **{f"export {format}": _export(format) for format in ("json", "csv", "xml", "html")},

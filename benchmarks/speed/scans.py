@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import process_time
 
 from benchmarks.films import MODELS, SHARED, film_path
 from benchmarks.speed import inputs
@@ -30,14 +31,16 @@ def codecs() -> None:
 
 
 def cores() -> None:
-    """The serial share by Amdahl's law, from one thread and all, with the models loaded."""
+    """The serial share, with the models loaded. Amdahl's law also counts what busy cores cost each other."""
 
-    def scan(film: str, threads: int) -> float:
+    def scan(film: str, threads: int) -> tuple[float, float]:
         with TemporaryDirectory() as folder, api.open_films([film_path(film)], Path(folder) / "p.cast") as session:
-            return seconds(lambda: session.analyze(MODELS["models"], threads=threads))
+            started = process_time()
+            return seconds(lambda: session.analyze(MODELS["models"], threads=threads)), process_time() - started
 
     count = os.cpu_count() or 1
     scan("sitcom-b", count)
-    one, every = scan("drama", 1), scan("drama", count)
+    (one, _), (every, work) = scan("drama", 1), scan("drama", count)
     show(f"drama on {count} threads", every, "one thread", one)
-    show("its serial part", (count * every - one) / (count - 1), "one thread", one, 0.1)
+    show("serial by Amdahl's law", (count * every - one) / (count - 1), "one thread", one, 0.1)
+    show("serial by idle cores", (count * every - work) / (count - 1), "its processor time", work)

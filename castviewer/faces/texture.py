@@ -1,4 +1,4 @@
-"""The built-in embedder: how a face's small patches differ from the usual patches at their places (VLAD).
+"""The built-in embedder: how a face's small patches differ from the usual patches at their places (VLAD), and its hair.
 
 Patches find their nearest word wherever they have slid, so the face needs no alignment. The words come from
 two public-domain portraits, by `resources/make_vocabulary.py`. Grouping learns the rest from the film.
@@ -11,9 +11,13 @@ import numpy as np
 
 from castviewer.faces import crops
 from castviewer.faces.embedder import unit
+from castviewer.faces.outfit import log_tones
 from castviewer.resources import resource
 
 VOCABULARY_FILE = "texture-vocabulary.npz"
+FACE_PART = np.s_[..., :-180]
+"""An embedding without what `_head` adds."""
+
 _SIDE = 64
 _MARGIN = 1.05
 _DIRECTIONS = 8
@@ -21,6 +25,7 @@ _MIRRORED = (_DIRECTIONS // 2 - np.arange(_DIRECTIONS)) % _DIRECTIONS
 _CELLS = 4  # to a patch's side, each two samples from the next
 _PLACE_WEIGHT = 0.5
 _SOFTNESS = 0.015
+_HEAD_WEIGHT = 0.7
 _RARE_WORD = 5.0  # keeps a word that few patches chose from counting in full
 
 
@@ -46,6 +51,9 @@ class TextureEmbedder:
             self._vocabulary = Vocabulary(**arrays)
 
     def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
+        return unit(np.concatenate([self._words(crop), _HEAD_WEIGHT * _head(crop)]))
+
+    def _words(self, crop: np.ndarray) -> np.ndarray:
         points, words = self._vocabulary.points(crop), self._vocabulary.words
         closeness = points @ words.T - 0.5 * (words**2).sum(axis=1)
         # The floor keeps clear of denormal numbers, which are slow.
@@ -53,6 +61,13 @@ class TextureEmbedder:
         shares /= shares.sum(axis=1, keepdims=True)
         residues = (shares.T @ points - shares.sum(axis=0)[:, None] * words)[:, :-2] / self._vocabulary.spreads
         return unit((residues / (np.linalg.norm(residues, axis=1, keepdims=True) + _RARE_WORD)).ravel())
+
+
+def _head(crop: np.ndarray) -> np.ndarray:
+    """Hair, neck and collar as a few tones, beside the skin's. The two halves are averaged."""
+    tones = log_tones(cv2.resize(crop, (12, 12), interpolation=cv2.INTER_AREA))
+    half = (tones + tones[:, ::-1])[:, 1:6] / 2
+    return unit(((half - half[5:8, 3:].mean(axis=(0, 1))) * np.array([1, 2, 2], np.float32)).ravel())
 
 
 def patches(crop: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

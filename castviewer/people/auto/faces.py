@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from castviewer.faces import texture
 from castviewer.faces.embedder import unit
 from castviewer.people.auto.metric import damped, shortened
 from castviewer.people.auto.pooling import pooled
@@ -68,7 +69,7 @@ class FaceCue:
         np.maximum.at(self.clarity, self._rows, self._clarity)
         scores = np.array([track.score for track in evidence.tracks])
         if learnt:
-            scores = _checked(scores, unit(self._means), weights)
+            scores = _checked(scores, unit(self._means[texture.FACE_PART]), weights)
         self.belief = np.clip((scores - weights.doubtful_score) / (weights.sure_score - weights.doubtful_score), 0, 1)
         self._weight = np.sqrt(self.clarity * totals) * (0.1 + self.belief) + 1e-3
         self.faces = self._first_learnt() if learnt else self._calibrated()

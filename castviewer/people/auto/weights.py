@@ -69,5 +69,5 @@ BUILT_IN = Weights(
     same_place=5.5,
     doubtful_score=0.3,
     sure_score=0.8,
-    listing=0.22,
+    listing=0.36,
 )
