@@ -1,9 +1,5 @@
-"""How right the first cast list is, by ../shared/tools/score.py.
+"""How right the first cast list is, by ../shared/tools/score.py."""
 
-python -m benchmarks.accuracy [methods] [cues] [scale] [confidence] [parts] [extremes]
-"""
-
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,6 +9,7 @@ import numpy as np
 
 from benchmarks import footage
 from benchmarks.films import FILMS, MODELS, exported, labels, scanned, score, scorer
+from benchmarks.parts import run_parts
 from castviewer.api import Session
 from castviewer.people import auto
 from castviewer.people.auto import weights
@@ -115,7 +112,7 @@ def confidence() -> None:
         _, misplaced, split = np.array(sorted(tracks)).T
         for kind, wrong in (
             ("in another's group", misplaced),
-            ("or split from their own", np.maximum(misplaced, split)),
+            ("in another's group or split from their own", np.maximum(misplaced, split)),
         ):
             tenth, third = (wrong[: len(wrong) // part].sum() for part in (10, 3))
             print(f"{models}: {wrong.sum():.0f} of {len(wrong)} tracks are {kind}; the least confident tenth holds"
@@ -168,6 +165,4 @@ PARTS = {part.__name__: part for part in (methods, cues, scale, confidence, part
 PARTS["extremes-built-in"] = lambda: extremes("none")
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or PARTS:
-        print(f"\n## {name}")
-        PARTS[name]()
+    run_parts(PARTS, __doc__)

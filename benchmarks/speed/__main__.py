@@ -1,10 +1,6 @@
-"""python -m benchmarks.speed [inputs] [scan] [codecs] [cores] [long] [window] [features]
+"""Run it on a quiet machine with a display, or under xvfb-run. `inputs` only encodes the films."""
 
-Run it on a quiet machine with a display, or under xvfb-run. `inputs` only encodes the films.
-"""
-
-import sys
-
+from benchmarks.parts import run_parts
 from benchmarks.speed import features, inputs, long_film, scans, window
 
 PARTS = {
@@ -17,6 +13,4 @@ PARTS = {
     "features": features.measure,
 }
 
-for name in sys.argv[1:] or PARTS:
-    print(f"\n## {name}", flush=True)
-    PARTS[name]()
+run_parts(PARTS, __doc__)
