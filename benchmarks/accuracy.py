@@ -23,8 +23,7 @@ _HEADER = (
 _CUES = {
     "without hair and clothes": {"colours": 0},
     "without camera set-ups": {"layout": 0},
-    "without staying in place": {"same_place": 0},
-    "faces alone": {"colours": 0, "layout": 0, "same_place": 0},
+    "faces alone": {"colours": 0, "layout": 0},
     "without single matches": {"match": 0},
 }
 

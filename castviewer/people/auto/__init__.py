@@ -45,7 +45,10 @@ class Auto:
         listed = listed_groups(cues, labels, people)
         if people:
             labels = _forced(cues, labels, listed)
-        return Groups(np.where(listed[labels], labels, -1), fit(cues, labels, listed).confidence)
+        confidence = fit(cues, labels, listed).confidence
+        if not cues.is_learnt:
+            confidence = np.minimum(confidence, fit(cues.faces_alone(), labels, listed).confidence)
+        return Groups(np.where(listed[labels], labels, -1), confidence)
 
 
 def _reconsidered(cues: Cues, labels: np.ndarray, fewest: int) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The cues that hold only within a scene: hair and clothes, returning camera set-ups, and staying in place."""
+"""The cues that hold only within a scene: hair and clothes, and returning camera set-ups."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,6 @@ from castviewer.people.evidence import Evidence
 _REACH = 150  # tracks to each side that may be of the same scene
 _LINKS = 8  # kept for each track
 _SCENE_SECONDS = 20.0
-_PLACE_SECONDS = 4.0
 # How far apart strangers usually are, and how many pairs that share a frame that knowledge is worth.
 _USUAL_COLOURS, _USUAL_LAYOUT, _PRIOR_PAIRS = 0.55, 45.0, 10
 _CLOSEST = 0.06  # of that: any closer is no more telling
@@ -37,7 +36,6 @@ def context_links(evidence: Evidence, weights: Weights) -> Links:
     layout = _Ratios(means[outfit.LAYOUT], evidence.together, _USUAL_LAYOUT)
     described = np.isin(np.arange(count), rows)
     films, starts, ends = np.array([(track.film, track.start, track.end) for track in tracks]).T
-    firsts, lasts = np.array([(track.boxes[0, 1:], track.boxes[-1, 1:]) for track in tracks]).transpose(1, 0, 2)
     found = []
     for block in range(0, count, _REACH):
         a = np.arange(block, min(block + _REACH, count))[:, None]
@@ -45,21 +43,11 @@ def context_links(evidence: Evidence, weights: Weights) -> Links:
         gap = np.maximum(starts[b] - ends[a], starts[a] - ends[b])
         odds = weights.colours * colours.halvings(a, b) + weights.layout * layout.halvings(a, b)
         odds -= weights.context_bar + weights.scene_fade * np.log2(1 + np.maximum(gap, 0) / _SCENE_SECONDS)
-        apart = np.where(starts[b] > starts[a], _apart(lasts[a], firsts[b]), _apart(firsts[a], lasts[b]))
-        same_shot = evidence.shots[a] == evidence.shots[b]
-        odds += weights.same_place * same_shot * np.exp(-(apart**2) - np.abs(gap) / _PLACE_SECONDS)
         odds[(gap < -1e-3) | (films[a] != films[b]) | ~(described[a] & described[b])] = 0
         best = np.argsort(-odds, axis=1, kind="stable")[:, :_LINKS]
         found.append(np.broadcast_arrays(a, b[0, best], np.take_along_axis(odds, best, axis=1)))
     source, target, odds = (np.concatenate(column, axis=None) for column in zip(*found, strict=True))
     return Links(source[odds > 0], target[odds > 0], odds[odds > 0])
-
-
-def _apart(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """How far two boxes are from each other, in their own size."""
-    size = (one[..., 2:] + other[..., 2:]) / 2
-    shift = (one[..., :2] + one[..., 2:] / 2 - other[..., :2] - other[..., 2:] / 2) / size
-    return np.sqrt((shift**2).sum(axis=-1) + (2 * np.log(one[..., 3] / other[..., 3])) ** 2)
 
 
 class _Ratios:

@@ -1,5 +1,7 @@
 """Everything that `auto` knows about some tracks."""
 
+from copy import copy
+
 import numpy as np
 
 from castviewer.faces.texture import TextureEmbedder
@@ -33,6 +35,12 @@ class Cues:
         if self.is_learnt:
             self.faces = self.face.relearnt(labels)
             self.links = self._with_matches()
+
+    def faces_alone(self) -> "Cues":
+        """For a second opinion: cues that misled the grouping would agree with it."""
+        alone = copy(self)
+        alone.faces, alone.links, alone._last = self.face.faces, Links(*(part[:0] for part in self.links)), None
+        return alone
 
     def odds(self, labels: np.ndarray) -> GroupOdds:
         """Between the groups that `labels`, counting from 0, put the tracks in."""

@@ -23,7 +23,6 @@ class Weights:
     layout: float  # per halving of the distance between camera set-ups
     context_bar: float  # what those two must exceed to count at all
     scene_fade: float  # lost per doubling of the time between
-    same_place: float  # for taking up, in the same shot, where the other left off
     doubtful_score: float  # the detector's score for what is probably no face
     sure_score: float
     listing: float  # how clear a face must be, beside the film's best, to make a person
@@ -42,10 +41,9 @@ WITH_MODEL = Weights(
     match=0,
     match_bar=0.4,
     colours=2.5,
-    layout=0.8,
+    layout=1.2,
     context_bar=0.4,
     scene_fade=0.4,
-    same_place=4.5,
     doubtful_score=0.55,
     sure_score=0.9,
     listing=0.59,
@@ -66,7 +64,6 @@ BUILT_IN = Weights(
     layout=0.4,
     context_bar=1.15,
     scene_fade=0.5,
-    same_place=5.5,
     doubtful_score=0.3,
     sure_score=0.8,
     listing=0.36,

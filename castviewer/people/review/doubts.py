@@ -1,13 +1,11 @@
 """Where the cast may be wrong, and how much screen time hangs on it. It judges the result of any method."""
 
 from collections.abc import Iterator
-from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, softmax
 
-from castviewer.people.auto.context import Links
 from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.fit import Fit, fit
 from castviewer.people.review.questions import Candidate
@@ -98,12 +96,10 @@ class Doubts:
         return softmax(np.column_stack([odds, stranger]) / _TEMPERATURE, axis=1)[:, :-1]
 
     def _chances_misplaced(self) -> np.ndarray:
-        """For each track. Faces alone give a second opinion: the cues that misled the grouping would agree with it."""
+        """For each track."""
         cues, labels, listed, fits = self._cues, self._labels, self._listed, self._fit
-        faces_alone = copy(cues)
-        faces_alone.faces, faces_alone.links = cues.face.faces, Links(*(part[:0] for part in cues.links))
         lead = fits.own - np.maximum(fits.rival_odds, self._prior.stranger)
-        odds = self._prior.misplaced - _PER_FACE_FIT * fit(faces_alone, labels, listed).own - _PER_LEAD * lead
+        odds = self._prior.misplaced - _PER_FACE_FIT * fit(cues.faces_alone(), labels, listed).own - _PER_LEAD * lead
         odds = np.maximum(odds, self._prior.misplaced + (fits.rival_odds - fits.own) / _TEMPERATURE)
         is_settled = np.array([self._cast.is_confirmed(track.id) for track in self._tracks])
         return np.where(is_settled | (np.bincount(labels)[labels] == 1), 0, expit(odds))
