@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from castviewer.people.auto.cues import Cues
-from castviewer.people.auto.fit import fit
+from castviewer.people.auto.fit import Fit, fit
 from castviewer.people.auto.listing import listed_groups
 from castviewer.people.auto.merging import compact, merge, starting_labels
 from castviewer.people.auto.odds import chance
@@ -43,8 +43,8 @@ class Auto:
         if labels.max() >= (people or 1):
             labels = _reconsidered(cues, labels, people or 1)
         listed = listed_groups(cues, labels, people)
-        if people:
-            labels = _forced(cues, labels, listed)
+        kept, labels = np.unique(_rescued(cues, labels, listed), return_inverse=True)
+        listed = listed[kept]
         confidence = fit(cues, labels, listed).confidence
         if not cues.is_learnt:
             confidence = np.minimum(confidence, fit(cues.faces_alone(), labels, listed).confidence)
@@ -71,21 +71,28 @@ def _glimpses(cues: Cues) -> np.ndarray:
 def _settled(cues: Cues, labels: np.ndarray) -> np.ndarray:
     """A track that joined early, on little evidence, moves if it now clearly fits another person better."""
     fits = fit(cues, labels, listed_groups(cues, labels))
-    moving = (fits.rival_odds > np.maximum(fits.own + _MOVING_MARGIN, 0)) & (cues.evidence.pinned == 0)
-    moving[[row for row, _ in cues.evidence.rejections]] = False
-    moved = np.where(moving, fits.rival, labels)
-    together = cues.evidence.together
-    clashing = together[moved[together[:, 0]] == moved[together[:, 1]]]
-    moved[clashing] = labels[clashing]
-    return compact(moved)
+    return compact(_moved(cues, labels, fits, fits.rival_odds > np.maximum(fits.own + _MOVING_MARGIN, 0)))
 
 
-def _forced(cues: Cues, labels: np.ndarray, listed: np.ndarray) -> np.ndarray:
-    """Told how many people there are, a clear face that is left over joins the likeliest, unless it is unlike all."""
-    left_over = listed_groups(cues, labels) & ~listed
+def _rescued(cues: Cues, labels: np.ndarray, listed: np.ndarray) -> np.ndarray:
+    """Turned heads gather in groups that are not listed. Those that clearly fit a person go there.
+
+    A clear face that is not listed only because the number of people was given needs less.
+    """
     fits = fit(cues, labels, listed)
-    joining = left_over[labels] & (fits.rival_odds > _FORCED_ODDS)
-    return np.where(joining, fits.rival, labels)
+    needed = np.where(listed_groups(cues, labels)[labels], _FORCED_ODDS, _MOVING_MARGIN)
+    return _moved(cues, labels, fits, ~listed[labels] & (fits.rival_odds > needed))
+
+
+def _moved(cues: Cues, labels: np.ndarray, fits: Fit, moving: np.ndarray) -> np.ndarray:
+    """With those tracks in their rival groups, unless the user or a shared frame speaks against it."""
+    evidence = cues.evidence
+    moving = moving & (evidence.pinned == 0)
+    moving[[row for row, _ in evidence.rejections]] = False
+    moved = np.where(moving, fits.rival, labels)
+    clashing = evidence.together[moved[evidence.together[:, 0]] == moved[evidence.together[:, 1]]]
+    moved[clashing] = labels[clashing]
+    return moved
 
 
 AUTO = Auto()
