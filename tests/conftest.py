@@ -64,3 +64,12 @@ def staged(demo_film, tmp_path):
 
     with staging.staged(tmp_path / "Staged.cast", demo_film) as session:
         yield session
+
+
+@pytest.fixture
+def session(demo_project):
+    """That copy, open."""
+    import castviewer
+
+    with castviewer.open(demo_project) as session:
+        yield session

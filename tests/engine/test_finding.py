@@ -3,17 +3,10 @@ import shutil
 import pytest
 from skimage import data, io
 
-import castviewer
 from castviewer import CastviewerError, Job
 from castviewer.engine.finding import ROUGH, SeveralFacesError
 
 pytest_plugins = ["tests.photos"]
-
-
-@pytest.fixture
-def session(demo_project):
-    with castviewer.open(demo_project) as session:
-        yield session
 
 
 def test_a_photo_finds_its_person_without_a_model(session, demo_photos):

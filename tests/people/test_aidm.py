@@ -9,12 +9,6 @@ from castviewer.people.aidm.priors import default_prior
 from castviewer.people.cache import erase_cache
 
 
-@pytest.fixture
-def session(demo_project):
-    with castviewer.open(demo_project) as session:
-        yield session
-
-
 def groups(cast):
     return {frozenset(track.id for track in person.tracks) for person in cast.people}
 

@@ -1,17 +1,10 @@
 import numpy as np
 import pytest
 
-import castviewer
 from castviewer import CastviewerError
 from castviewer.methods import cp
 from castviewer.people import profiles
 from castviewer.people.cache import erase_cache
-
-
-@pytest.fixture
-def session(demo_project):
-    with castviewer.open(demo_project) as session:
-        yield session
 
 
 def partition(cast):
