@@ -13,6 +13,7 @@ from castviewer.people.evidence import Evidence
 
 _CLEAR_QUALITY = 0.75
 _SAMPLE = 400  # tracks, whose pairs show how alike strangers are
+_PRIOR_PAIRS = 6  # what that sample is worth beside pairs that share a frame
 _SAMPLE_FACES = 2000
 _USUAL_RESEMBLANCE = 0.8  # of a poor but real face to the sure ones, beside theirs to each other
 _SURE_MARGIN = 0.07
@@ -20,7 +21,6 @@ _IMAGINED = 2
 _SURE_LIKENESS = 0.42
 _RESEMBLANCE_GAIN = 1.2
 _CENTRING = 0.82  # the film's mean face is partly its lead's, so not all of it is taken out
-_PRIOR_PAIRS = 6  # what that sample is worth beside pairs that share a frame
 _MOST_STRANGER_LIKENESS = 0.3  # of the likeness within tracks
 
 
@@ -72,7 +72,8 @@ class FaceCue:
             scores = _checked(scores, unit(self._means[texture.FACE_PART]), weights)
         self.belief = np.clip((scores - weights.doubtful_score) / (weights.sure_score - weights.doubtful_score), 0, 1)
         self._weight = np.sqrt(self.clarity * totals) * (0.1 + self.belief) + 1e-3
-        self.faces = self._first_learnt() if learnt else self._calibrated()
+        means, strangers = (self._first_learnt(), 0.0) if learnt else (self._means, self._strangers())
+        self.faces = Faces(means, self._weight, 1 - self.clarity, 1 - self.belief, strangers)
 
     def relearnt(self, labels: np.ndarray) -> Faces:
         """With what varies inside these groups, such as pose and light, played down as well."""
@@ -80,21 +81,16 @@ class FaceCue:
         residues = (means - self.faces.pooled(labels).means[labels]) * np.sqrt(self._weight, dtype=np.float32)[:, None]
         return replace(self.faces, means=unit(damped(means, residues)))
 
-    def _first_learnt(self) -> Faces:
+    def _first_learnt(self) -> np.ndarray:
         means = self._means
         sample = slice(None, None, len(self._rows) // _SAMPLE_FACES + 1)
         residues = (self._vectors[sample] - means[self._rows[sample]]) * self.belief[self._rows[sample], None]
         means = means - _CENTRING * (self._weight @ means / self._weight.sum()).astype(np.float32)
-        means = shortened(unit(damped(means, residues.astype(np.float32))))
-        return Faces(unit(means), self._weight, 1 - self.clarity, 1 - self.belief, 0.0)
+        return unit(shortened(unit(damped(means, residues.astype(np.float32)))))
 
-    def _calibrated(self) -> Faces:
-        faces = Faces(self._means, self._weight, 1 - self.clarity, 1 - self.belief, 0.0)
-        return replace(faces, strangers=self._strangers(faces.means))
-
-    def _strangers(self, means: np.ndarray) -> float:
+    def _strangers(self) -> float:
         """From faces that share a frame; and, as there may be none, from the less alike of all pairs."""
-        trust = self.clarity * self.belief
+        means, trust = self._means, self.clarity * self.belief
         sample = np.argsort(-trust, kind="stable")[: min(max(len(means) // 2, 8), _SAMPLE)]
         pairs = (means[sample] @ means[sample].T)[np.triu_indices(len(sample), 1)]
         same_track = self._rows[1:] == self._rows[:-1]
