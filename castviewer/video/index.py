@@ -17,6 +17,8 @@ from castviewer.video.damage import is_cut_short, promised_end, unexplained_byte
 MAX_FRAMES = 20_000_000
 _JUMP_SECONDS = 10.0  # FFmpeg's own limit between a pause and a break in a broadcast's clock
 _SHORTFALL_SECONDS = 1.0
+_FASTEST_USUAL_RATE = 61
+_PLACEHOLDER_BYTES = 8
 
 
 class Keyframe(NamedTuple):
@@ -34,7 +36,7 @@ class Index:
     times: np.ndarray  # seconds from the first frame, in the order shown
     duration: float
     rate: float
-    origins: tuple[float, ...]  # the file's clock less the film's: at first, and after each of the clock's jumps
+    origins: tuple[float, ...]  # the file's clock less the film's: one for each run between the clock's jumps
     frames: np.ndarray  # each packet's frame number, or -1 if it is never shown
     keyframes: list[Keyframe]
     stamped_in_file_order: bool  # as in AVI with B-frames: frames must be counted as they come out
@@ -72,11 +74,16 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, inter
         return None
     tick, codec = float(stream.time_base), stream.codec_context
     may_hold_fields = interlaced and codec.name == "h264"
-    rate = float((may_hold_fields and codec.framerate) or stream.guessed_rate or stream.average_rate or 25)
+    stated_rate = (may_hold_fields and codec.framerate) or stream.guessed_rate or stream.average_rate or 25
+    rate = _rate(float(stated_rate), packets.pts * tick)
     step = 1 / rate / tick
     dts = _filled(np.where(np.isnan(packets.dts), packets.pts, packets.dts), step)
     offsets = _break_offsets(dts, step, _JUMP_SECONDS / tick) if has_breaks(container) else np.zeros(len(dts))
     pts = np.where(np.isnan(packets.pts), dts, packets.pts) + offsets
+    # DivX and Xvid may pack two frames in a packet, and put a placeholder where the later one is due.
+    is_placeholder = (codec.name == "mpeg4" and codec.has_b_frames) & (packets.sizes <= _PLACEHOLDER_BYTES)
+    if is_placeholder.any():
+        pts.sort()
     is_field = may_hold_fields & (np.abs(packets.lengths - step / 2) < step / 10)
     is_second_field = _every_second(is_field, packets.is_key)
 
@@ -92,7 +99,7 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, inter
     last_length = packets.lengths[shown[-1]]
     duration = float(times[-1] + (last_length if last_length > 0 and not is_field[shown[-1]] else step) * tick)
 
-    findable = np.flatnonzero(packets.is_key & (packets.positions >= 0))
+    findable = np.flatnonzero(packets.is_key & ~is_placeholder & (packets.positions >= 0))
     starts = [first_key, *findable[findable > first_key].tolist()]
     first_frames = np.where(frames[starts] >= 0, frames[starts], np.searchsorted(pts[shown], pts[starts]))
     keyframes = [
@@ -116,6 +123,14 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, inter
         stamped_in_file_order=bool(codec.has_b_frames and (np.diff(shown) > 0).all() and not is_field.any()),
         missing=missing,
     )
+
+
+def _rate(stated: float, times: np.ndarray) -> float:
+    """Where frames come unevenly, as from a browser or a phone, FFmpeg may state the clock's rate, such as 1,000."""
+    if stated <= _FASTEST_USUAL_RATE or np.isnan(times).any() or len(times) < 2:
+        return stated
+    usual_gap = np.median(np.diff(np.sort(times)))
+    return float(max(round(1 / usual_gap), 1)) if usual_gap > 1.5 / stated else stated
 
 
 def _filled(stamps: np.ndarray, step: float) -> np.ndarray:

@@ -17,6 +17,7 @@ _PLAIN_FORMATS = {"yuv411p": 8} | {
     for kind, suffix, bits in (("yuv", "", 8), ("yuvj", "", 8), ("yuv", "10le", 10), ("yuv", "12le", 12))
 }
 _FULL_RANGE = 2
+_YCGCO, _BT2020 = 8, 9  # FFmpeg's numbers for colour matrices
 _CONVERTED_SIDE = 1280  # other formats are converted whole, so no larger than analysis needs
 _WARP = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
@@ -28,6 +29,8 @@ class Converter:
         self._scalers: dict[str, VideoReformatter] = {}
 
     def convert(self, frame: av.VideoFrame, width: int, height: int, pixels: str) -> av.VideoFrame:
+        if frame.colorspace >= _YCGCO:  # of these the scaler knows only one, and colours a little off beat no picture
+            frame.colorspace = _BT2020
         scaler = self._scalers.setdefault(pixels, VideoReformatter())
         return scaler.reformat(frame, width, height, pixels, threads=1)
 

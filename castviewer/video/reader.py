@@ -1,6 +1,5 @@
 """Decoding from any frame, exactly."""
 
-import heapq
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
@@ -16,6 +15,7 @@ from castviewer.video.index import Keyframe
 from castviewer.video.picture import Converter, Picture
 
 _THIN_SECONDS = 0.1
+_MOST_STEPS_BACK = 2  # in keyframes
 
 
 class Reader:
@@ -101,14 +101,25 @@ class Reader:
         codec.options = {"max_pixels": str(MAX_PIXELS), "skip_loop_filter": "all" if self._rough else "default"}
 
     def _decode(self, first: int, stop: int, thin: bool) -> Iterator[tuple[int, av.VideoFrame]]:
-        index = self.video.index
+        """Frames just after a keyframe may need earlier ones, as where a camera refreshes a strip at a time."""
         keyframe = self.video.keyframe_before(first)
+        for _ in range(_MOST_STEPS_BACK):
+            frames = self._decode_from(keyframe, first, stop, thin)
+            opening = list(islice(frames, 1))
+            if not keyframe.frame or (opening and opening[0][0] <= first):
+                return chain(opening, frames)
+            keyframe = self.video.keyframe_before(keyframe.frame - 1)
+        return self._decode_from(keyframe, first, stop, thin)
+
+    def _decode_from(
+        self, keyframe: Keyframe, first: int, stop: int, thin: bool
+    ) -> Iterator[tuple[int, av.VideoFrame]]:
+        index = self.video.index
         packets = self._packets_from(keyframe)
         codec = self._stream.codec_context
-        counted = index.stamped_in_file_order
+        counted, latest = index.stamped_in_file_order, keyframe.frame - 1
         # Where every frame is a keyframe, as in ProRes, any can be left out unread.
         stride = ceil(self.video.rate * _THIN_SECONDS) if len(index.keyframes) == len(index.frames) else 1
-        waiting: list[int] = []
         numbered = zip(map(int, index.frames[keyframe.packet :]), packets, strict=False)
         for number, packet in chain(numbered, [(-1, None)]):
             if packet is not None:
@@ -118,16 +129,16 @@ class Reader:
                 if unwanted and (number - first) % stride:
                     continue
                 codec.skip_frame = "NONREF" if unwanted and not counted else "DEFAULT"
-                if counted and number >= 0:
-                    heapq.heappush(waiting, number)
             try:
                 frames = codec.decode(packet)
             except av.FFmpegError:
                 self.damaged.add(number)
-                waiting = [other for other in sorted(waiting) if other != number]
                 continue
-            for frame in frames:
-                shown = heapq.heappop(waiting) if waiting else frame.pts
+            for place, frame in enumerate(frames, -len(frames)):
+                shown = frame.pts
+                if counted:  # a frame's `dts` is that of the packet that pushed it out, so dropped frames count too
+                    due = len(index.times) + place if frame.dts is None else frame.dts - codec.reorder_depth
+                    shown = latest = max(latest + 1, due)
                 if shown is None:
                     continue
                 if frame.is_corrupt:

@@ -17,7 +17,7 @@ SAMPLE_BYTES = 2 * CHANNELS  # signed 16-bit, interleaved
 _RUN_UP_SECONDS = 0.5  # codecs need a few packets to settle, and seeks land roughly
 _BROADCAST_RUN_UP_SECONDS = 1.5  # sound is stored up to a second from its pictures
 _SLACK = RATE // 50  # samples by which a stamp may be off before it is believed
-_LONGEST_GAP = 10 * RATE  # more than this in mid-sound is a break in the file's clock, not a silence
+_LONGEST_OVERLAP = 10 * RATE
 
 
 def read_sound(video: Video, start: float) -> Generator[bytes, None, None]:
@@ -40,7 +40,8 @@ def read_sound(video: Video, start: float) -> Generator[bytes, None, None]:
                 times = clock - np.array(video.index.origins)
                 time = float(times[np.abs(times - time).argmin()])
                 gap = round((time - start) * RATE) - given
-            if given and not _SLACK < abs(gap) < _LONGEST_GAP:
+            # A stamp far back, or past the film's end, is a break in the file's clock.
+            if given and not (abs(gap) > _SLACK and gap > -_LONGEST_OVERLAP and time < video.duration):
                 gap = 0
             for second in range(0, gap, RATE):
                 yield bytes(min(gap - second, RATE) * SAMPLE_BYTES)

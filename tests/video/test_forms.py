@@ -115,6 +115,37 @@ def test_real_files_open_whole(shared, name, size, frames, duration):
     require_exact_seeks(video, 1)
 
 
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("packed.avi", "-c:v libxvid -bf 2 -q:v 3"),
+        ("open-gop.avi", f"{H264} -g 20 -x264-params open-gop=1"),
+        ("open-gop.ts", f"{H264} -g 20 -x264-params open-gop=1"),
+        ("intra-refresh.ts", f"{H264} -g 20 -x264-params intra-refresh=1"),
+    ],
+)
+def test_seeks_are_exact_where_a_keyframe_is_no_clean_start(name, options, source, tmp_path):
+    encode(options, source, tmp_path / name)
+    require_exact_seeks(open_video(tmp_path / name), 60)
+    with Reader(open_video(tmp_path / name), threads=2) as reader:
+        for frame in CUT, CUT - 1:
+            assert error(displayed(reader.picture(frame)), shown_by_ffmpeg(source)[frame]) < 7
+
+
+@pytest.mark.parametrize("matrix", ["ycgco", "bt2020c", "ictcp"])
+def test_a_colour_matrix_that_the_scaler_lacks_still_shows(matrix, source, tmp_path):
+    encode(f"{H264} -frames:v 2 -colorspace {matrix}", source, tmp_path / "tagged.mp4")
+    with Reader(open_video(tmp_path / "tagged.mp4")) as reader:
+        assert error(displayed(reader.picture(0)), shown_by_ffmpeg(source)[0]) < 7
+
+
+@pytest.mark.parametrize(("timing", "rate"), [("N*33+random(0)*6", 30), ("N", 1000)])
+def test_a_browsers_recording_has_the_rate_of_its_frames_not_of_its_clock(timing, rate, source, tmp_path):
+    stamps = f"-vf settb=1/1000,setpts={timing} -fps_mode passthrough -enc_time_base 1:1000 -r 1000 -live 1"
+    encode(f"-c:v libvpx -deadline realtime {stamps}", source, tmp_path / "call.webm")
+    assert open_video(tmp_path / "call.webm").rate == rate
+
+
 def test_an_interlaced_picture_is_shown_without_combing(source, tmp_path):
     fields = "-vf format=gray,geq=if(mod(Y\\,2)\\,200\\,60),setfield=tff,format=yuv420p -frames:v 2 -flags +ildct+ilme"
     encode(f"{fields} {H264}", source, tmp_path / "combed.mkv")

@@ -2,6 +2,7 @@ import av
 import numpy as np
 import pytest
 
+from benchmarks.forms import H264, ffmpeg
 from castviewer.video.film import open_video
 from castviewer.video.sound import CHANNELS, RATE, read_sound
 
@@ -37,6 +38,13 @@ def test_sound_is_in_step_with_the_pictures(tmp_path, name, codec, rate, sound_s
     samples = np.frombuffer(b"".join(read_sound(video, start)), np.int16).reshape(-1, CHANNELS)
     heard = np.argmax(samples > 6000, axis=0) / RATE
     assert start + heard == pytest.approx([BEEP, BEEP], abs=0.015)
+
+
+def test_sound_comes_back_on_time_after_a_long_mute(source, tmp_path):
+    muted = "-f lavfi -i sine=d=16 -af aselect=lt(t\\,1)+gt(t\\,14) -c:a pcm_s16le -vf setpts=4*PTS -fps_mode vfr"
+    ffmpeg("-i", source, muted, H264, tmp_path / "call.mkv")
+    samples = np.frombuffer(b"".join(read_sound(open_video(tmp_path / "call.mkv"), 0.0)), np.int16)[::CHANNELS]
+    assert 2 + np.argmax(samples[2 * RATE :] > 1000) / RATE == pytest.approx(14, abs=0.03)
 
 
 def test_a_film_without_sound_gives_none(tmp_path):
