@@ -6,34 +6,32 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
-from castviewer.engine import analysis, grouping
-from castviewer.engine.drawing import Drawing
+from castviewer.engine import grouping
 from castviewer.engine.editing import FilmEditor
 from castviewer.engine.erasing import Eraser
 from castviewer.engine.films.files import film_files
-from castviewer.engine.films.home import project_for, project_for_folder
 from castviewer.engine.films.locate import film_video
 from castviewer.engine.films.series import Series, require_a_film
 from castviewer.engine.inspection import Inspector
 from castviewer.engine.job import Job
 from castviewer.engine.research.distances import Distances
 from castviewer.errors import CastviewerError
-from castviewer.export.formats import Choices
-from castviewer.export.run import export
 from castviewer.people.methods import DEFAULT_METHOD, method_of, require_method
 from castviewer.project.cast import Cast
 from castviewer.project.database import is_project
 from castviewer.project.project import Project
 from castviewer.project.tracks import read_crop
-from castviewer.video.film import Video
 
-if TYPE_CHECKING:  # these load numba
+# Opening a project waits for none of PyAV, OpenCV, scipy and numba: what needs them is imported when it is used.
+if TYPE_CHECKING:
+    from castviewer.engine.drawing import Drawing
     from castviewer.engine.finding import Finder
     from castviewer.engine.research.image_sets import Clustering
     from castviewer.engine.research.priors import Priors
     from castviewer.imports.prior_files import PriorFiles
     from castviewer.people.review.audit import Audit
     from castviewer.people.review.queue import Review
+    from castviewer.video.film import Video
 
 AnyPath = str | os.PathLike[str]
 
@@ -44,7 +42,6 @@ class Session:
     cast   the people, tracks and films as they stand
     edit   every edit, with undo
     inspect  likeness, proposed splits, and who appears with whom
-    draw   a missed face or an object, followed through its shot
     films  adding, locking and relinking films
     erase  a film or a person, for good
     """
@@ -53,7 +50,6 @@ class Session:
         self.project = Project(Path(project), create)
         self.edit = FilmEditor(self.project)
         self.inspect = Inspector(self.project)
-        self.draw = Drawing(self.project)
         self.erase = Eraser(self.project)
         self.films = Series(self.project)
         self.distances = Distances(self.project)
@@ -82,6 +78,13 @@ class Session:
     @property
     def people_wanted(self) -> int | None:
         return self.project.setting("people")
+
+    @property
+    def draw(self) -> "Drawing":
+        """A missed face or an object, followed through its shot."""
+        from castviewer.engine.drawing import Drawing
+
+        return Drawing(self.project)
 
     @property
     def priors(self) -> "Priors":
@@ -154,6 +157,8 @@ class Session:
         `models` is a folder, "none" or "default". With `live`, `cast` fills while the scan runs.
         `scheduler` is the address of a Dask scheduler whose workers scan.
         """
+        from castviewer.engine import analysis
+
         setting = analysis.models_setting(self.project, models)
         analysis.analyse(self.project, setting, job or Job(), live, threads, scheduler)
         return self.cast
@@ -165,10 +170,13 @@ class Session:
 
     def export(self, format: str, output: AnyPath | BinaryIO, job: Job | None = None, **choices: Any) -> None:
         """Write the cast in one of `export.formats.FORMATS`. The keywords are those of `export.formats.Choices`."""
+        from castviewer.export.formats import Choices
+        from castviewer.export.run import export
+
         destination = Path(output) if isinstance(output, str | os.PathLike) else output
         export(self.project, format, destination, Choices(**choices), job or Job())
 
-    def video(self, film: int) -> Video:
+    def video(self, film: int) -> "Video":
         """The film's file, for a `Reader`."""
         return film_video(self.project, self.cast.film(film).id)
 
@@ -190,6 +198,8 @@ def open_films(films: Iterable[AnyPath], project: AnyPath | None = None, job: Jo
 
     Bad files are left out and listed in `session.films.refused`, unless all are bad.
     """
+    from castviewer.engine.films.home import project_for, project_for_folder
+
     paths = [Path(film) for film in films]
     if not paths:
         if project is None:
@@ -221,16 +231,18 @@ def analyze(
     With neither `method` nor `people`, the project keeps those that it had.
     If some files are bad, the rest are analysed, and then `FilmsFailed` is raised with their `cast`.
     """
+    from castviewer.engine.analysis import FilmsFailed
+
     require_method(method or DEFAULT_METHOD)
     with open_films(films, project, job) as session:
         if method or people is not None:
             session.choose_method(method or session.method, people)
         try:
             cast = session.analyze(models, job, scheduler=scheduler)
-        except analysis.FilmsFailed as error:
-            raise analysis.FilmsFailed(session.films.refused + error.reasons, error.cast) from None
+        except FilmsFailed as error:
+            raise FilmsFailed(session.films.refused + error.reasons, error.cast) from None
         if session.films.refused:
-            raise analysis.FilmsFailed(session.films.refused, cast)
+            raise FilmsFailed(session.films.refused, cast)
         return cast
 
 
@@ -247,9 +259,10 @@ def cluster_images(
 
     With `detect`, each image's central face is used rather than all of it.
     """
+    from castviewer.engine.analysis import models_setting
     from castviewer.engine.research.image_sets import cluster_items, list_items
     from castviewer.imports.image_labels import read_labels
 
     items = list_items(Path(folder))
     truth = read_labels(Path(labels), items) if labels else {}
-    return cluster_items(items, method, clusters, truth, detect, analysis.models_setting(None, models), job or Job())
+    return cluster_items(items, method, clusters, truth, detect, models_setting(None, models), job or Job())

@@ -1,7 +1,7 @@
 """The whole job: get the models, scan what needs it, and group."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
 from time import monotonic
 
@@ -17,6 +17,7 @@ from castviewer.errors import CastviewerError
 from castviewer.faces import hub
 from castviewer.faces.models import BUILT_IN, DEFAULT, Models, load_models
 from castviewer.project.cast import Cast
+from castviewer.project.film_summaries import damage_notices
 from castviewer.project.project import Project
 from castviewer.project.records import Film
 
@@ -66,14 +67,6 @@ def analyse(
         job.notice(notice)
     if errors:
         raise FilmsFailed(map(str, errors), project.cast)
-
-
-def damage_notices(films: Iterable[Film]) -> Iterator[str]:
-    for film in films:
-        if film.unreadable:
-            spans = ", ".join(f"{start:.1f}–{end:.1f} s" for start, end in film.unreadable[:5])
-            more = f" and {len(film.unreadable) - 5} more" if len(film.unreadable) > 5 else ""
-            yield f"{film.path.name} is damaged or cut short: {spans}{more} could not be read."
 
 
 def project_models(project: Project) -> Models:

@@ -1,7 +1,5 @@
 """The edits that must look at the film."""
 
-from castviewer.engine.analysis import project_models
-from castviewer.engine.pieces import describe_pieces, is_described
 from castviewer.project.editor import Editor
 from castviewer.project.footage import piece_of
 
@@ -9,6 +7,9 @@ from castviewer.project.footage import piece_of
 class FilmEditor(Editor):
     def cut_track(self, track: int, time: float) -> int:
         """Cut a track in two before the frame at `time`, each piece with a face of its own. Gives the second."""
+        from castviewer.engine.analysis import project_models  # these load the decoder
+        from castviewer.engine.pieces import describe_pieces, is_described
+
         project = self._project
         whole = self._cuttable(track, time)
         pieces = [piece_of(whole, 0, *span) for span in ((whole.start, time), (time, whole.end))]

@@ -1,17 +1,19 @@
 """The three model settings: the default download, a folder, or none."""
 
+from __future__ import annotations
+
 import hashlib
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from castviewer.errors import CastviewerError
 from castviewer.faces import hub
-from castviewer.faces.cascades import Cascades
-from castviewer.faces.detector import Detector
-from castviewer.faces.embedder import Embedder, OnnxEmbedder
-from castviewer.faces.texture import TextureEmbedder
+
+if TYPE_CHECKING:  # the window names the settings before OpenCV has loaded
+    from castviewer.faces.detector import Detector
+    from castviewer.faces.embedder import Embedder
 
 DEFAULT = "default"
 BUILT_IN = "none"
@@ -53,6 +55,9 @@ def files_in(folder: Path) -> tuple[Path, Path | None]:
 
 @lru_cache(maxsize=1)
 def _built_in() -> Models:
+    from castviewer.faces.cascades import Cascades
+    from castviewer.faces.texture import TextureEmbedder
+
     return Models(Cascades(), TextureEmbedder())
 
 
@@ -62,6 +67,8 @@ def _from_files(detector: Path, embedder: Path | None) -> Models:
 
 @lru_cache(maxsize=1)
 def _load(detector: Path, detector_name: str, embedder: Path | None, embedder_name: str) -> Models:
+    from castviewer.faces.embedder import OnnxEmbedder
+    from castviewer.faces.texture import TextureEmbedder
     from castviewer.faces.yunet import YuNet
 
     return Models(

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from castviewer.faces import crops
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
 from castviewer.project.records import Face, Track
@@ -23,6 +22,8 @@ class Evidence:
 
     def crop(self, face: Face) -> np.ndarray:
         """As BGR; see `faces.crops`."""
+        from castviewer.faces import crops  # loads OpenCV
+
         return crops.decode(read_crop(self.project.database, face.id))
 
     def described(self, what: Description) -> tuple[np.ndarray, list[Face], np.ndarray]:

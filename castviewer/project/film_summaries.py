@@ -1,7 +1,7 @@
 """A project's films side by side."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from castviewer.project.cast import Cast
 from castviewer.project.records import Film
@@ -32,6 +32,14 @@ def screen_times(cast: Cast) -> dict[int, dict[int, float]]:
         for film, spans in cast.appearances(person.tracks).items():
             times[film][person.id] = length(spans)
     return times
+
+
+def damage_notices(films: Iterable[Film]) -> Iterator[str]:
+    for film in films:
+        if film.unreadable:
+            spans = ", ".join(f"{start:.1f}–{end:.1f} s" for start, end in film.unreadable[:5])
+            more = f" and {len(film.unreadable) - 5} more" if len(film.unreadable) > 5 else ""
+            yield f"{film.path.name} is damaged or cut short: {spans}{more} could not be read."
 
 
 def film_state(cast: Cast, film: Film, is_missing: bool) -> str:

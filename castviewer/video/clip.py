@@ -2,10 +2,10 @@
 
 import json
 from fractions import Fraction
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from castviewer.video.container import open_container
-from castviewer.video.film import Video
+if TYPE_CHECKING:  # reading a project needs no decoder
+    from castviewer.video.film import Video
 
 _RATE_TOLERANCE = 3e-4  # a whole rate and its NTSC neighbour are 1e-3 apart
 
@@ -29,7 +29,9 @@ class Clip(NamedTuple):
         return cls(Fraction(stored["rate"]), stored["timecode"], tuple(Sound(*sound) for sound in stored["sounds"]))
 
 
-def read_clip(video: Video) -> Clip:
+def read_clip(video: "Video") -> Clip:
+    from castviewer.video.container import open_container
+
     with open_container(video.path) as container:
         # QuickTime tags the picture or a timecode track, and MXF and Matroska the whole file.
         tags = [container.streams[video.stream].metadata, container.metadata, *(s.metadata for s in container.streams)]

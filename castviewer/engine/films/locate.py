@@ -6,13 +6,16 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from castviewer.engine.films.files import files_under
 from castviewer.errors import CastviewerError
 from castviewer.project.films import stored_path
 from castviewer.project.project import Project
 from castviewer.project.records import Film
-from castviewer.video.film import Video, fingerprint, open_video
+
+if TYPE_CHECKING:  # it loads the decoder
+    from castviewer.video.film import Video
 
 # A search that nobody asked for must stay short, even when it starts in a home folder.
 _NEARBY_DEPTH = 2
@@ -24,8 +27,10 @@ class MissingFilm(CastviewerError):
     """The film's file is not where it was. Its cast can still be browsed and exported."""
 
 
-def film_video(project: Project, film: int, search: bool = True) -> Video:
+def film_video(project: Project, film: int, search: bool = True) -> "Video":
     """The film's file, checked to be the very film that was added. With `search`, also if it has moved nearby."""
+    from castviewer.video.film import open_video
+
     stored = project.films[film]
     content = _content(stored.path)
     if content == stored.fingerprint:
@@ -117,4 +122,6 @@ def _content(path: Path) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _fingerprint(path: Path, version: tuple[int, ...]) -> str:
+    from castviewer.video.film import fingerprint
+
     return fingerprint(path)

@@ -17,7 +17,6 @@ from castviewer.project.films import FilmFile
 from castviewer.project.project import Project
 from castviewer.project.records import Film
 from castviewer.video.clip import read_clip
-from castviewer.video.film import fingerprint, open_video
 
 _SAVING_SECONDS = 1.0  # saving waits for the disk, so short clips are saved together
 
@@ -96,6 +95,8 @@ class Series:
 
 def require_a_film(files: Iterable[Path]) -> Path:
     """The first of the files that can be played. If none can, the error has a sentence for each."""
+    from castviewer.video.film import open_video
+
     reasons = []
     for path in files:
         try:
@@ -107,6 +108,8 @@ def require_a_film(files: Iterable[Path]) -> Path:
 
 def _read(path: Path, known: dict[str, Film]) -> FilmFile:
     """A film that the project knows is not indexed again, which may take reading all of it."""
+    from castviewer.video.film import fingerprint, open_video
+
     try:
         film = known.get(content := fingerprint(path))
     except OSError as error:

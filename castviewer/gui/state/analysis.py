@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from castviewer.engine.analysis import damage_notices
 from castviewer.engine.job import Job
 from castviewer.faces.models import BUILT_IN, DEFAULT
+from castviewer.project.film_summaries import damage_notices
 
 if TYPE_CHECKING:
     from castviewer.gui.state.document import Document
