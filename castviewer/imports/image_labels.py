@@ -1,12 +1,13 @@
 """The table that gives a researcher's images their true labels."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path, PureWindowsPath
 from unicodedata import normalize
 
 from castviewer.errors import CastviewerError
-from castviewer.imports.tables import read_table, read_text
+from castviewer.tables import read_records, read_text
 
 MAX_BYTES = 10_000_000
 
@@ -20,14 +21,14 @@ def read_labels(path: Path, items: Collection[str]) -> dict[str, str]:
 
 
 def _labels(text: str, items: Collection[str]) -> dict[str, str]:
-    records = read_table(text, "item", ("item", "label"))
+    records = read_records(text, "item", ("item", "label"))
     if records is None:
         raise CastviewerError("it needs a header with the columns item and label")
     stems = Counter(Path(item).stem for item in items)
     known = {Path(item).stem: item for item in items if stems[Path(item).stem] == 1} | {item: item for item in items}
     labels: dict[str, str] = {}
     for record in records:
-        name, label = normalize("NFC", record.text("item")), " ".join(normalize("NFC", record.text("label")).split())
+        name, label = normalize("NFC", record.text("item")), _label(record.text("label"))
         item = known.get(name) or known.get(PureWindowsPath(name).name)  # which knows both kinds of slash
         if item is None:
             raise record.fault("item", "an image or subfolder of the folder")
@@ -36,3 +37,8 @@ def _labels(text: str, items: Collection[str]) -> dict[str, str]:
     if not labels:
         raise CastviewerError("no row has a label")
     return labels
+
+
+def _label(text: str) -> str:
+    """A spreadsheet may write the label 1 as 1.0 in some rows."""
+    return re.sub(r"^(\d+)[.,]0$", r"\1", " ".join(normalize("NFKC", text).split()))

@@ -14,11 +14,11 @@ from castviewer.engine.research.priors import Priors, are_near_picture
 from castviewer.errors import CastviewerError
 from castviewer.export import saving
 from castviewer.export.csv_table import table
-from castviewer.imports.tables import Record, read_table, read_text
 from castviewer.methods.aidm import DeformationPrior
 from castviewer.project.decisions import Landmarks
 from castviewer.project.project import Project
 from castviewer.project.records import Mark
+from castviewer.tables import Record, read_records, read_text
 
 MAX_BYTES = 5_000_000
 MAX_FACES = 5000
@@ -90,9 +90,9 @@ class PriorFiles:
         raise CastviewerError("it holds neither a prior nor a list of landmarks")
 
     def _load_table(self, text: str) -> str:
-        if (faces := read_table(text, _BOX[0], _LANDMARK_COLUMNS)) is not None:
+        if (faces := read_records(text, _BOX[0], _LANDMARK_COLUMNS)) is not None:
             return self._add(faces)
-        rows = read_table(text, _COVARIANCE[0], _PRIOR_COLUMNS)
+        rows = read_records(text, _COVARIANCE[0], _PRIOR_COLUMNS)
         if rows is None:
             raise CastviewerError("it has the columns neither of a prior nor of landmarks")
         if len(rows) != 1:

@@ -1,12 +1,13 @@
 """A cast list as people paste it from a web page or save it from a spreadsheet."""
 
-import csv
 import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from castviewer.errors import CastviewerError
+from castviewer.tables import DELIMITERS, Table, find_table, read_text, split_rows
 
 MAX_CHARACTERS = 500_000
 KEY = "cast list"  # under which a project remembers it
@@ -14,12 +15,11 @@ KEY = "cast list"  # under which a project remembers it
 _LONGEST_LINE = 2000
 _DOTS = r"\s*(?:\.{3,}|(?:\. ){2,}\.|…+)\s*"
 _WORDED = (_DOTS, r"\s+as\s+", r"\s+[-–—]\s+|—", r":\s+")  # between an actor and a role, surest first
-_DELIMITERS = "\t;|,"
 _BULLET = re.compile(r"^(?:[-*•·–]\s+|•|\d+[.)]\s+)")
 _NOT_ROLE = re.compile(r"^as\s+|\s*\b\d+ episodes?\b.*$|\s*\((?:uncredited|voice|as [^)]*)\)")
 _SUFFIX = re.compile(r", ?(?=(?:Jr|Sr)\b)")
-_NAME_HEADING = re.compile(r"(?:(?:actor|cast|full)[ _])?(?:name|actors?|actress|performer|cast member)|played by")
-_ROLE_HEADING = re.compile(r"(?:roles?|characters?|part)(?:[ _]name)?")
+_NAME_HEADING = re.compile(r"(?:(?:actor|cast|full)_)?(?:names?|actors?|actress|performers?)|cast_member|played_by")
+_ROLE_HEADING = re.compile(r"(?:roles?|characters?|part)(?:_names?)?")
 _SECTION = re.compile(
     r"(?:(?:main|full|guest|supporting|series) )?cast(?: list| \(.*)?:?|rest of cast.*|sep=.|(?:#|```).*"
 )
@@ -34,12 +34,9 @@ class Credit(NamedTuple):
 def read_list(path: Path) -> str:
     """The text of a file, for `parse_credits`."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            return file.read(MAX_CHARACTERS + 1)
-    except UnicodeDecodeError as error:
-        raise CastviewerError(f"{path.name} is not UTF-8 text: save it as that, or paste the list.") from error
-    except OSError as error:
-        raise CastviewerError(f"{path.name} cannot be read: {error.strerror}.") from error
+        return read_text(path, 4 * MAX_CHARACTERS)
+    except CastviewerError as error:
+        raise CastviewerError(f"{path.name} cannot be read: {error}.") from error
 
 
 def credits_text(credits: Iterable[Credit]) -> str:
@@ -49,18 +46,10 @@ def credits_text(credits: Iterable[Credit]) -> str:
 
 def parse_credits(text: str) -> list[Credit]:
     """One person a line: a name alone, "Name ... Role", "Name as Role", "Name - Role", or a table's row."""
-    if len(text) > MAX_CHARACTERS:
-        raise CastviewerError(f"A cast list is limited to {MAX_CHARACTERS:,} characters.")
-    if "\0" in text:
-        raise CastviewerError("That cast list is not UTF-8 text: save it as that, or paste the list.")
-    if any(len(line) > _LONGEST_LINE for line in text.splitlines()):
-        raise CastviewerError(f"That is not a cast list: it has a line of over {_LONGEST_LINE:,} characters.")
-    lines = [re.sub(r"[^\S\t]+", " ", line).strip(" \ufeff") for line in text.splitlines()]
-    lines = _rejoined(line for line in lines if line.strip() and not _SECTION.fullmatch(line.strip(",;\t").casefold()))
     try:
-        rows = _headed_table(lines) or _rows(lines)
-    except csv.Error as error:
-        raise CastviewerError("That cast list has a quotation mark that is never closed.") from error
+        rows = _rows(_lines(text))
+    except CastviewerError as error:
+        raise CastviewerError(f"That cast list cannot be used: {error}.") from error
     credits = (
         Credit(" ".join(_BULLET.sub("", name.strip()).split()), " ".join(_NOT_ROLE.sub("", role.strip()).split()))
         for name, role in rows
@@ -69,7 +58,27 @@ def parse_credits(text: str) -> list[Credit]:
 
 
 def _is_name(text: str) -> bool:
-    return any(map(str.isalpha, text)) and not (_TOTAL.fullmatch(text) or _NAME_HEADING.fullmatch(text.casefold()))
+    return _has_words(text) and not (_TOTAL.fullmatch(text) or _is_heading(text.casefold().replace(" ", "_")))
+
+
+def _is_heading(text: str) -> bool:
+    return bool(_NAME_HEADING.fullmatch(text) or _ROLE_HEADING.fullmatch(text))
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def _lines(text: str) -> list[str]:
+    if len(text) > MAX_CHARACTERS:
+        raise CastviewerError(f"a list is limited to {MAX_CHARACTERS:,} characters")
+    if "\0" in text:
+        raise CastviewerError("it is not UTF-8 text, so save it again as UTF-8")
+    if any(len(line) > _LONGEST_LINE for line in text.splitlines()):
+        raise CastviewerError(f"it has a line of over {_LONGEST_LINE:,} characters")
+    lines = [re.sub(r"[^\S\t]+", " ", line).strip(" \ufeff") for line in normalize("NFC", text).splitlines()]
+    kept = (line for line in lines if line.strip() and not _SECTION.fullmatch(line.strip(",;\t").casefold()))
+    return [f"{line}\n" for line in _rejoined(kept)]
 
 
 def _rejoined(lines: Iterable[str]) -> list[str]:
@@ -83,35 +92,33 @@ def _rejoined(lines: Iterable[str]) -> list[str]:
     return whole
 
 
-def _cells(lines: list[str], delimiter: str) -> list[list[str]]:
-    rows = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
-    return [[cell.strip() for cell in row] for row in rows]
-
-
-def _headed_table(lines: list[str]) -> list[tuple[str, str]]:
-    """The rows under headings such as Actor and Role, in any order. What is above them is a title."""
-    for delimiter in _DELIMITERS:
-        rows = _cells(lines, delimiter) if any(delimiter in line for line in lines) else []
-        for place, headings in enumerate(rows):
-            names, roles = (
-                [column for column, heading in enumerate(headings) if pattern.fullmatch(heading.casefold())]
-                for pattern in (_NAME_HEADING, _ROLE_HEADING)
-            )
-            if names and len(headings) > 1:
-                body = [dict(enumerate(row)) for row in rows[place + 1 :] if row != headings]
-                return [(row.get(names[0], ""), row.get(roles[0], "") if roles else "") for row in body]
-            if roles and len(headings) > 1 and not place:
-                raise CastviewerError("That table has a column of roles, but none headed Actor or Name.")
-    return []
-
-
 def _rows(lines: list[str]) -> list[tuple[str, str]]:
+    table = find_table("".join(lines), lambda headings: any(map(_is_heading, headings)))
+    if table and len(table.header.cells) == 1:  # a lone "Actors" may as well head a worded list, or part of one
+        table = None if table.header.line > 2 or any(_worded(line)[1] for line in lines) else table
+    return _by_headings(table) if table else _without_headings(lines)
+
+
+def _by_headings(table: Table) -> list[tuple[str, str]]:
+    """Somebody with a role and no name is called by the role."""
+    name, role = (
+        next((column for column, heading in enumerate(table.header.cells) if kind.fullmatch(heading)), -1)
+        for kind in (_NAME_HEADING, _ROLE_HEADING)
+    )
+    rows = [dict(enumerate(row.cells)) for row in table.rows]
+    if name < 0 and any(_has_words(cell) for row in rows for column, cell in row.items() if column != role):
+        raise CastviewerError("it has a column of roles, but none headed Actor or Name")
+    roles = [_BULLET.sub("", _NOT_ROLE.sub("", row.get(role, ""))) for row in rows]
+    return [(row.get(name) or played, played) for row, played in zip(rows, roles, strict=True)]
+
+
+def _without_headings(lines: list[str]) -> list[tuple[str, str]]:
     """A list is a table if more of its lines have one delimiter than have any wording."""
     worded = sum(any(re.search(pattern, line) for pattern in _WORDED) for line in lines)
-    counts = {each: sum(each in _SUFFIX.sub("", line).strip() for line in lines) for each in _DELIMITERS}
+    counts = {each: sum(each in _SUFFIX.sub("", line).strip() for line in lines) for each in DELIMITERS}
     delimiter = max(counts, key=lambda each: counts[each])
     if counts[delimiter] > worded:
-        return [_name_and_role(row) for row in _cells(lines, delimiter)]
+        return [_name_and_role(row.cells) for row in split_rows(lines, delimiter)]
     return [_worded(line) for line in lines]
 
 
@@ -123,7 +130,7 @@ def _worded(line: str) -> tuple[str, str]:
 
 def _name_and_role(cells: list[str]) -> tuple[str, str]:
     """Row numbers and dots are passed over, and so is a name that a photo's caption repeats."""
-    words = [cell.strip() for cell in cells if any(map(str.isalpha, cell))]
+    words = [cell.strip() for cell in cells if _has_words(cell)]
     if len(words) > 1 and re.match(r"(?:Jr|Sr)\b\.?$", words[1]):
         words[:2] = [", ".join(words[:2])]
     name, role, *_ = *(words[1:] if len(words) > 2 and words[0] == words[1] else words), "", ""

@@ -43,8 +43,9 @@ def test_only_labelled_items_are_scored(faces, tmp_path):
     assert (scores.items, scores.purity, scores.b_cubed.recall) == (2, 0.5, 1)
 
 
-def test_a_no_break_space_makes_no_new_label(faces, tmp_path):
-    (labels := tmp_path / "spaces.csv").write_text("item,label\np0-0,Ada B\np0-1,Ada\xa0B\n", encoding="utf-8")
+@pytest.mark.parametrize(("one", "other"), [("Ada B", "Ada\xa0B"), ("1", "1.0")])
+def test_a_spreadsheets_spelling_makes_no_new_label(faces, tmp_path, one, other):
+    (labels := tmp_path / "spaces.csv").write_text(f"item,label\np0-0,{one}\np0-1,{other}\n", encoding="utf-8")
     assert castviewer.cluster_images(faces / "sets", "pa", 1, labels).scores.purity == 1
 
 

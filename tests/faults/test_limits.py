@@ -105,7 +105,7 @@ def too_many_faces(folder):
         (long_film, "48 hours"),
         (too_many_faces, "1,000 faces in a frame"),
         (vast_photo, "120 megapixels"),
-        (vast_cast_list, "500,000 characters"),
+        (vast_cast_list, "2 MB"),
         (vast_prior, "5 MB"),
     ],
 )

@@ -18,6 +18,7 @@ CAST = [("Zoë O'Neil", "Dr. Ann Lee"), ("Bob Roy, Jr.", "Cook")]
         'Zoë O\'Neil,Dr. Ann Lee\n"Bob Roy, Jr.",Cook',
         "My film;;\nNo.;Character;Actor\n1;Dr. Ann Lee;Zoë O'Neil\n;;\n2;Cook;Bob Roy, Jr.\n;;Total",
         "```\nActor ... Role\nZoë O'Neil … Dr. Ann Lee\nBob Roy, Jr. ...... Cook\n```",
+        "Characters\nZoe\u0308 O'Neil as Dr. Ann Lee\nBob Roy, Jr. as Cook",
         "| Actor | Role |\n| --- | --- |\n| Zoë O'Neil | Dr. Ann Lee |\n| Bob Roy, Jr. | Cook |",
     ],
 )
@@ -29,9 +30,26 @@ def test_names_alone_are_left_whole():
     assert parse_credits("Jean-Luc Picard\nBob Roy, Jr.\n") == [("Jean-Luc Picard", ""), ("Bob Roy, Jr.", "")]
 
 
-def test_roles_are_not_taken_for_names():
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My film\nRole\nCook\nLee, the elder",
+        "Actor;Role\n;Cook\n;Lee, the elder",
+        'Character,Episodes\nCook,3\n"Lee, the elder",1',
+        "Characters\n• Cook (voice)\n• Lee, the elder",
+    ],
+)
+def test_with_roles_alone_people_are_called_by_them(text):
+    assert parse_credits(text) == [("Cook", "Cook"), ("Lee, the elder", "Lee, the elder")]
+
+
+def test_a_single_column_is_not_split_at_commas():
+    assert parse_credits('Name\n"Roy, Bob"\nLee, Ann') == [("Roy, Bob", ""), ("Lee, Ann", "")]
+
+
+def test_roles_are_not_taken_for_names_beside_a_column_that_may_hold_them():
     with pytest.raises(CastviewerError, match="none headed Actor"):
-        parse_credits("Role,Episodes\nCook,3")
+        parse_credits("Role,Who\nCook,Bob Roy")
 
 
 def test_a_file_that_is_too_long_or_not_text_is_refused(tmp_path):

@@ -23,7 +23,8 @@ class NameField(QLineEdit):
         keep_keys(self, Qt.Key.Key_Up, Qt.Key.Key_Down)
         roles = {each.name: each.role for each in cast.people if each.is_named and each.id != person.id}
         roles |= dict(cast.credits)
-        self._names = _Names({f"{name}  ·  {role}" if role else name: name for name, role in roles.items()}, self)
+        offers = {name if role in ("", name) else f"{name}  ·  {role}": name for name, role in roles.items()}
+        self._names = _Names(offers, self)
         self.setCompleter(self._names)
         self._names.activated.connect(lambda: self.ended.emit(0), Qt.ConnectionType.QueuedConnection)
 

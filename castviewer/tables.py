@@ -1,8 +1,11 @@
-"""Reading back a table that may have been through a spreadsheet."""
+"""Reading a table as people paste it, or save it from a spreadsheet.
+
+An error here is a clause, for the caller to put after the name of what was read.
+"""
 
 import csv
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from io import StringIO
 from math import isfinite
 from pathlib import Path
@@ -11,8 +14,10 @@ from unicodedata import normalize
 
 from castviewer.errors import CastviewerError
 
-_DELIMITERS = ",;\t"
+DELIMITERS = "\t;|,"  # surest first
+
 _HEADER_LINES = 20  # a title may stand above the header
+_RULE = re.compile(r"[\s:-]*|```.*")  # an empty row, or Markdown's line or fence
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _TRUTHS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
@@ -50,8 +55,18 @@ class Record(NamedTuple):
         return CastviewerError(f"{self.place}: {name} must be {wanted}, not {self.text(name)[:40]!r}")
 
 
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Table(NamedTuple):
+    header: Row  # in lower case, with "_" between words
+    rows: list[Row]
+    delimiter: str
+
+
 def read_text(path: Path, max_bytes: int) -> str:
-    """As everywhere in this module, an error is a clause for the caller to put after the file's name."""
     try:
         if not path.is_file():
             raise CastviewerError("there is no such file")
@@ -64,29 +79,42 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise CastviewerError("it is not UTF-8 text, so save it again as UTF-8") from error
 
 
-def read_table(text: str, key: str, columns: Sequence[str]) -> list[Record] | None:
+def read_records(text: str, key: str, columns: Sequence[str]) -> list[Record] | None:
     """The rows under the header that has the column `key`; None if there is no such header."""
+    table = find_table(text, lambda headings: key in headings)
+    if table is None:
+        return None
+    line, headings = table.header
+    for name in columns:
+        if headings.count(name) != 1:
+            raise CastviewerError(f"line {line} must name the column {name} once")
+    records = []
+    for line, cells in table.rows:
+        if any(cells[len(headings) :]):
+            raise CastviewerError(f"line {line} has more cells than the header")
+        records.append(Record(f"line {line}", dict(zip(headings, cells, strict=False)), table.delimiter == ";"))
+    return records
+
+
+def find_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | None:
+    """From the first line whose headings pass. What is above is a title, and the header may come again below."""
     lines = StringIO(text, newline="").readlines()
     for start, line in enumerate(lines[:_HEADER_LINES]):
-        delimiter = max(_DELIMITERS, key=line.count)
-        header = [re.sub(r"[\s-]+", "_", cell.strip().casefold()) for cell in next(_rows([line], delimiter))]
-        if key not in header:
-            continue
-        for name in columns:
-            if header.count(name) != 1:
-                raise CastviewerError(f"line {start + 1} must name the column {name} once")
-        records = []
-        for number, cells in enumerate(_rows(lines[start + 1 :], delimiter), start + 2):
-            if "".join(cells[len(header) :]).strip():
-                raise CastviewerError(f"line {number} has more cells than the header")
-            if "".join(cells).strip():
-                records.append(Record(f"line {number}", dict(zip(header, cells, strict=False)), delimiter == ";"))
-        return records
+        delimiter = max(DELIMITERS, key=line.count)
+        for _, cells in split_rows([line], delimiter):
+            if is_header(headings := [re.sub(r"[\s-]+", "_", cell.casefold()) for cell in cells]):
+                rows = [row for row in split_rows(lines[start + 1 :], delimiter, start + 2) if row.cells != cells]
+                return Table(Row(start + 1, headings), rows, delimiter)
     return None
 
 
-def _rows(lines: Sequence[str], delimiter: str) -> Iterator[list[str]]:
+def split_rows(lines: Sequence[str], delimiter: str, first_line: int = 1) -> Iterator[Row]:
+    """Those that hold something. The lines keep their ends, as a quoted cell may run over several."""
+    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), first_line
     try:
-        yield from csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        for cells in reader:
+            if not _RULE.fullmatch("".join(cells)):
+                yield Row(line, [cell.replace("\ufeff", "").strip() for cell in cells])
+            line = first_line + reader.line_num
     except csv.Error as error:
-        raise CastviewerError(f"it is not a table ({error})") from error
+        raise CastviewerError(f"line {line} has a cell that does not end") from error
