@@ -1,9 +1,15 @@
 import os
+import subprocess
+import sys
 from unittest.mock import patch
 
 import pytest
 
 from castviewer.cli import main
+
+
+def command(*arguments):
+    return subprocess.run([sys.executable, "-m", "castviewer", *map(str, arguments)], capture_output=True, text=True)
 
 
 def exit_of(*arguments):

@@ -3,22 +3,21 @@ import shutil
 import subprocess
 import sys
 import wave
+from importlib.metadata import version
 
 import pytest
 
-
-def castviewer(*arguments):
-    return subprocess.run([sys.executable, "-m", "castviewer", *map(str, arguments)], capture_output=True, text=True)
+from tests.commands import command
 
 
 def test_analyze_lists_the_cast_and_export_gives_it_as_json(demo_film, tmp_path):
     film = shutil.copy(demo_film, tmp_path)
-    listed = castviewer("analyze", film)
+    listed = command("analyze", film)
     assert listed.returncode == 0
     assert "built-in detector" in listed.stderr  # there is no hub here
     assert "Person 1" in listed.stdout and "75.0%" in listed.stdout
 
-    cast = json.loads(castviewer("export", tmp_path / "Demo.cast", "--format", "json").stdout)
+    cast = json.loads(command("export", tmp_path / "Demo.cast", "--format", "json").stdout)
     assert [(f["id"], f["width"], f["height"], f["duration"]) for f in cast["films"]] == [(1, 960, 540, 20)]
     assert [(p["id"], p["name"], p["screen_time"]) for p in cast["people"]] == [
         (1, "Person 1", 15),
@@ -46,7 +45,7 @@ def write_sound(path):
 )
 def test_a_bad_film_gets_one_sentence_and_no_project(tmp_path, name, make, cause):
     make(tmp_path / name)
-    result = castviewer("analyze", tmp_path / name, "--project", tmp_path / "p.cast", "--models", "none")
+    result = command("analyze", tmp_path / name, "--project", tmp_path / "p.cast", "--models", "none")
     assert result.returncode == 1 and result.stdout == ""
     [line] = result.stderr.splitlines()
     assert name in line and cause in line
@@ -56,8 +55,8 @@ def test_a_bad_film_gets_one_sentence_and_no_project(tmp_path, name, make, cause
 def test_a_file_that_is_not_a_project_is_left_as_it_is(demo_film, tmp_path):
     precious = tmp_path / "thesis.cast"
     precious.write_text("Chapter one")
-    for command in (["analyze", demo_film, "--project", precious], ["export", precious, "--format", "json"]):
-        result = castviewer(*command)
+    for arguments in (["analyze", demo_film, "--project", precious], ["export", precious, "--format", "json"]):
+        result = command(*arguments)
         assert (result.returncode, result.stderr) == (1, "castviewer: thesis.cast is not a castviewer project.\n")
     assert precious.read_text() == "Chapter one"
 
@@ -65,8 +64,17 @@ def test_a_file_that_is_not_a_project_is_left_as_it_is(demo_film, tmp_path):
 @pytest.mark.parametrize("built_in", [True, False])
 def test_a_film_without_faces_says_so(shared, tmp_path, built_in):
     film, models = shared / "films" / "clips" / "no-faces.mp4", "none" if built_in else shared / "models"
-    result = castviewer("analyze", film, "--project", tmp_path / "p.cast", "--models", models)
+    result = command("analyze", film, "--project", tmp_path / "p.cast", "--models", models)
     assert result.returncode == 0 and result.stdout.startswith("No faces")
+
+
+def test_a_mistyped_command_is_named_and_opens_no_window():
+    result = command("analyse", "film.mp4")
+    assert result.returncode == 2 and "'analyse'" in result.stderr and "'analyze'" in result.stderr
+
+
+def test_the_version_is_the_packages():
+    assert command("--version").stdout == f"castviewer {version('castviewer')}\n"
 
 
 def test_help_loads_nothing_heavy():

@@ -21,7 +21,7 @@ def watched_job() -> Iterator[Job]:
 
     from castviewer.engine.job import Job
 
-    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = ("{task.description}", progress.BarColumn(), progress.TaskProgressColumn(), "{task.fields[left]}")
     with progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Opening", total=1, left="")
