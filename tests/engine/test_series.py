@@ -1,7 +1,6 @@
 import csv
+import os
 import shutil
-import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -17,10 +16,7 @@ from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk
 from castviewer.project.film_summaries import film_labels, screen_times
 from tests import staging
-
-
-def command(*arguments):
-    return subprocess.run([sys.executable, "-m", "castviewer", *map(str, arguments)], capture_output=True, text=True)
+from tests.commands import command
 
 
 @pytest.fixture
@@ -50,6 +46,13 @@ def stages_of_analysis(session):
     stages = set()
     session.analyze(job=Job(lambda progress: stages.add(progress.stage)))
     return stages
+
+
+def test_a_name_that_is_not_unicode_does_not_stop_the_other_films(drive):
+    (drive / "card 1" / "C0002.MP4").rename(drive / os.fsdecode(b"caf\xe9.mp4"))
+    with api.open_films([drive]) as session:
+        assert len(session.cast.films) == 3
+        assert session.films.refused == [f"{drive}/caf?.mp4 cannot be added, as its path is not Unicode: rename it."]
 
 
 def test_a_folder_is_walked_and_namesakes_stay_distinct(drive):

@@ -95,12 +95,10 @@ class Series:
 
 def require_a_film(files: Iterable[Path]) -> Path:
     """The first of the files that can be played. If none can, the error has a sentence for each."""
-    from castviewer.video.film import open_video
-
     reasons = []
     for path in files:
         try:
-            return open_video(path).path
+            return _read(path, {}).path
         except CastviewerError as error:
             reasons.append(str(error))
     raise CastviewerError("\n".join(reasons))
@@ -110,6 +108,8 @@ def _read(path: Path, known: dict[str, Film]) -> FilmFile:
     """A film that the project knows is not indexed again, which may take reading all of it."""
     from castviewer.video.film import fingerprint, open_video
 
+    if (shown := str(path.absolute()).encode(errors="replace").decode()) != str(path.absolute()):
+        raise CastviewerError(f"{shown} cannot be added, as its path is not Unicode: rename it.")
     try:
         film = known.get(content := fingerprint(path))
     except OSError as error:
