@@ -56,6 +56,10 @@ def actors(cast):
     return {person.id: "".join(map(actor, person.tracks)) for person in cast.people}
 
 
+def partition(cast):
+    return {frozenset(track.id for track in person.tracks) for person in cast.people}
+
+
 def person_playing(cast, who):
     return next(person for person in cast.people if actor(person.tracks[0]) == who)
 

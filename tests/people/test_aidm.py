@@ -7,10 +7,7 @@ from castviewer.engine.research.distances import PARTS
 from castviewer.methods import aidm
 from castviewer.people.aidm.priors import default_prior
 from castviewer.people.cache import erase_cache
-
-
-def groups(cast):
-    return {frozenset(track.id for track in person.tracks) for person in cast.people}
+from tests.staging import partition
 
 
 def truth(cast):
@@ -28,7 +25,7 @@ def test_each_method_finds_the_demos_two_people(session, method):
     expected = set(truth(session.cast))
     session.choose_method(method, 2)
     cast = session.regroup()
-    assert groups(cast) == expected
+    assert partition(cast) == expected
     assert all(0.5 < cast.confidence(track) <= 1 for track in cast.tracks)
 
 
@@ -45,10 +42,10 @@ def test_edits_and_another_k_align_nothing_again_but_a_switch_does(session, monk
     session.priors.switch(speed=False)
     session.regroup()
     session.priors.apply(aidm.GENERIC_PRIOR)
-    before = groups(session.regroup())
+    before = partition(session.regroup())
     erase_cache(session.path)
     session.edit.remember("Nothing", "nothing", 1)
-    assert groups(session.regroup()) == before
+    assert partition(session.regroup()) == before
     assert len(aligned) == 4
 
 
@@ -56,14 +53,14 @@ def test_both_pieces_of_a_cut_track_are_grouped(session):
     track = next(iter(session.cast.tracks.values()))
     session.edit.cut_track(track.id, track.end - 0.1)
     session.choose_method("aidm", 2)
-    assert groups(session.regroup()) == set(truth(session.cast))
+    assert partition(session.regroup()) == set(truth(session.cast))
 
 
 def test_a_dropped_track_takes_no_place_in_the_cast(session):
     lead, other = truth(session.cast)
     session.edit.not_a_face(lead)
     session.choose_method("aidm", 1)
-    assert groups(session.regroup()) == {other}
+    assert partition(session.regroup()) == {other}
 
 
 @pytest.mark.parametrize("measure", [*aidm.METHODS, "aidm/bare", "aidm/deformation"])

@@ -5,10 +5,7 @@ from castviewer import CastviewerError
 from castviewer.methods import cp
 from castviewer.people import profiles
 from castviewer.people.cache import erase_cache
-
-
-def partition(cast):
-    return {frozenset(track.id for track in person.tracks) for person in cast.people}
+from tests.staging import partition
 
 
 @pytest.mark.parametrize("method", ["cp", "pa", "kpa"])
