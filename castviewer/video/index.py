@@ -77,9 +77,7 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, inter
     stated_rate = (may_hold_fields and codec.framerate) or stream.guessed_rate or stream.average_rate or 25
     rate = _rate(float(stated_rate), packets.pts * tick)
     step = 1 / rate / tick
-    dts = _filled(np.where(np.isnan(packets.dts), packets.pts, packets.dts), step)
-    offsets = _break_offsets(dts, step, _JUMP_SECONDS / tick) if has_breaks(container) else np.zeros(len(dts))
-    pts = np.where(np.isnan(packets.pts), dts, packets.pts) + offsets
+    pts, dts, offsets = _stamps(packets, step, _JUMP_SECONDS / tick if has_breaks(container) else None)
     # DivX and Xvid may pack two frames in a packet, and put a placeholder where the later one is due.
     is_placeholder = (codec.name == "mpeg4" and codec.has_b_frames) & (packets.sizes <= _PLACEHOLDER_BYTES)
     if is_placeholder.any():
@@ -131,6 +129,14 @@ def _rate(stated: float, times: np.ndarray) -> float:
         return stated
     usual_gap = np.median(np.diff(np.sort(times)))
     return float(max(round(1 / usual_gap), 1)) if usual_gap > 1.5 / stated else stated
+
+
+def _stamps(packets: _Packets, step: float, longest_pause: float | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each packet's showing time on a clock without jumps, its decoding stamp, and what closing the jumps added."""
+    dts = _filled(np.where(np.isnan(packets.dts), packets.pts, packets.dts), step)
+    offsets = _break_offsets(dts, step, longest_pause) if longest_pause else np.zeros(len(dts))
+    is_believed = np.abs(packets.pts - dts) < (longest_pause or np.inf)  # one wrong bit can make a stamp hours late
+    return np.where(is_believed, packets.pts, dts) + offsets, dts, offsets
 
 
 def _filled(stamps: np.ndarray, step: float) -> np.ndarray:

@@ -70,6 +70,11 @@ def test_a_hole_in_the_middle_is_named_and_the_rest_is_read(name, whole, tmp_pat
     assert any(start < 2.5 and end > 1.6 for start, end in spans) and spans[0][0] > 1
 
 
+def test_one_wrong_stamp_in_a_broadcast_does_not_lengthen_it(whole, tmp_path):
+    ffmpeg("-i", whole / "a.ts", "-c copy -bsf:v setts=pts=PTS+eq(N\\,40)*3000/TB:dts=DTS", tmp_path / "a.ts")
+    assert open_video(tmp_path / "a.ts").duration == pytest.approx(4, abs=0.05)
+
+
 def test_a_damaged_film_is_never_complete(whole, tmp_path):
     (tmp_path / "a.mkv").write_bytes((whole / "a.mkv").read_bytes()[: place(whole / "a.mkv", 48)])
     with Session(tmp_path / "a.cast", create=True) as session:
