@@ -4,7 +4,6 @@ python -m benchmarks.editing
 """
 
 import os
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -17,7 +16,6 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.synthetic import make_project
-from castviewer.gui.app import GIL_TURN_SECONDS
 from castviewer.gui.window import Window
 from castviewer.project.cast import Cast
 from castviewer.project.editor import Editor
@@ -101,7 +99,6 @@ def measure(window: Window) -> dict[str, list[tuple[float, float]]]:
 
 
 def main(folder: Path) -> None:
-    sys.setswitchinterval(GIL_TURN_SECONDS)
     window = Window()
     window.resize(1440, 900)
     window.show()

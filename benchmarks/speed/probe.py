@@ -28,6 +28,11 @@ def finish(**figures: float) -> None:
     os._exit(0)
 
 
+def finish_painted(window: QWidget) -> None:
+    window.repaint()
+    finish()
+
+
 class OnPaint(QObject):
     def __init__(self, widget: QWidget, then: Callable[[], None]) -> None:
         super().__init__(widget)
@@ -86,7 +91,7 @@ def watch(window: Any) -> None:
     elif WHAT == "opened":
         QTimer.singleShot(_IDLE_MILLISECONDS, lambda: open_later(window))
     elif WHAT == "people":
-        poll(window, lambda: finish() if window.document.cast.people else None)
+        poll(window, lambda: finish_painted(window) if window.document.cast.people else None)
     else:
         poll(window, playing(window))
 

@@ -13,7 +13,6 @@ from castviewer.gui.window import Window
 from castviewer.log import log, start_log
 
 _CLOSING_SECONDS = 3.0
-GIL_TURN_SECONDS = 0.001  # Python's 5 ms would be paid at every event while a job runs
 _NO_WINDOW = "The window cannot open: {}. 'castviewer analyze' works without one."
 
 
@@ -23,7 +22,6 @@ def run(paths: list[Path], models: str | None, demo: bool = False) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):
         raise CastviewerError(_NO_WINDOW.format("there is no display"))
     start_log()
-    sys.setswitchinterval(GIL_TURN_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # everything is saved as it happens
     application = start_qt()
     window = Window(models)

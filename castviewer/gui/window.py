@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from functools import cache
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSize, QTimer, Signal
+from PySide6.QtCore import QByteArray, QSize, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -20,7 +19,9 @@ from castviewer.gui.commands import Commands
 from castviewer.gui.look.theme import apply_theme
 from castviewer.gui.shell.banner import Banner
 from castviewer.gui.shell.welcome import Welcome
+from castviewer.gui.state.loading import load_engine, view_imports
 from castviewer.gui.state.notices import Notices
+from castviewer.gui.state.pacing import Pacing, Steps
 from castviewer.gui.state.preferences import Preferences
 from castviewer.gui.state.worker import Worker
 from castviewer.gui.widgets.parts import column
@@ -40,10 +41,12 @@ class Window(QMainWindow):
 
     def __init__(self, models: str | None = None) -> None:
         super().__init__()
+        self._pacing = Pacing(self)
+        self._steps = Steps(self)
         self.preferences = Preferences(self)
         self.follow_appearance()
         self.models = models
-        self.page: ProjectPage | None = None
+        self._page: ProjectPage | None = None
         self.notices = Notices(self)
         self.commands = Commands(self)
         self.banner = Banner(self.notices)
@@ -51,7 +54,7 @@ class Window(QMainWindow):
         self._worker = Worker("open", self.notices.report)
         self._closing: Future[None] | None = None
         self._unclaimed: list[Session] = []  # opened, and not yet a document's to close
-        self._is_painted = False
+        self._is_loading = False
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         centre = QWidget()
@@ -68,10 +71,15 @@ class Window(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.follow_appearance)
 
     @property
+    def page(self) -> ProjectPage | None:
+        """The open project's page, once it shows."""
+        return self._page if self._pages.currentWidget() is self._page else None
+
+    @property
     def document(self) -> Document:
         """The open project. There is one whenever `page` is not None."""
-        assert self.page is not None
-        return self.page.document
+        assert self._page is not None
+        return self._page.document
 
     def follow_appearance(self) -> None:
         apply_theme(self.preferences.get("appearance", "System"))
@@ -106,10 +114,10 @@ class Window(QMainWindow):
         self._open("Making the demo film…", session, self.models or "none")  # it needs no network
 
     def close_project(self) -> None:
-        if self.page is None:
+        if self._page is None:
             return
         self.setFocus()  # which saves a name being typed
-        page, self.page = self.page, None
+        page, self._page = self._page, None
         self._worker.submit(page.document.close())
         self._pages.removeWidget(page)
         page.hide()
@@ -126,12 +134,12 @@ class Window(QMainWindow):
         if self._closing and wait([self._closing], seconds).not_done:
             return False
         self._worker.join()
+        self._pacing.end()
         return True
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._is_painted:
-            self._is_painted = True
-            QTimer.singleShot(0, self, self._warm_up)
+        if not self._is_loading:
+            self._steps.add([self._warm_up])
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._closing is None:
@@ -140,6 +148,7 @@ class Window(QMainWindow):
             self.preferences.sync()
             self._closing = self._worker.submit(self._close_unclaimed)
             self._worker.close()
+            self._steps.clear()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -153,12 +162,18 @@ class Window(QMainWindow):
             session.close()
 
     def _warm_up(self) -> None:
-        if self._closing is None:
-            self._worker.submit(_load_engine)
+        """While the user chooses what to open."""
+        if not self._is_loading:
+            self._load_views()
+            self._worker.submit(load_engine)
+
+    def _load_views(self) -> None:
+        if not self._is_loading:
+            self._is_loading = True
+            self._worker.submit(partial(import_module, "castviewer.api"), lambda _: self._steps.add(view_imports()))
 
     def _open(self, words: str, make_session: Callable[[], Session], models: str | None) -> None:
         def work() -> tuple[Session, Cast]:
-            _load_engine()
             session = make_session()
             self._unclaimed.append(session)
             return session, session.cast
@@ -168,7 +183,8 @@ class Window(QMainWindow):
             self.notices.report(error)
 
         self._show_busy(words)
-        self._worker.submit(work, lambda opened: self._show_project(opened[0], opened[1], models), fail)
+        self._load_views()
+        self._worker.submit(work, lambda opened: self._steps.add([partial(self._build_page, *opened, models)]), fail)
 
     def _show_busy(self, words: str) -> None:
         self.welcome.show_busy(words)
@@ -177,7 +193,7 @@ class Window(QMainWindow):
         else:
             self.notices.withdrawn.emit("opening")
 
-    def _show_project(self, session: Session, cast: Cast, models: str | None) -> None:
+    def _build_page(self, session: Session, cast: Cast, models: str | None) -> None:
         from castviewer.gui.shell.project_page import ProjectPage
         from castviewer.gui.state.document import Document
 
@@ -186,18 +202,17 @@ class Window(QMainWindow):
         self.notices.cleared.emit()
         self._show_busy("")
         document = Document(session, cast, models, self.notices, self.preferences)
-        self.page = ProjectPage(self, document)
-        self._pages.addWidget(self.page)
-        self._pages.setCurrentWidget(self.page)
-        self.page.start()
-        self.preferences.add_recent(document.title, session.path.absolute())
-        self.document_changed.emit()
-        document.analysis.begin()
+        self._page = page = ProjectPage(self, document)
+        self._steps.add([partial(self._show_page, page), document.workers.start])
+        self._pages.setUpdatesEnabled(False)  # or the welcome page would flash between two projects
+        self._pages.addWidget(page)
+        page.workspace(registry.WORKSPACES[0].title)
 
-
-@cache
-def _load_engine() -> None:
-    views = ("shell.project_page", registry.WORKSPACES[0].module, *registry.PROJECT_FEATURES)
-    for module in ("castviewer.api", *(f"castviewer.gui.{view}" for view in views), "numpy.ma"):  # `np.unique` loads it
-        import_module(module)
-    gc.freeze()  # or each full collection would walk every module, and stall the picture
+    def _show_page(self, page: ProjectPage) -> None:
+        self._pages.setUpdatesEnabled(True)
+        if page is self._page:
+            self._pages.setCurrentWidget(page)
+            page.start()
+            self.preferences.add_recent(page.document.title, page.document.session.path.absolute())
+            self.document_changed.emit()
+            page.document.analysis.begin()

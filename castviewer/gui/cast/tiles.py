@@ -65,6 +65,7 @@ class Tiles(KeyedList):
         self.mouse = QPoint()
         self.setFlow(QListView.Flow.LeftToRight)
         self.setWrapping(True)
+        self.setGridSize(QSize(_NARROWEST, _NARROWEST + _CAPTION))  # with none, each tile would be asked its size
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or the columns would jump
         self.setViewportMargins(10, 0, 0, 0)

@@ -11,15 +11,14 @@ from PySide6.QtCore import QIODevice, QObject
 
 from castviewer.gui.state.document import Document
 from castviewer.log import log
-from castviewer.video.film import Video
-from castviewer.video.sound import CHANNELS, RATE, SAMPLE_BYTES, read_sound
 
 if TYPE_CHECKING:
     from PySide6.QtMultimedia import QAudioSink
 
-_SECOND = RATE * SAMPLE_BYTES
-_DEVICE_BUFFER = _SECOND // 4
-_READ_AHEAD = _SECOND // 2
+    from castviewer.video.film import Video
+
+_DEVICE_BUFFER_MICROSECONDS = 250_000
+_READ_AHEAD = 96_000  # bytes: half a second
 
 Blocks = Generator[bytes, None, None]
 
@@ -31,7 +30,6 @@ class Speaker(QObject):
         super().__init__(parent)
         self.is_muted = False
         self._worker = document.worker("sound", self)
-        self._worker.submit(partial(import_module, "PySide6.QtMultimedia"), failed=log.warning)  # ahead of Play
         self._sink: QAudioSink | None = None
         self._device: QIODevice | None = None
         self._blocks: Blocks | None = None
@@ -52,8 +50,17 @@ class Speaker(QObject):
         """Whether playing can begin."""
         return not self._is_reading or bool(self._waiting)
 
+    def warm_up(self) -> None:
+        """Load Qt's sound library ahead of Play."""
+        try:
+            import_module("PySide6.QtMultimedia")
+        except ImportError as error:
+            log.warning(error)
+
     def cue(self, video: Video, time: float) -> None:
         """Get ready to play from `time`. The first `feed` starts the sound."""
+        from castviewer.video.sound import read_sound  # a cast shows before PyAV has loaded
+
         self.stop()
         if video.has_sound and (sink := self._open_sink()):
             self._sink, self._start, self._blocks = sink, time, read_sound(video, time)
@@ -67,7 +74,8 @@ class Speaker(QObject):
         if self._device is None or not self._device.isOpen():
             self.stop()
             return
-        if count := min(self._sink.bytesFree(), len(self._waiting)) // SAMPLE_BYTES * SAMPLE_BYTES:
+        sample = self._sink.format().bytesPerFrame()
+        if count := min(self._sink.bytesFree(), len(self._waiting)) // sample * sample:
             del self._waiting[: max(self._device.write(bytes(self._waiting[:count])), 0)]
         if len(self._waiting) < _READ_AHEAD:
             self._read()
@@ -88,6 +96,8 @@ class Speaker(QObject):
             self._sink.setVolume(0.0 if muted else 1.0)
 
     def _open_sink(self) -> QAudioSink | None:
+        from castviewer.video.sound import CHANNELS, RATE
+
         try:
             from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
         except ImportError:  # on Linux, without libpulse
@@ -100,7 +110,7 @@ class Speaker(QObject):
         samples.setChannelCount(CHANNELS)
         samples.setSampleFormat(QAudioFormat.SampleFormat.Int16)
         sink = QAudioSink(output, samples, self)
-        sink.setBufferSize(_DEVICE_BUFFER)
+        sink.setBufferSize(samples.bytesForDuration(_DEVICE_BUFFER_MICROSECONDS))
         return sink
 
     def _read(self) -> None:

@@ -14,12 +14,13 @@ from castviewer.gui.state.playhead import Playhead
 from castviewer.gui.state.preferences import Preferences
 from castviewer.gui.state.selection import Selection, owner
 from castviewer.gui.state.thumbnails import Thumbnails
-from castviewer.gui.state.worker import Failed, Worker
+from castviewer.gui.state.worker import Failed, Worker, Workers
 from castviewer.project.cast import Cast
 from castviewer.project.editor import Editor
 from castviewer.project.records import Film, Track
 
 _POLL_MILLISECONDS = 1000
+_JOBS_SIDE_BY_SIDE = 8
 
 
 class Document(QObject):
@@ -50,10 +51,10 @@ class Document(QObject):
         self.preferences = preferences
         self.selection = Selection()
         self.playhead = Playhead(next(iter(cast.films), 0), self)
-        self.jobs = Jobs(notices, self)
-        self.thumbnails = Thumbnails(session.crop, notices.report, self)
+        self.workers = Workers(notices.report)
+        self.jobs = Jobs(self.workers.add("job", _JOBS_SIDE_BY_SIDE), notices, self)
+        self.thumbnails = Thumbnails(self.workers.add("thumbnails"), session.crop, notices.report, self)
         self.analysis = Analysis(self, models)
-        self._workers: list[Worker] = []
         self._store = self.worker("project", self)  # one thread, so edits and snapshots keep their order
         self._is_syncing = False
         session.subscribe(lambda: self._store.post(self._on_change))
@@ -109,24 +110,21 @@ class Document(QObject):
 
     def worker(self, name: str, view: QObject) -> Worker:
         """A thread for a view's own short work. It ends with the view or the document."""
-        worker = Worker(name, self.notices.report)
+        worker = self.workers.add(name)
         view.destroyed.connect(lambda: worker.close())
-        self._workers.append(worker)
         return worker
 
     def close(self) -> Callable[[], None]:
         """Stop all work. Gives the call that waits for it to end and closes the file, for another thread."""
         self.closing.emit()
         self._poll.stop()
-        self.jobs.close()
+        self.jobs.cancel()
         self.thumbnails.close()
-        for worker in self._workers:
-            worker.close()
-        workers, session = [*self._workers, self.jobs.worker, self.thumbnails.worker], self.session
+        self.workers.close()
+        workers, session = self.workers, self.session
 
         def finish() -> None:
-            for worker in workers:
-                worker.join()
+            workers.join()
             session.close()
 
         return finish

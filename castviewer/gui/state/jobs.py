@@ -11,18 +11,16 @@ from castviewer.errors import Cancelled
 from castviewer.gui.state.notices import Notices
 from castviewer.gui.state.worker import Worker
 
-_SIDE_BY_SIDE = 8
-
 
 class Jobs(QObject):
     """`running` holds each job's latest progress, oldest job first."""
 
     changed = Signal()
 
-    def __init__(self, notices: Notices, parent: QObject) -> None:
+    def __init__(self, worker: Worker, notices: Notices, parent: QObject) -> None:
         super().__init__(parent)
         self.running: dict[Job, Progress] = {}
-        self.worker = Worker("job", notices.report, _SIDE_BY_SIDE)
+        self._worker = worker
         self._notices = notices
 
     def start(
@@ -36,7 +34,7 @@ class Jobs(QObject):
 
         `title` shows until the work names a stage. Its notices and errors go to the banner.
         """
-        post = self.worker.post
+        post = self._worker.post
         job = Job(
             lambda progress: post(lambda: self._advance(job, progress)),
             lambda text: post(partial(self._notices.tell, text)),
@@ -55,14 +53,13 @@ class Jobs(QObject):
                 stopped()
 
         self.running[job] = Progress(title, 0.0, None)
-        self.worker.submit(partial(work, job), succeed, fail)
+        self._worker.submit(partial(work, job), succeed, fail)
         self.changed.emit()
         return job
 
-    def close(self) -> None:
+    def cancel(self) -> None:
         for job in self.running:
             job.cancel()
-        self.worker.close()
 
     def _advance(self, job: Job, progress: Progress) -> None:
         if job in self.running:

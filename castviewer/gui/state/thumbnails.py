@@ -6,7 +6,6 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
-from castviewer.faces import crops
 from castviewer.gui.look.arrays import array_image
 from castviewer.gui.state.worker import Failed, Worker
 
@@ -20,9 +19,9 @@ class Thumbnails(QObject):
 
     loaded = Signal()
 
-    def __init__(self, read: Callable[[int], bytes | None], failed: Failed, parent: QObject) -> None:
+    def __init__(self, worker: Worker, read: Callable[[int], bytes | None], failed: Failed, parent: QObject) -> None:
         super().__init__(parent)
-        self.worker = Worker("thumbnails", failed)
+        self._worker = worker
         self._read = read
         self._images: OrderedDict[int, QImage] = OrderedDict()
         self._wanted: deque[int] = deque(maxlen=_WAITING)
@@ -48,7 +47,7 @@ class Thumbnails(QObject):
 
     def close(self) -> None:
         self._soon.timeout.disconnect()
-        self.worker.close()
+        self._images.clear()
 
     def _load(self) -> None:
         if self._is_loading or not self._wanted:
@@ -60,7 +59,7 @@ class Thumbnails(QObject):
             self._store(dict.fromkeys(faces, QImage()))
             self._failed(error)
 
-        self.worker.submit(lambda: {face: _decoded(self._read(face)) for face in faces}, self._store, fail)
+        self._worker.submit(lambda: {face: _decoded(self._read(face)) for face in faces}, self._store, fail)
 
     def _store(self, images: dict[int, QImage]) -> None:
         self._images.update(images)
@@ -73,4 +72,6 @@ class Thumbnails(QObject):
 
 def _decoded(jpeg: bytes | None) -> QImage:
     """Qt's own reader takes a signal lock while it holds the GIL, which can deadlock with the window's thread."""
+    from castviewer.faces import crops  # loads OpenCV
+
     return array_image(crops.decode(jpeg)[..., ::-1]) if jpeg else QImage()

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
+from threading import Event
 from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+
+from castviewer.gui.state.loading import load_engine
 
 Failed = Callable[[BaseException], object]
 
@@ -27,11 +30,16 @@ _courier = cache(_Courier)
 
 
 class Worker:
-    """Runs calls in order on its own thread, or side by side on several. Make it on the window's thread."""
+    """Runs calls in order on its own thread, or side by side on several. Make it on the window's thread.
 
-    def __init__(self, name: str, failed: Failed, threads: int = 1) -> None:
+    The calls may use no Qt class but QImage: Qt and Python each have locks, which two threads would take in
+    opposite orders. `prepare` runs before each.
+    """
+
+    def __init__(self, name: str, failed: Failed, threads: int = 1, prepare: Callable[[], None] = lambda: None) -> None:
         self._pool = ThreadPoolExecutor(threads, name)
         self._failed = failed
+        self._prepare = prepare
         self._courier = _courier()
         self._is_open = True
 
@@ -42,6 +50,7 @@ class Worker:
 
         def run() -> None:
             try:
+                self._prepare()
                 result = work()
             except Exception as error:
                 self.post(partial(failed or self._failed, error))
@@ -63,3 +72,32 @@ class Worker:
 
     def join(self) -> None:
         self._pool.shutdown()
+
+
+class Workers:
+    """A project's workers. They wait for `start`, so that its first paint has Python to itself."""
+
+    def __init__(self, failed: Failed) -> None:
+        self._failed = failed
+        self._started = Event()
+        self._workers: list[Worker] = []
+
+    def add(self, name: str, threads: int = 1) -> Worker:
+        self._workers.append(Worker(name, self._failed, threads, self._prepare))
+        return self._workers[-1]
+
+    def start(self) -> None:
+        self._started.set()
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()
+        self.start()
+
+    def join(self) -> None:
+        for worker in self._workers:
+            worker.join()
+
+    def _prepare(self) -> None:
+        self._started.wait()
+        load_engine()

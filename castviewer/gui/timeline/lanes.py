@@ -93,7 +93,7 @@ def paint_ruler(painter: QPainter, scale: Scale, film: Film, width: int) -> None
 
 def _cuts(scale: Scale, film: Film) -> list[int]:
     cuts = np.array(film.cuts[bisect_left(film.cuts, scale.start) : bisect_right(film.cuts, scale.start + scale.span)])
-    return np.unique(np.round(scale.left + (cuts - scale.start) / scale.span * scale.width)).tolist()
+    return sorted(set(np.round(scale.left + (cuts - scale.start) / scale.span * scale.width).tolist()))
 
 
 def _spans(tracks: Iterable[Track]) -> np.ndarray:

@@ -1,11 +1,14 @@
 """A workspace whose libraries take too long to load on the window's thread."""
 
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from castviewer.gui.state.loading import qt_class_builds
+from castviewer.gui.state.pacing import Steps
 from castviewer.gui.widgets.empty import Empty
 from castviewer.gui.widgets.parts import Panel, column
 from castviewer.gui.window import Window
@@ -19,7 +22,8 @@ class Deferred(Panel):
         super().__init__(self._layout)
         self.view: QWidget | None = None
         self._window = window
-        window.document.worker("loading", self).submit(lambda: import_module(module), self._fill)
+        load = partial(window.document.worker("loading", self).submit, partial(import_module, module), self._fill)
+        Steps(self).add([*qt_class_builds(), load])
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -6,12 +6,12 @@ from itertools import groupby
 from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
     QObject,
     QPersistentModelIndex,
+    QStringListModel,
     Qt,
     Signal,
 )
@@ -28,8 +28,11 @@ _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.
 _FLAGS |= Qt.ItemFlag.ItemIsDragEnabled
 
 
-class KeyedModel(QAbstractListModel):
-    """`describe` words an item for tooltips and screen readers."""
+class KeyedModel(QStringListModel):
+    """`describe` words an item for tooltips and screen readers.
+
+    The base class only counts the rows. Laying them out asks for the count twice a row, which is slow in Python.
+    """
 
     def __init__(self, describe: Callable[[Any], str], parent: QObject) -> None:
         super().__init__(parent)
@@ -37,9 +40,6 @@ class KeyedModel(QAbstractListModel):
         self.items: Mapping[Any, Any] = {}
         self.rows: dict[Any, int] = {}
         self._describe = describe
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.keys)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _FLAGS if index.isValid() else Qt.ItemFlag.NoItemFlags
@@ -60,9 +60,8 @@ class KeyedModel(QAbstractListModel):
         self.items = {**self.items, **items}
         if new != old:
             if len(new) > len(old):
-                self.beginInsertRows(_ROOT, len(old), len(new) - 1)
                 self.keys = old + new[len(old) :]
-                self.endInsertRows()
+                self.insertRows(len(old), len(new) - len(old))
             self.layoutAboutToBeChanged.emit()
             self.rows = {key: row for row, key in enumerate(new)}
             self.keys = new + old[len(new) :]
@@ -71,9 +70,8 @@ class KeyedModel(QAbstractListModel):
             self.changePersistentIndexList(held, [_ROOT if row is None else self.index(row) for row in rows])
             self.layoutChanged.emit()
             if len(new) < len(old):
-                self.beginRemoveRows(_ROOT, len(new), len(old) - 1)
+                self.removeRows(len(new), len(old) - len(new))
                 self.keys = new
-                self.endRemoveRows()
         self.items = items
 
 

@@ -1,0 +1,62 @@
+"""Sharing Python between the window's thread and the workers, so that the window never waits long."""
+
+import gc
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QObject, QTimer
+
+_GIL_TURN_SECONDS = 0.001  # Python's 5 ms would be paid at every event while a job runs
+_COLLECTING_MILLISECONDS = 100
+
+
+class Pacing(QObject):
+    """Until `end`, threads take short turns, and only the window's thread collects garbage.
+
+    A worker that collected would destroy Qt objects, which can deadlock. It would also walk its own short-lived
+    objects again and again, holding the GIL each time.
+    """
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._modules = 0
+        self._timer = QTimer(self, interval=_COLLECTING_MILLISECONDS)
+        self._timer.timeout.connect(self._collect)
+        self._timer.start()
+        sys.setswitchinterval(_GIL_TURN_SECONDS)
+        gc.disable()
+
+    def end(self) -> None:
+        self._timer.stop()
+        gc.enable()
+
+    def _collect(self) -> None:
+        if len(sys.modules) != self._modules:
+            self._modules = len(sys.modules)
+            gc.freeze()  # or each full collection would walk every library
+        due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+        if due[0]:
+            gc.collect(2 if due[2] else 1 if due[1] else 0)
+
+
+class Steps(QObject):
+    """Makes calls on the window's thread, in order, and lets the window paint and answer between them."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._waiting: deque[Callable[[], object]] = deque()
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self._step)
+
+    def add(self, calls: Iterable[Callable[[], object]]) -> None:
+        self._waiting.extend(calls)
+        self._timer.start()
+
+    def clear(self) -> None:
+        self._waiting.clear()
+
+    def _step(self) -> None:
+        if self._waiting:
+            self._timer.start()
+            self._waiting.popleft()()
