@@ -32,7 +32,7 @@ class Erasure:
                 places.update((cast.verdicts.survivor(decision.person), mark.film) for mark in decision.marks)
         staying = {person for person, film in places if film not in films}
         self._people = {*people, *(person for person, _ in places if person not in staying)}
-        self._names = {cast.person(person).name for person in people}
+        self._names = {cast.person(person).name.casefold() for person in people}
         self._heirs: dict[int, list[int]] = {}  # by deleted track, the tracks that its other pieces became
 
     def carry_out(self, project: Project) -> None:
@@ -85,7 +85,7 @@ class Erasure:
             case d.Seen():
                 yield replace(decision, people=tuple(each for each in decision.people if not self._is_gone(each)))
             case d.Remember(key, value) if key == CREDITS and value:
-                yield replace(decision, value=[credit for credit in value if credit[0] not in self._names])
+                yield replace(decision, value=[credit for credit in value if credit[0].casefold() not in self._names])
             case d.Assign() | d.Reject() | d.NotFace() | d.Portrait() | d.Cut() | d.Adjust() | d.Landmarks():
                 marks = tuple(mark for mark in decision.marks if not self._is_erased(mark))
                 if marks or not decision.marks:

@@ -32,7 +32,7 @@ def test_an_erased_person_leaves_nothing_and_the_others_stay(demo_project):
         gone = session.cast.people[0]
         split_off = session.edit.move([session.cast.tracks_at(1, 4.0)[0].id])
         other = session.cast.person(split_off)
-        session.edit.set_cast_list("Secret Name ... Spy\nKept Name ... Host")
+        session.edit.set_cast_list("SECRET NAME ... Spy\nKept Name ... Host")
         session.edit.rename(gone.id, "First Alias")
         session.edit.rename(other.id, "Kept Name")
         session.edit.rename(gone.id, "Secret Name")
@@ -40,7 +40,7 @@ def test_an_erased_person_leaves_nothing_and_the_others_stay(demo_project):
         session.edit.keep_apart(gone.id, other.id)
         session.edit.rename(gone.id, "Undone Alias")
         session.edit.undo()
-        texts = [b"Secret Name", b"First Alias", b"Secret notes", b"Undone Alias", b"Cached descriptor"]
+        texts = [b"Secret Name", b"SECRET NAME", b"First Alias", b"Secret notes", b"Undone Alias", b"Cached descriptor"]
         cached(session.project, "test", 1, lambda: {"rows": np.frombuffer(texts[-1], np.uint8)})
         secrets = [*traces(demo_project, gone.tracks), *texts]
         assert len(secrets) > 20 and on_disk(demo_project, secrets) == secrets
