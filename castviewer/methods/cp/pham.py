@@ -26,7 +26,7 @@ def covariance_profile(family: ArrayLike, *, tolerance: float = 1e-6, sweeps: in
     Returns
     -------
     profile : shape (d, d)
-        Its columns are the directions βⱼ. They need not be orthogonal.
+        It need not be orthogonal, so the βⱼ of equation 1 are the columns of its inverse's transpose.
     """
     matrices = positive_definite(family, ndim=3)
     # The score ignores the scale of each matrix and of each feature, so even both out first.
