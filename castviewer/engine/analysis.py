@@ -8,7 +8,7 @@ from time import monotonic
 from castviewer.engine.cluster import ClusterScanners
 from castviewer.engine.drawn_faces import with_drawn_faces
 from castviewer.engine.films.locate import absent_films, find_nearby
-from castviewer.engine.grouping import regroup
+from castviewer.engine.grouping import group_so_far, regroup
 from castviewer.engine.job import Job
 from castviewer.engine.pieces import describe_pieces
 from castviewer.engine.scan import LocalScanners, scan_films
@@ -139,6 +139,6 @@ class _LiveGrouping:
     def __call__(self) -> None:
         started = monotonic()
         if started >= self._due:
-            regroup(self._project, self._job, provisional=True)
+            group_so_far(self._project, self._job)
             # The first time also loads libraries, so it says nothing of the next.
             self._due = started + ((monotonic() - started) / _LIVE_GROUPING_SHARE if self._due else 0)

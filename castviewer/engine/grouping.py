@@ -6,38 +6,49 @@ from castviewer.engine.job import Job
 from castviewer.people.constraints import constrain
 from castviewer.people.evidence import Evidence
 from castviewer.people.identity import identify
-from castviewer.people.methods import DEFAULT_METHOD, load_method, method_of
+from castviewer.people.methods import DEFAULT_METHOD, Report, load_method, method_of
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
 from castviewer.project.records import Grouping, Track
 
+_WAITING_SECONDS = 0.1
 
-def regroup(project: Project, job: Job, provisional: bool = False) -> None:
-    """Bring the grouping up to date, starting again if the project changes meanwhile.
 
-    A `provisional` grouping shows who has been found so far: by the quick default method, and tried once.
-    """
-    while True:
-        with project.database.lock:
-            cast, revision = project.cast, project.revision
-            method = DEFAULT_METHOD if provisional else method_of(project)
-            people = None if provisional else project.setting("people")
-        if cast.is_grouped:
-            return
-        report = (lambda _: job.check()) if provisional else job.stage("Grouping")
-        objects = Evidence(project, cast, [track for track in cast.tracks.values() if track.origin == "object"])
-        grouping, ids = Grouping(), cast.unused_ids()
-        for faces in (Evidence(project, cast, tracks) for tracks in _comparable_faces(cast)):
-            grouping |= identify(constrain(load_method(method).group(faces, people, report), faces), faces, ids)
-        if objects.tracks:
-            from castviewer.people.objects import group_objects  # loads numba
+def regroup(project: Project, job: Job) -> None:
+    """Bring the grouping up to date, starting again if the project changes meanwhile."""
+    while not project.cast.is_grouped:
+        report = job.stage("Grouping")
+        while not project.regrouping.acquire(timeout=_WAITING_SECONDS):
+            job.check()
+        try:
+            _group(project, job, report, provisional=False)
+        finally:
+            project.regrouping.release()
 
-            grouping |= identify(constrain(group_objects(objects, lambda _: job.check()), objects), objects, ids)
-        with project.changing():
-            if project.revision == revision:
-                project.set_grouping(grouping, provisional)
-        if provisional:
-            return
+
+def group_so_far(project: Project, job: Job) -> None:
+    """Show who a scan has found: by the quick default method, and tried once."""
+    _group(project, job, lambda _: job.check(), provisional=True)
+
+
+def _group(project: Project, job: Job, report: Report, provisional: bool) -> None:
+    with project.database.lock:
+        cast, revision = project.cast, project.revision
+        method = DEFAULT_METHOD if provisional else method_of(project)
+        people = None if provisional else project.setting("people")
+    if cast.is_grouped:
+        return
+    objects = Evidence(project, cast, [track for track in cast.tracks.values() if track.origin == "object"])
+    grouping, ids = Grouping(), cast.unused_ids()
+    for faces in (Evidence(project, cast, tracks) for tracks in _comparable_faces(cast)):
+        grouping |= identify(constrain(load_method(method).group(faces, people, report), faces), faces, ids)
+    if objects.tracks:
+        from castviewer.people.objects import group_objects  # loads numba
+
+        grouping |= identify(constrain(group_objects(objects, lambda _: job.check()), objects), objects, ids)
+    with project.changing():
+        if project.revision == revision:
+            project.set_grouping(grouping, provisional)
 
 
 def _comparable_faces(cast: Cast) -> list[list[Track]]:

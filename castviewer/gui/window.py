@@ -184,7 +184,7 @@ class Window(QMainWindow):
 
         self._show_busy(words)
         self._load_views()
-        self._worker.submit(work, lambda opened: self._steps.add([partial(self._build_page, *opened, models)]), fail)
+        self._worker.submit(work, lambda opened: self._steps.add([partial(self._build_page, models, *opened)]), fail)
 
     def _show_busy(self, words: str) -> None:
         self.welcome.show_busy(words)
@@ -193,7 +193,7 @@ class Window(QMainWindow):
         else:
             self.notices.withdrawn.emit("opening")
 
-    def _build_page(self, session: Session, cast: Cast, models: str | None) -> None:
+    def _build_page(self, models: str | None, session: Session, cast: Cast) -> None:
         from castviewer.gui.shell.project_page import ProjectPage
         from castviewer.gui.state.document import Document
 

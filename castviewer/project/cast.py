@@ -149,6 +149,16 @@ class Cast:
         left_out = self.verdicts.left_out
         return {film: without(joined(spans, gap), left_out.get(film, ())) for film, spans in by_film.items()}
 
+    def groups_like(self, other: "Cast") -> bool:
+        """Whether grouping has the same to go on in both: the footage, and what the user has said of its tracks."""
+        return self.footage is other.footage and self._grouping_input() == other._grouping_input()
+
+    def _grouping_input(self) -> tuple[object, ...]:
+        verdicts = self.verdicts
+        pinned = {track: pin.person for track, pin in verdicts.pins.items()}
+        remembered = {key: value for key, value in verdicts.remembered.items() if key != CREDITS}  # such as a prior
+        return self.tracks.keys(), pinned, verdicts.rejected, verdicts.mentioned, remembered
+
     def _counted_tracks(self) -> dict[int, Track]:
         tracks = dict(self.footage.in_order)
         for film, holes in self.verdicts.left_out.items():

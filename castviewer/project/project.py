@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from heapq import nlargest
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
@@ -28,6 +29,7 @@ class Project:
         self.database = Database(path, create)
         self.on_change: list[Callable[[], None]] = []  # each is called on the thread that made the change
         self.revision = 0  # moves on whenever a grouping worked out earlier would be out of date
+        self.regrouping = Lock()  # held while a grouping is worked out, so that two threads do not both do it
         self._depth = 0
         self._settings: dict[str, Any] = {}
         self._tracks: dict[int, Track] = {}
@@ -162,9 +164,14 @@ class Project:
             self._read_grouping()
 
     def record(self, title: str, decisions: Sequence[Decision]) -> None:
-        """Add one undoable edit."""
+        """Add one undoable edit. If it gives grouping nothing new to go on, the cast stays grouped."""
         with self.changing():
+            grouped = self.cast if self._is_grouped else None
             self._move_to(history.append(self.database, self._history, title, decisions))
+            if grouped and self.cast.groups_like(grouped):
+                history.write_grouping(self.database, self._history.head, self._grouping)
+                self._last_read = {self._history.head: self._grouping}
+                self._read_grouping()
 
     def undo(self) -> str | None:
         """Take back the last edit and give its title, or None if there is none."""

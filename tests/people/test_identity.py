@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from castviewer.api import Session
-from castviewer.engine.grouping import regroup
+from castviewer.engine.grouping import group_so_far
 from castviewer.engine.job import Job
 from castviewer.people.constraints import Constrained
 from castviewer.people.evidence import Evidence
@@ -57,11 +57,11 @@ def test_no_other_group_inherits_a_name(session):
 
 @pytest.mark.parametrize("scanner", SCANNERS, ids=lambda scanner: scanner.name)
 def test_people_that_nobody_has_touched_keep_their_ids_through_a_new_scan(session, scanner):
-    def group_so_far():
-        regroup(session.project, Job(), provisional=True)
+    def after_shot():
+        group_so_far(session.project, Job())
         assert ids(session.cast).items() <= ODD_IDS.items()
 
-    scan(session, scanner, group_so_far)
+    scan(session, scanner, after_shot)
     assert ids(session.regroup()) == ODD_IDS
     assert session.project.former_faces == []
 

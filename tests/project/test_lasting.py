@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from castviewer.api import Session
-from castviewer.engine.grouping import regroup
+from castviewer.engine.grouping import group_so_far
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.project.editor import Editor
@@ -314,7 +314,7 @@ class User(RuleBasedStateMachine):
         def after_shot():
             self.decisions_hold()
             if self.cast.films[1].scanned == 3 * SHOT:
-                regroup(self.session.project, Job(), provisional=True)
+                group_so_far(self.session.project, Job())
 
         self.scanner = scanner
         staging.scan(self.session, scanner, after_shot)
