@@ -1,5 +1,6 @@
 import csv
 import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -35,9 +36,9 @@ def cell(table, row, column):
     return table.visualRect(table.contents.index(row, column)).center()
 
 
-def drop(widget, path):
+def drop(widget, *paths):
     data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path)])
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
     for kind in (QDragEnterEvent, QDropEvent):
         hands = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
         QApplication.sendEvent(widget, kind(QPoint(50, 200), Qt.DropAction.CopyAction, data, *hands))
@@ -171,3 +172,43 @@ def test_every_format_is_offered_with_its_own_options(user):
             format.choices,
         )
     dialog.reject()
+
+
+def test_films_opened_together_leave_the_first_its_own_project(launch, demo_project, demo_film, tmp_path):
+    first = Path(shutil.copy(demo_film, tmp_path))
+    write_clips(tmp_path / "more", 2)
+    second, third = sorted(path.rename(tmp_path / f"E{path.name}") for path in (tmp_path / "more").rglob("*.MP4"))
+    user = launch()
+
+    def dropped(*films):
+        before = user.window.page
+        drop(user.window, *films)
+        user.wait(lambda: user.window.page not in (before, None))
+        user.settle().activate()
+        return user.document.session.path.stem, len(user.document.cast.films)
+
+    def rename(name):
+        user.press("F2")
+        user.type(name)
+        user.press("Return")
+        user.wait(lambda: user.document.cast.named(name))
+
+    assert dropped(first) == ("Demo", 1)
+    rename("Ada")
+    assert dropped(second, first) == ("Demo and others", 2) and user.document.cast.named("Ada")
+    rename("Mary")
+    assert dropped(first) == ("Demo", 1) and user.document.cast.named("Ada")
+    assert dropped(first, third) == ("Demo and others 2", 2)
+    assert dropped(first, second, third) == ("Demo and others", 3) and user.document.cast.named("Mary")
+    (tmp_path / "Bad.mp4").write_text("no film")
+    assert dropped(tmp_path / "Bad.mp4", first) == ("Demo", 1)
+
+
+def test_a_series_in_its_first_films_project_is_found_again(launch, demo_project, demo_film, tmp_path):
+    write_clips(tmp_path / "more", 1)
+    films = [Path(shutil.copy(demo_film, tmp_path)), next((tmp_path / "more").rglob("*.MP4"))]
+    castviewer.api.open_films(films).close()
+    user = launch()
+    drop(user.window, *films)
+    user.wait(lambda: user.window.page)
+    assert user.settle().document.session.path == demo_project

@@ -1,10 +1,16 @@
-"""Where a film's own project is kept."""
+"""Where the project of a film, of several films or of a folder is kept."""
 
-from contextlib import closing
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from hashlib import sha256
+from itertools import count
+from os import fsencode
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 
+from castviewer.engine.films.files import film_files
+from castviewer.engine.films.series import require_a_film
+from castviewer.errors import CastviewerError
 from castviewer.folders import data_folder
 from castviewer.project.database import Database, is_project
 from castviewer.video.film import fingerprint
@@ -19,6 +25,31 @@ def project_for(film: Path) -> Path:
         return beside
     elsewhere.parent.mkdir(parents=True, exist_ok=True)
     return elsewhere
+
+
+def project_for_several(paths: Sequence[Path]) -> Path:
+    """For films opened together: beside the first one's own project, which is left to that film.
+
+    Fewer or more films of the same series lead to the same project.
+    """
+    if paths[0].is_dir():
+        return project_for_folder(paths[0])
+    files = sorted(film_files(paths))
+    first = require_a_film(files)
+    own, contents = project_for(first), _contents(files)
+    try:
+        require_a_film(file for file in files if file != first)
+    except CastviewerError:
+        return own
+    in_own = _films_in(own)
+    if len(contents) == 1 or (len(in_own) > 1 and _is_same_series(in_own, contents)):
+        return own
+    endings = (f" {number}" if number > 1 else "" for number in count(1))
+    places = (own.with_stem(f"{first.stem[:70]} and others{ending}") for ending in endings)
+    place = next(each for each in places if not each.exists() or _is_same_series(_films_in(each), contents))
+    if len(in_own) == 1 and not place.exists():  # so its scan and its names carry over
+        _copy(own, place)
+    return place
 
 
 def project_for_folder(folder: Path) -> Path:
@@ -43,7 +74,34 @@ def _is_writable(folder: Path) -> bool:
 
 def _holds(project: Path, content: str) -> bool:
     """Whether the file is this film's project. A damaged or newer project is refused, not passed over."""
+    films = _films_in(project)
+    return content in films if films else is_project(project)
+
+
+def _films_in(project: Path) -> set[str]:
     if not is_project(project):
-        return False
+        return set()
     with closing(Database(project, create=False)) as database:
-        return bool(database.value("SELECT count(*) = 0 OR max(fingerprint = ?) FROM films", [content]))
+        return {content for (content,) in database.rows("SELECT fingerprint FROM films")}
+
+
+def _contents(files: list[Path]) -> set[str]:
+    contents = set()
+    for file in files:
+        with suppress(OSError, CastviewerError):  # adding it will name the cause
+            contents.add(fingerprint(file))
+    return contents
+
+
+def _is_same_series(held: set[str], opened: set[str]) -> bool:
+    return bool(held) and (held <= opened or opened <= held)
+
+
+def _copy(project: Path, place: Path) -> None:
+    with (
+        closing(Database(project, create=False)) as database,
+        TemporaryDirectory(dir=place.parent, prefix=".") as folder,
+    ):
+        draft = Path(folder) / place.name
+        database.rows("VACUUM INTO CAST(? AS TEXT)", [fsencode(draft)])
+        draft.replace(place)
