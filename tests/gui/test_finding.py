@@ -2,6 +2,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
+import castviewer
+from castviewer.engine.trust import last_used
 from castviewer.gui.finding.dialogs import FaceChoice, Ranking, SuggestedNames
 
 pytest_plugins = ["tests.photos"]
@@ -32,3 +34,11 @@ def test_only_ticked_names_are_taken(user, demo_photos, monkeypatch):
     QTest.keyClick(names.list, Qt.Key.Key_Space)
     user.click(names.go, names.go.rect().center())
     assert [person.name for person in user.settle().document.cast.people if person.is_named] == [kept]
+
+
+def test_the_models_that_the_window_was_given_serve_a_finished_project(launch, demo_project, tmp_path):
+    folder = str(tmp_path / "models")
+    with castviewer.open(demo_project) as session:
+        session.project.change_setting("models", folder)
+    user = launch(folder).open(demo_project).settle()
+    assert last_used(user.document.session.project) == folder

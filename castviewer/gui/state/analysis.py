@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from castviewer.engine.job import Job
+from castviewer.engine.trust import chosen_by_user
 from castviewer.faces.models import BUILT_IN, DEFAULT
 from castviewer.project.film_summaries import damage_notices
 
@@ -40,6 +41,8 @@ class Analysis(QObject):
 
     def begin(self) -> None:
         """On opening: finish what is unfinished, and never scan a finished film again unasked."""
+        models = self._chosen_models()
+        self._document.edit(lambda _: chosen_by_user(models))  # finding and drawing may load them with no scan
         if not self.is_finished:
             self.resume()
             return
@@ -47,7 +50,7 @@ class Analysis(QObject):
         films = self._document.cast.films.values()
         if damage := "\n".join(damage_notices(films)):
             self._document.notices.tell(damage)
-        if any(film.detector.startswith("cascades") for film in films) and self._chosen_models() != BUILT_IN:
+        if any(film.detector.startswith("cascades") for film in films) and models != BUILT_IN:
             self.offer_again("This cast was found with the built-in detector. The face models find more faces.")
 
     def resume(self) -> None:
