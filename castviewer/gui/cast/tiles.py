@@ -186,4 +186,4 @@ class _TilePainter(QStyledItemDelegate):
             paint_icon(painter, inset(badge, 3), "check-bold", look.on_accent)
         elif cast.person_of(track.id) and cast.confidence(track.id) < _DOUBTFUL:
             fill(painter, badge, look.panel, 8)
-            paint_icon(painter, badge, "question-fill", look.danger)
+            paint_icon(painter, badge, "question-fill", look.muted)

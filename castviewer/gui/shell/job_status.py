@@ -1,6 +1,6 @@
 """The progress of the oldest running job, with its time left and a way to stop it."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from castviewer.engine.job import Progress
@@ -21,9 +21,12 @@ class JobStatus(QWidget):
         self._delay = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
         self._delay.timeout.connect(self.show)
         self.setLayout(row(column(STRETCH, self.words, self._bar, STRETCH, spacing=5), self.stop))
-        self.setFixedWidth(290)
+        self.setMinimumWidth(190)
         self.hide()
         jobs.changed.connect(self._refresh)
+
+    def sizeHint(self) -> QSize:
+        return QSize(290, super().sizeHint().height())
 
     def _cancel(self) -> None:
         if job := next(iter(self._jobs.running), None):
