@@ -91,7 +91,11 @@ class Window(QMainWindow):
         def session() -> Session:
             from castviewer import api
 
-            return api.open_films(paths, job=job) if paths[1:] or paths[0].is_dir() else api.open(paths[0])
+            if paths[1:]:
+                from castviewer.engine.films.home import project_for_several  # loads the decoder
+
+                return api.open_films(paths, project_for_several(paths), job)
+            return api.open_films(paths, job=job) if paths[0].is_dir() else api.open(paths[0])
 
         def show(progress: Progress) -> None:
             nonlocal shown
@@ -203,7 +207,7 @@ class Window(QMainWindow):
         self._show_busy("")
         document = Document(session, cast, models, self.notices, self.preferences)
         self._page = page = ProjectPage(self, document)
-        self._steps.add([partial(self._show_page, page), document.workers.start])
+        self._steps.add([partial(self._show_page, page)])
         self._pages.setUpdatesEnabled(False)  # or the welcome page would flash between two projects
         self._pages.addWidget(page)
         page.workspace(registry.WORKSPACES[0].title)
@@ -211,6 +215,7 @@ class Window(QMainWindow):
     def _show_page(self, page: ProjectPage) -> None:
         self._pages.setUpdatesEnabled(True)
         if page is self._page:
+            page.document.workers.give_way()
             self._pages.setCurrentWidget(page)
             page.start()
             self.preferences.add_recent(page.document.title, page.document.session.path.absolute())

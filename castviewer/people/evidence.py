@@ -34,7 +34,7 @@ class Evidence:
         faces = [(row, face) for row, track in tracks for face in track.faces]
         vectors = read_descriptions(self.project.database, what, (face.id for _, face in faces))
         faces = [(row, face) for row, face in faces if face.id in vectors]
-        stacked = np.array([vectors[face.id] for _, face in faces], np.float32)
+        stacked = np.array([vectors[face.id] for _, face in faces]).astype(np.float32)  # `astype` frees the GIL
         return np.array([row for row, _ in faces], int), [face for _, face in faces], stacked
 
     @cached_property

@@ -39,6 +39,7 @@ class ProjectPage(QWidget):
         self.current = ""  # the title of the workspace that shows
         self.films = named(QComboBox(minimumContentsLength=18), "Film")
         self.films.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.films.setMinimumWidth(100)  # or the bar would widen a small window while a job runs
         self.films.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.films.activated.connect(lambda: document.playhead.seek(0.0, self.films.currentData()))
         keep_keys(self.films, Qt.Key.Key_Space, *ARROW_KEYS)
@@ -92,6 +93,8 @@ class ProjectPage(QWidget):
         return self._built[title]
 
     def show_workspace(self, title: str) -> None:
+        if title not in self._built:
+            self.document.workers.give_way()
         self.current = title
         self._stack.setCurrentWidget(self.workspace(title))
         self.workspace(title).setFocus()

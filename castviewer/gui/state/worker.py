@@ -6,7 +6,7 @@ from functools import cache, partial
 from threading import Event
 from typing import Any
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
 from castviewer.gui.state.loading import load_engine
 
@@ -75,29 +75,31 @@ class Worker:
 
 
 class Workers:
-    """A project's workers. They wait for `start`, so that its first paint has Python to itself."""
+    """A project's workers. They start nothing until the first `give_way` has passed."""
 
     def __init__(self, failed: Failed) -> None:
         self._failed = failed
-        self._started = Event()
+        self._may_start = Event()
         self._workers: list[Worker] = []
 
     def add(self, name: str, threads: int = 1) -> Worker:
         self._workers.append(Worker(name, self._failed, threads, self._prepare))
         return self._workers[-1]
 
-    def start(self) -> None:
-        self._started.set()
+    def give_way(self) -> None:
+        """Start nothing more until the window has painted, so that a new view has Python to itself."""
+        self._may_start.clear()
+        QTimer.singleShot(1, self._may_start.set)  # with 0 it would come before the paint
 
     def close(self) -> None:
         for worker in self._workers:
             worker.close()
-        self.start()
+        self._may_start.set()
 
     def join(self) -> None:
         for worker in self._workers:
             worker.join()
 
     def _prepare(self) -> None:
-        self._started.wait()
+        self._may_start.wait()
         load_engine()

@@ -32,6 +32,7 @@ class Deferred(Panel):
                 Empty("hourglass", "Getting ready…").paint(painter, self.rect())
 
     def _fill(self, module: ModuleType) -> None:
+        self._window.document.workers.give_way()
         self.view = view = module.View(self._window)
         self._layout.addWidget(view)
         self.setFocusProxy(view)
