@@ -11,6 +11,7 @@ from castviewer.boxes import Box
 from castviewer.faces.view import View
 
 SAME_FACE_OVERLAP = 0.55
+_SAME_HEAD_OVERLAP, _SURE_SCORE = 0.2, 0.8
 _GRID = 12
 
 
@@ -41,14 +42,20 @@ class Taken:
     """The places in one picture that have a face. They are kept on a grid, so that a crowd costs no more per face."""
 
     def __init__(self) -> None:
-        self._cells: dict[tuple[int, int], list[Box]] = defaultdict(list)
+        self._cells: dict[tuple[int, int], list[Detection]] = defaultdict(list)
 
-    def add(self, box: Box) -> None:
-        for cell in _cells(box):
-            self._cells[cell].append(box)
+    def add(self, detection: Detection) -> None:
+        for cell in _cells(detection.box):
+            self._cells[cell].append(detection)
 
-    def __contains__(self, box: Box) -> bool:
-        return any(other.overlap(box) >= SAME_FACE_OVERLAP for cell in _cells(box) for other in self._cells[cell])
+    def __contains__(self, detection: Detection) -> bool:
+        return any(_of_one_head(detection, other) for cell in _cells(detection.box) for other in self._cells[cell])
+
+
+def _of_one_head(one: Detection, other: Detection) -> bool:
+    """Two sure faces may half hide each other. An unsure one that touches another is more often its ear or hair."""
+    is_unsure = 0 < min(one.score, other.score) < _SURE_SCORE
+    return one.box.overlap(other.box) >= (_SAME_HEAD_OVERLAP if is_unsure else SAME_FACE_OVERLAP)
 
 
 def _cells(box: Box) -> Iterable[tuple[int, int]]:
@@ -60,7 +67,7 @@ def distinct(detections: Iterable[Detection]) -> list[Detection]:
     """The surest of each set of detections that cover one face."""
     kept, taken = [], Taken()
     for detection in sorted(detections, key=lambda each: -each.score):
-        if detection.box not in taken:
+        if detection not in taken:
             kept.append(detection)
-            taken.add(detection.box)
+            taken.add(detection)
     return kept

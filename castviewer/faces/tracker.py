@@ -40,7 +40,7 @@ class ShotTracker:
         self._look_times: list[float] = []
         self._thumbnails: list[np.ndarray] = []
         self._unseen: tuple[Picture, np.ndarray] | None = None
-        self._last_sweep = -np.inf
+        self._last_sweep = self._last_fine_sweep = -np.inf
         self._swept = np.empty(0)  # the thumbnail then
         self._live: list[Trail] = []
         self._ended: list[Trail] = []
@@ -50,17 +50,19 @@ class ShotTracker:
         self._unseen = picture, thumbnail
         waited = picture.time - self._looks[-1].time if self._looks else np.inf
         if waited >= _STILL_LOOK_SECONDS or (waited >= _LOOK_SECONDS and _has_moved(self._thumbnails[-1], thumbnail)):
-            self._look(self._detector.sweep_seconds)
+            self._look()
 
     def finish(self, end: float, onward: Picture | None = None) -> tuple[list[FoundTrack], list[float]]:
         """The tracks, and the dissolves that turned out to divide the shot.
 
         `onward` is the picture at `end`, if the shot goes on in the next chunk.
         """
-        self._look(_CLOSING_SWEEP_SECONDS)
+        self._look()
         times = self._look_times
         if not times:
             return [], []
+        if times[-1] - self._last_fine_sweep >= _CLOSING_SWEEP_SECONDS:
+            self._sweep(_FINE_SIDE)
         if onward:
             self._follow(onward, offer_portraits=False)
         # A face is taken to come and go halfway between a look that saw it and one that did not.
@@ -91,7 +93,7 @@ class ShotTracker:
         scores = [detection.score for detection in trail.sightings.values() if detection.score]
         return max(scores, default=0) >= (_LEAST_SCORE if len(scores) > 1 else _LONE_SCORE)
 
-    def _look(self, sweep_seconds: float) -> None:
+    def _look(self) -> None:
         if self._unseen is None:
             return
         (picture, thumbnail), self._unseen = self._unseen, None
@@ -99,20 +101,11 @@ class ShotTracker:
         self._follow(picture)
         self._looks.append(picture)
         self._look_times.append(picture.time)
-        waited = picture.time - self._last_sweep
-        if waited >= _STILL_SWEEP_FACTOR * self._detector.sweep_seconds or (
-            waited >= sweep_seconds and _has_moved(self._swept, thumbnail, _NEW_SHARE)
+        waited, usual = picture.time - self._last_sweep, self._detector.sweep_seconds
+        if waited >= _STILL_SWEEP_FACTOR * usual or (
+            waited >= usual and _has_moved(self._swept, thumbnail, _NEW_SHARE)
         ):
-            self._last_sweep, self._swept = picture.time, thumbnail
-            detections = self._detector.sweep(picture, self._sweep_side(picture))
-            if len(detections) > MAX_FACES_IN_FRAME:
-                limit = f"{MAX_FACES_IN_FRAME:,} faces in a frame"
-                raise CastviewerError(
-                    f"{picture.video.path.name} is over the limit of {limit} at {picture.time:.0f} s."
-                )
-            for detection in detections:
-                if detection.box not in self._taken[picture.time]:
-                    self._adopt(picture, detection)
+            self._sweep(_COARSE_SIDE if self._is_close_shot() else _FINE_SIDE)
         while picture.time - self._looks[0].time > _MEMORY_SECONDS:
             self._taken.pop(self._looks.popleft().time, None)
         for trail in list(self._live):
@@ -122,14 +115,24 @@ class ShotTracker:
             else:
                 trail.release_frames(self._looks[0].time)
 
-    def _sweep_side(self, picture: Picture) -> int:
-        """Finest at a shot's start, in wide shots, and once a face is lost.
+    def _is_close_shot(self) -> bool:
+        """Whether every face so far is large and still in sight. Among those, a tiny newcomer is seldom of the cast."""
+        heights = [trail.last_box.h / max(self._looks[-1].aspect, 1) * _FINE_SIDE for trail in self._live]
+        return not self._ended and min(heights, default=0) >= _LARGE_FACE_PIXELS
 
-        Among large faces, a tiny newcomer is seldom of the cast.
-        """
-        heights = [trail.last_box.h / max(picture.aspect, 1) * _FINE_SIDE for trail in self._live]
-        is_close = len(self._look_times) > 1 and not self._ended and min(heights, default=0) >= _LARGE_FACE_PIXELS
-        return min(_COARSE_SIDE if is_close else _FINE_SIDE, 2 * max(picture.video.width, picture.video.height))
+    def _sweep(self, side: int) -> None:
+        """Search the whole of the latest look for new faces."""
+        picture, video = self._looks[-1], self._looks[-1].video
+        self._last_sweep, self._swept = picture.time, self._thumbnails[-1]
+        if side == _FINE_SIDE:
+            self._last_fine_sweep = picture.time
+        detections = self._detector.sweep(picture, min(side, 2 * max(video.width, video.height)))
+        if len(detections) > MAX_FACES_IN_FRAME:
+            limit = f"{MAX_FACES_IN_FRAME:,} faces in a frame"
+            raise CastviewerError(f"{video.path.name} is over the limit of {limit} at {picture.time:.0f} s.")
+        for detection in detections:
+            if detection not in self._taken[picture.time]:
+                self._adopt(picture, detection)
 
     def _end(self, trail: Trail) -> None:
         trail.release_frames(np.inf)
@@ -146,7 +149,7 @@ class ShotTracker:
         # When two trails reach for one face, it goes to the one that saw it last, then to the closer.
         found.sort(key=lambda pair: (pair[0].last_time, pair[0].last_box.iou(pair[1].box)), reverse=True)
         for trail, detection in found:
-            if detection.box in self._taken[picture.time]:
+            if detection in self._taken[picture.time]:
                 continue
             if goes_on(earlier[trail.last_time], trail.last_box, picture, detection.box):
                 trail.add(picture, detection, offer_portraits)
@@ -156,20 +159,20 @@ class ShotTracker:
                 self._live.append(Trail(picture, detection))
             else:
                 continue
-            self._taken[picture.time].add(detection.box)
+            self._taken[picture.time].add(detection)
 
     def _adopt(self, picture: Picture, detection: Detection) -> None:
         """Start a trail, and follow it back through the pictures remembered."""
         trail = Trail(picture, detection)
         self._live.append(trail)
-        self._taken[picture.time].add(detection.box)
+        self._taken[picture.time].add(detection)
         already_ended = len(self._ended)
         later = picture
         for look in list(self._looks)[-2::-1]:
             if later.time - look.time > _LOST_SECONDS:
                 break
             if found := self._detector.near(look, detection.box, later):
-                if found.box in self._taken[look.time]:
+                if found in self._taken[look.time]:
                     break
                 if goes_on(later, detection.box, look, found.box):
                     trail.add(look, found)
@@ -177,7 +180,7 @@ class ShotTracker:
                     self._ended.append(trail := Trail(look, found))
                 else:
                     continue
-                self._taken[look.time].add(found.box)
+                self._taken[look.time].add(found)
                 later, detection = look, found
         for ended in self._ended[already_ended:]:
             ended.release_frames(np.inf)

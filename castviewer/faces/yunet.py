@@ -10,6 +10,7 @@ import numpy as np
 from castviewer.boxes import WHOLE, Box
 from castviewer.faces import crops, runtime
 from castviewer.faces.detector import Detection, distinct
+from castviewer.faces.tint import tinted_if_grey
 from castviewer.faces.view import Still, View, fitted_size
 from castviewer.faces.yunet_graph import STRIDES, for_any_size
 
@@ -23,9 +24,6 @@ _LEAPING_SCORE = 0.75
 _NEAR, _CLOSER, _FAR = (2.3, 96, 96), (1.9, 160, 160), (5.0, 128, 64)
 _NEAR_IOU = 0.15
 _LANDMARK_SIDE = 128
-_GREY = 6  # levels between red and blue
-_LEVELS = np.arange(256)[:, None, None]
-_SEPIA = (_LEVELS * (1 + np.clip((1 - _LEVELS / 255) * 1.5, 0, 1) * [-0.25, -0.05, 0.3])).astype(np.uint8)
 _MAX_CANDIDATES = 5000
 
 
@@ -53,7 +51,7 @@ class YuNet:
         return min(alike, key=lambda each: dist(each.box.centre, box.centre), default=None)
 
     def landmarks(self, crop: np.ndarray) -> np.ndarray | None:
-        found = self._detect(Still(crop).colour(WHOLE, _LANDMARK_SIDE, _LANDMARK_SIDE), WHOLE, 0.2)
+        found = self._detect(tinted_if_grey(Still(crop).colour(WHOLE, _LANDMARK_SIDE, _LANDMARK_SIDE)), WHOLE, 0.2)
         middle = crops.centre()
         best = max(found, key=lambda each: each[0].box.iou(middle), default=None)
         return np.array(best[1]) if best and best[0].box.iou(middle) >= 2 * _NEAR_IOU else None
@@ -61,18 +59,20 @@ class YuNet:
     def _around(self, view: View, box: Box, window: tuple[float, int, int], least_score: float) -> list[Detection]:
         margin, width, height = window
         region = box.square(view.aspect, margin).part(Box(0, (1 - height / width) / 2, 1, height / width))
-        return [detection for detection, _ in self._detect(view.colour(region, width, height), region, least_score)]
+        # Tinting the expected place alone finds more faces, but holds the box there, so it is the second try.
+        image = tinted_if_grey(view.colour(region, width, height), margin if window is _CLOSER else None)
+        return [detection for detection, _ in self._detect(image, region, least_score)]
 
     def _sweep_at(self, view: View, side: int) -> list[Detection]:
         width, height = fitted_size(view, side)
-        image = view.colour(WHOLE, width, height)
+        image = tinted_if_grey(view.colour(WHOLE, width, height))
         padded = cv2.copyMakeBorder(image, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT)
         region = Box(0, 0, padded.shape[1] / width, padded.shape[0] / height)
         return [detection for detection, _ in self._detect(padded, region, _FINDING_SCORE)]
 
     def _detect(self, image: np.ndarray, region: Box, least_score: float) -> list[tuple[Detection, Points]]:
         """The faces in an image of `region`, each with its landmarks in fractions of the image."""
-        scores, shapes = self._session.run(None, {"pixels": _tinted_if_grey(image)[None]})
+        scores, shapes = self._session.run(None, {"pixels": image[None]})
         rows = (scores.ravel() >= least_score).nonzero()[0]
         if not len(rows):
             return []
@@ -90,12 +90,6 @@ class YuNet:
             frontal = _frontal(shape[4], shape[6], shape[8], exp(shape[3]))
             found.append((Detection(region.part(Box(*boxes[kept])), sureness[kept], frontal), points))
         return found
-
-
-def _tinted_if_grey(image: np.ndarray) -> np.ndarray:
-    """The network leans on skin colour, and finds more of a black-and-white film's faces in sepia."""
-    sample = image[8::16, 8::16]
-    return cv2.LUT(image, _SEPIA) if cv2.norm(sample[..., 0], sample[..., 2], cv2.NORM_INF) <= _GREY else image
 
 
 def _frontal(left: float, right: float, nose: float, height: float) -> float:

@@ -9,6 +9,7 @@ from castviewer.people.auto.fit import Fit, fit
 from castviewer.people.auto.listing import listed_groups
 from castviewer.people.auto.merging import compact, merge, starting_labels
 from castviewer.people.auto.odds import chance
+from castviewer.people.auto.presence import presence_links
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 from castviewer.people.methods import Groups, Report
@@ -18,6 +19,7 @@ _LEARNING_LEVELS = (3.5, 2.5, 1.5, 0.7)
 _FORCED_ODDS = -3.0
 _GLIMPSE_BELIEF, _GLIMPSE_SECONDS = 0.6, 0.45
 _MOVING_MARGIN = 1.0
+_PLAIN_ODDS, _RARE_MEETINGS = 6.0, 0.34
 _DISTANCE_SCALE = 4.0
 
 
@@ -53,9 +55,10 @@ class Auto:
 
 def _reconsidered(cues: Cues, labels: np.ndarray, fewest: int) -> np.ndarray:
     """A glimpse that joined the wrong group must not keep apart two that share no other frame: they join last."""
-    glimpses = _glimpses(cues)
-    labels = compact(np.where(glimpses, -1 - np.arange(len(labels)), _settled(cues, labels)))
-    labels = merge(labels, cues, _LEVELS[-1], fewest, waiting=glimpses)
+    labels = _settled(cues, labels)
+    late = _glimpses(cues) | _obstacles(cues, labels)
+    labels = compact(np.where(late, -1 - np.arange(len(labels)), labels))
+    labels = merge(labels, cues, _LEVELS[-1], fewest, waiting=late)
     for level in _LEVELS[1::2]:
         labels = merge(labels, cues, level, fewest)
     return labels
@@ -66,6 +69,19 @@ def _glimpses(cues: Cues) -> np.ndarray:
     evidence = cues.evidence
     slight = (cues.face.belief < _GLIMPSE_BELIEF) | (evidence.durations < _GLIMPSE_SECONDS)
     return slight & (evidence.pinned == 0) & np.isin(np.arange(len(slight)), evidence.together)
+
+
+def _obstacles(cues: Cues, labels: np.ndarray) -> np.ndarray:
+    """The few tracks that keep apart two groups which are plainly one person: a mirror, a photo, or a mistake."""
+    evidence = cues.evidence
+    one, other = evidence.together.T
+    lesser = np.where(cues.faces.weight[one] < cues.faces.weight[other], one, other)
+    sizes = np.bincount(labels)
+    low, high = np.sort(labels[evidence.together], axis=1).T
+    _, pair, meetings = np.unique(low * len(sizes) + high, return_inverse=True, return_counts=True)
+    is_rare = meetings[pair] <= _RARE_MEETINGS * np.minimum(sizes[low], sizes[high])
+    is_plain = cues.odds(labels).between(low, high) > _PLAIN_ODDS
+    return np.isin(np.arange(len(labels)), lesser[is_rare & is_plain]) & (evidence.pinned == 0)
 
 
 def _settled(cues: Cues, labels: np.ndarray) -> np.ndarray:
@@ -79,7 +95,7 @@ def _rescued(cues: Cues, labels: np.ndarray, listed: np.ndarray) -> np.ndarray:
 
     A clear face that is not listed only because the number of people was given needs less.
     """
-    fits = fit(cues, labels, listed)
+    fits = fit(cues, labels, listed, presence_links(cues))
     needed = np.where(listed_groups(cues, labels)[labels], _FORCED_ODDS, _MOVING_MARGIN)
     return _moved(cues, labels, fits, ~listed[labels] & (fits.rival_odds > needed))
 
@@ -90,8 +106,9 @@ def _moved(cues: Cues, labels: np.ndarray, fits: Fit, moving: np.ndarray) -> np.
     moving = moving & (evidence.pinned == 0)
     moving[[row for row, _ in evidence.rejections]] = False
     moved = np.where(moving, fits.rival, labels)
-    clashing = evidence.together[moved[evidence.together[:, 0]] == moved[evidence.together[:, 1]]]
-    moved[clashing] = labels[clashing]
+    one, other = evidence.together[moved[evidence.together[:, 0]] == moved[evidence.together[:, 1]]].T
+    worse = np.where(fits.rival_odds[one] < fits.rival_odds[other], one, other)
+    moved[worse] = labels[worse]
     return moved
 
 

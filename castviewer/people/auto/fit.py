@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from castviewer.people.auto.context import Links
 from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.faces import Faces
 from castviewer.people.auto.odds import chance, face_odds
@@ -24,8 +25,8 @@ class Fit(NamedTuple):
         return chance(self.own / _TEMPERATURE - np.logaddexp(0, self.rival_odds / _TEMPERATURE))
 
 
-def fit(cues: Cues, labels: np.ndarray, listed: np.ndarray) -> Fit:
-    """`listed` says of each group whether it is in the cast."""
+def fit(cues: Cues, labels: np.ndarray, listed: np.ndarray, *hints: Links) -> Fit:
+    """`listed` says of each group whether it is in the cast. `hints` are further links, which count for rivals."""
     tracks, links, weights = cues.faces, cues.links, cues.weights
     groups = tracks.pooled(labels)
     first = tracks.sides(weights)[0]
@@ -56,10 +57,10 @@ def fit(cues: Cues, labels: np.ndarray, listed: np.ndarray) -> Fit:
     for start in range(0, len(labels), _BLOCK):
         rows = slice(start, start + _BLOCK)
         odds = face_odds(first[rows] @ second.T, tracks, every[rows, None], groups, choices, weights)
-        linked = np.zeros(odds.shape)
-        here = links.source // _BLOCK == start // _BLOCK
-        np.maximum.at(linked, (links.source[here] - start, columns[links.target[here]]), links.odds[here])
-        odds += linked
+        for source, target, strength in (links, *hints):
+            best, here = np.zeros(odds.shape), source // _BLOCK == start // _BLOCK
+            np.maximum.at(best, (source[here] - start, columns[target[here]]), strength[here])
+            odds += best
         one, other = together[together[:, 0] // _BLOCK == start // _BLOCK].T
         odds[one - start, columns[other]] = odds[np.arange(len(odds)), columns[rows]] = odds[:, -1] = -np.inf
         rival[rows], rival_odds[rows] = choices[odds.argmax(axis=1)], odds.max(axis=1)

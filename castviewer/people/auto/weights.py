@@ -23,6 +23,7 @@ class Weights:
     layout: float  # per halving of the distance between camera set-ups
     context_bar: float  # what those two must exceed to count at all
     scene_fade: float  # lost per doubling of the time between
+    presence: float  # for a head in the foreground, if that person is seen just before or after
     doubtful_score: float  # the detector's score for what is probably no face
     sure_score: float
     listing: float  # how clear a face must be, beside the film's best, to make a person
@@ -31,7 +32,7 @@ class Weights:
 WITH_MODEL = Weights(
     face=20,
     clear_bar=0.43,
-    murky_bar=0.06,
+    murky_bar=0.1,
     murk_likeness=0.15,
     half_known=0.5,
     murk_limit=0.8,
@@ -42,8 +43,9 @@ WITH_MODEL = Weights(
     match_bar=0.4,
     colours=2.5,
     layout=1.2,
-    context_bar=0.4,
+    context_bar=1.2,
     scene_fade=0.4,
+    presence=3,
     doubtful_score=0.55,
     sure_score=0.9,
     listing=0.59,
@@ -64,6 +66,7 @@ BUILT_IN = Weights(
     layout=0.4,
     context_bar=1.15,
     scene_fade=0.5,
+    presence=0,
     doubtful_score=0.3,
     sure_score=0.8,
     listing=0.36,
