@@ -38,6 +38,7 @@ class Cascades:
     name = "cascades-1"
     family = "cascades"
     sweep_seconds = 0.7
+    has_landmarks = False
 
     def sweep(self, view: View, finest: int) -> list[Detection]:
         """A sparse search proposes places, and a dense one around each decides."""

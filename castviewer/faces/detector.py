@@ -27,6 +27,7 @@ class Detector(Protocol):
     name: str  # stored with each scan: a change means that films are scanned again
     family: str  # detectors of one family box faces alike
     sweep_seconds: float  # how often the whole frame is worth a look
+    has_landmarks: bool
 
     def sweep(self, view: View, finest: int) -> list[Detection]:
         """Every face in the picture, looking at it with at most `finest` pixels along its longer side."""
@@ -35,7 +36,7 @@ class Detector(Protocol):
         """The face at or close to `box`, which is where it was in the picture `before`."""
 
     def landmarks(self, crop: np.ndarray) -> np.ndarray | None:
-        """Eyes, nose and mouth corners of a crop's face as (5, 2) fractions of the crop, if it can tell."""
+        """Eyes, nose and mouth corners of a crop's face as (5, 2) fractions of the crop, if it sees one there."""
 
 
 class Taken:

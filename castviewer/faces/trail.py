@@ -16,6 +16,7 @@ from castviewer.video.picture import Picture
 
 MAX_FACES = 8  # kept per track and chunk
 _PORTRAIT_SECONDS = 0.6  # each such stretch offers its best face
+_UNCONFIRMED = 0.7  # of the score is left if no face shows in the crops: clutter seldom passes at a second scale
 
 
 class _Offer(NamedTuple):
@@ -79,6 +80,8 @@ class Trail:
         faces = [each.described(models) if each.time in described else each.plain() for each in portraits]
         boxes = np.array([(time, *detection.box) for time, detection in sorted(self.sightings.items())])
         score = float(np.quantile([detection.score for detection in self.sightings.values()], 0.75))
+        if models.detector.has_landmarks and all(face.landmarks is None for face in faces):
+            score *= _UNCONFIRMED
         return FoundTrack(start, end, score, boxes, faces)
 
 

@@ -19,7 +19,7 @@ Points = list[tuple[float, float]]
 _FINDING_SCORE = 0.6
 _FOLLOWING_SCORE = 0.45  # a face that was here a moment ago needs less proof
 _COARSE_SIDE = 128  # the network misses faces that fill a large input
-_LEAPING_SCORE = 0.75
+_LEAPING_SCORE, _CONFIRMING_SCORE = 0.75, 0.5
 # A window's width in face sides, and its size in pixels.
 _NEAR, _CLOSER, _FAR = (2.3, 96, 96), (1.9, 160, 160), (5.0, 128, 64)
 _NEAR_IOU = 0.15
@@ -30,6 +30,7 @@ _MAX_CANDIDATES = 5000
 class YuNet:
     family = "yunet"
     sweep_seconds = 1.0
+    has_landmarks = True
 
     def __init__(self, path: Path, name: str) -> None:
         self.name = name
@@ -51,7 +52,8 @@ class YuNet:
         return min(alike, key=lambda each: dist(each.box.centre, box.centre), default=None)
 
     def landmarks(self, crop: np.ndarray) -> np.ndarray | None:
-        found = self._detect(tinted_if_grey(Still(crop).colour(WHOLE, _LANDMARK_SIDE, _LANDMARK_SIDE)), WHOLE, 0.2)
+        image = tinted_if_grey(Still(crop).colour(WHOLE, _LANDMARK_SIDE, _LANDMARK_SIDE))
+        found = self._detect(image, WHOLE, _CONFIRMING_SCORE)
         middle = crops.centre()
         best = max(found, key=lambda each: each[0].box.iou(middle), default=None)
         return np.array(best[1]) if best and best[0].box.iou(middle) >= 2 * _NEAR_IOU else None

@@ -12,7 +12,7 @@ from castviewer.people.auto.weights import Weights
 
 _NEIGHBOURS = 6
 _GATHERED = 1024
-_DOUBT_ODDS = 2.5
+_LEAST_BELIEF = 0.01  # that a track is a face
 _LEAD_WEIGHT = 30  # more than this makes nobody more of a lead, so a film's length does not matter
 
 
@@ -81,7 +81,7 @@ def face_odds(
     bar = weights.murky_bar + (weights.clear_bar - weights.murky_bar) * known
     prior = weights.crowd * np.log2(1 + np.minimum(np.maximum(weight, other_weight), _LEAD_WEIGHT)) - weights.caution
     doubt = np.maximum(faces.doubt[rows], others.doubt[other_rows])
-    return weights.face * np.sqrt(known) * (likeness - bar) + prior - _DOUBT_ODDS * doubt**2
+    return weights.face * np.sqrt(known) * (likeness - bar) + prior + np.log(1 + _LEAST_BELIEF - doubt)
 
 
 def chance(log_odds: np.ndarray) -> np.ndarray:

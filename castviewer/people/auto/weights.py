@@ -42,13 +42,13 @@ WITH_MODEL = Weights(
     match=0,
     match_bar=0.4,
     colours=2.5,
-    layout=1.2,
+    layout=1.0,
     context_bar=1.2,
     scene_fade=0.4,
-    presence=3,
+    presence=3.5,
     doubtful_score=0.55,
     sure_score=0.9,
-    listing=0.59,
+    listing=0.57,
 )
 BUILT_IN = Weights(
     face=11.5,
