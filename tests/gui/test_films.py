@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 import castviewer
 from benchmarks.archive import write_clips
 from castviewer.export.formats import FORMATS
-from castviewer.gui.cast.dialog import Question
 from castviewer.gui.exporting.dialog import ExportDialog
+from castviewer.gui.widgets.question import Question
 
 
 def shown(user, kind):
@@ -151,7 +151,7 @@ def test_one_person_is_exported_and_shown_in_the_folder(user, tmp_path, file_man
 def test_a_persons_shots_become_a_timeline_with_no_choice_to_make(user, tmp_path):
     person = user.document.cast.people[1]
     user.document.select([person.id])
-    user.press("Ctrl+Shift+E")
+    user.click_button("Export Their Shots")
     QTest.mouseClick(shown(user, ExportDialog).yes, Qt.MouseButton.LeftButton)
     shown(user, QFileDialog).accept()
     path = tmp_path / f"Demo - {person.name} - Selects.xml"

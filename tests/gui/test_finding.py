@@ -32,7 +32,7 @@ def test_only_ticked_names_are_taken(user, demo_photos, monkeypatch):
     names = dialog(user, SuggestedNames)
     kept = names.list.item(1).text().splitlines()[0]
     QTest.keyClick(names.list, Qt.Key.Key_Space)
-    user.click(names.go, names.go.rect().center())
+    user.click(names.yes, names.yes.rect().center())
     assert [person.name for person in user.settle().document.cast.people if person.is_named] == [kept]
 
 

@@ -58,7 +58,7 @@ def test_tracks_are_weeded_one_key_at_a_time(user):
     assert first not in cast.tracks and second in ids(cast.extras)
     assert third in ids(cast.person(9).tracks) and fourth not in ids(cast.person(1).tracks)
     assert cast.is_confirmed(fifth) and user.document.selection == Selection((1,), {fifth})
-    assert user.cast_view.toast.text() == "Confirm 1 track"
+    assert user.cast_view.toast.text() == "Done: Confirm 1 track"
 
 
 def test_what_was_not_a_face_comes_back_without_undoing_later_edits(user):

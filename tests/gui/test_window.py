@@ -8,9 +8,19 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLineEdit, QMenu, QSplitter, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QSplitter,
+    QWidget,
+)
 
 import castviewer
+from benchmarks.archive import write_clips
 from castviewer.gui import registry
 from castviewer.gui.registry import WORKSPACES
 from castviewer.gui.shell.preferences_dialog import PreferencesDialog
@@ -210,3 +220,22 @@ def test_no_workspace_has_clashing_shortcuts_or_a_menu_taller_than_a_small_scree
         keys = [key.toString() for action in window.actions() if action.isVisible() for key in action.shortcuts()]
         assert sorted(keys) == sorted(set(keys))
         assert max(menu.sizeHint().height() for menu in window.commands.menus.values()) < 640
+
+
+def test_a_series_with_a_job_running_fits_a_small_screen(user, tmp_path):
+    write_clips(tmp_path / "more", 1)
+    user.document.edit(lambda _: user.document.session.films.add([tmp_path / "more"]))
+    page = user.settle().window.page
+    page.status.show()
+    QApplication.processEvents()
+    assert page.films.isVisible() and page.minimumSizeHint().width() <= 1024
+
+
+def test_the_shortcuts_of_the_workspace_are_listed(user):
+    user.click_button("Confirm")
+    user.settle().press("F1")
+    dialog = QApplication.activeModalWidget()
+    words = [label.text() for label in dialog.findChildren(QLabel)]
+    assert words[words.index("Undo") + 1] == "Ctrl+Z" and "Rename" in words
+    assert 400 < dialog.height() <= dialog.screen().availableSize().height()
+    user.click_button("Close")

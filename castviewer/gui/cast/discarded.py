@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
-from castviewer.gui.cast.dialog import Question
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import Panel, column
+from castviewer.gui.widgets.parts import well
+from castviewer.gui.widgets.question import Question
 from castviewer.project.cast import Cast
 from castviewer.project.records import Track
 
@@ -30,7 +30,7 @@ class DiscardedQuestion(Question):
         self.tiles.doubleClicked.connect(self.yes.click)
         self.accepted.connect(self._bring_back)
         self._count()
-        self.show_parts(Panel(column(self.tiles, margins=(0, 8, 0, 0))), focus=self.tiles, width=640, height=440)
+        self.show_parts(well(4, self.tiles), focus=self.tiles, width=640, height=440)
 
     def _count(self) -> None:
         chosen = len(self.tiles.chosen_tracks)

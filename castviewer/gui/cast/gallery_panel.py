@@ -41,7 +41,8 @@ class GalleryPanel(Panel):
         self.tiles.empty = Empty("squares-four", "Choose a person", "Click a name or a face to see every appearance.")
         self.name, self._role = ShortLabel(role="title"), ShortLabel(role="muted")
         self.facts, self._count = ShortLabel(role="caption"), Label(role="caption")
-        self.portrait = _Portrait(document)
+        self.portrait = Portrait(document)
+        self.portrait.setToolTip("Drop a tile here to make it the portrait")
         self._tools = row(spacing=0)
         self.steps = row(self._count, 4, spacing=0)  # for buttons that step through their appearances
         self.sort = named(QComboBox(), "Sort the gallery")
@@ -51,7 +52,8 @@ class GalleryPanel(Panel):
         keep_keys(self.sort, Qt.Key.Key_Space, *ARROW_KEYS)
         self._heading = QWidget()
         self._heading.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        words = column(STRETCH, self.name, self._role, self.facts, STRETCH, spacing=1)
+        self.beside_name = row(self.name, spacing=2)  # features may add a button
+        words = column(STRETCH, self.beside_name, self._role, self.facts, STRETCH, spacing=1)
         parts = row(self.portrait, words, spacing=12), self._tools, row(self.sort, STRETCH, self.steps)
         self._heading.setLayout(column(*parts, margins=(16, 8, 14, 0), spacing=6))
         self.setLayout(column(self._heading, self.tiles, spacing=6))
@@ -141,13 +143,14 @@ class GalleryPanel(Panel):
         self._count.setText(f"{chosen:,} of {total:,}" if chosen else counted(total, "track"))
 
 
-class _Portrait(QWidget):
+class Portrait(QWidget):
+    """That of the chosen person."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
         self.setFixedSize(60, 60)
         self.setAccessibleName("Portrait")
-        self.setToolTip("Drop a tile here to make it the portrait")
         document.thumbnails.loaded.connect(self.update)
 
     def paintEvent(self, event: QPaintEvent) -> None:

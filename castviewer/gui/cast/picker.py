@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 
-from castviewer.gui.cast.dialog import Question
 from castviewer.gui.cast.person_row import Entry, PersonRow
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.empty import Empty
 from castviewer.gui.widgets.keyed_list import KeyedList
-from castviewer.gui.widgets.parts import named
+from castviewer.gui.widgets.parts import named, well
+from castviewer.gui.widgets.question import Question
 from castviewer.project.records import Track
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
@@ -48,7 +48,7 @@ class Picker(Question):
         ids = [track.id for track in tracks]
         document.worker("likeness", self).submit(lambda: document.session.inspect.likely_people(ids), self._rank)
         self._refresh()
-        self.show_parts(self.search, self.list, focus=self.search, width=420, height=560)
+        self.show_parts(self.search, well(self.list), focus=self.search, width=420, height=560)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _LIST_KEYS and self.search.hasFocus():

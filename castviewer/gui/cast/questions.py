@@ -8,18 +8,18 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QPlainTextEdit,
-    QTreeWidget,
     QTreeWidgetItem,
     QWidget,
 )
 
 from castviewer.clock import duration_text
 from castviewer.errors import CastviewerError
-from castviewer.gui.cast.dialog import Question
 from castviewer.gui.look.wording import counted
 from castviewer.gui.player.player import Player
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import STRETCH, Label, button, column, named, row
+from castviewer.gui.widgets.parts import STRETCH, Label, button, named, row, well
+from castviewer.gui.widgets.question import Question
+from castviewer.gui.widgets.table import Table
 from castviewer.project.credits import Credit, credits_text, parse_credits, read_list
 from castviewer.project.edit_checks import MAX_NAME, SharedFrameError
 from castviewer.project.records import Person
@@ -97,19 +97,20 @@ class CastListQuestion(Question):
         self._document = document
         self.text = named(QPlainTextEdit(tabChangesFocus=True), "Cast list")
         self.text.setPlaceholderText("Actor ... Role\nActor as Role\nor rows from a spreadsheet")
-        self.table = named(QTreeWidget(), "Names and roles")
-        self.table.setRootIsDecorated(False)
-        self.table.setHeaderLabels(["Name", "Role"])
-        self.table.setColumnWidth(0, 170)
+        self.table = Table("Names and roles", {"Name": "", "Role": ""})
         self.verdict = Label(role="caption", wrap=True)
         self.choices.addWidget(button("Open a File…", self._browse))
-        self.choices.addWidget(button("Swap Names and Roles", self._swap))
+        self._swapper = button("Swap Names and Roles", self._swap)
+        self.choices.addWidget(self._swapper)
         self._credits: list[Credit] = []
         self.text.textChanged.connect(self._preview)
         self.text.setPlainText(credits_text(document.cast.credits))
         self.accepted.connect(self._keep)
         self.yes.setShortcut("Ctrl+Return")
-        self.show_parts(column(row(self.text, self.table), self.verdict), focus=self.text, width=780, height=480)
+        halves = row(self.text, well(self.table), spacing=12)
+        for half in range(2):
+            halves.setStretch(half, 1)
+        self.show_parts(halves, self.verdict, focus=self.text, width=780, height=480)
 
     def load(self, path: Path) -> None:
         try:
@@ -124,12 +125,12 @@ class CastListQuestion(Question):
 
     def _swap(self) -> None:
         """Without headings, nothing says which comes first."""
-        if self._credits:
-            self.text.setPlainText(credits_text(Credit(role or name, role and name) for name, role in self._credits))
+        self.text.setPlainText(credits_text(Credit(role or name, role and name) for name, role in self._credits))
 
     def _preview(self) -> None:
         self._credits = []
         self.table.clear()
+        self._swapper.setEnabled(False)
         try:
             credits = self._credits = parse_credits(self.text.toPlainText())
         except CastviewerError as error:
@@ -137,7 +138,8 @@ class CastListQuestion(Question):
             self.yes.setEnabled(False)
             return
         self.table.addTopLevelItems([QTreeWidgetItem(list(credit)) for credit in credits[:_PREVIEWED]])
-        self.verdict.setText(counted(len(credits), "name"))
+        self.verdict.setText(counted(len(credits), "name") if credits else "")
+        self._swapper.setEnabled(bool(credits))
         self.yes.setEnabled(True)
 
     def _keep(self) -> None:

@@ -8,17 +8,17 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from castviewer.clock import duration_text
-from castviewer.gui.cast.dialog import Question
 from castviewer.gui.cast.dragging import Cargo, Drop, DropTarget
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.empty import Empty
-from castviewer.gui.widgets.parts import Label, Panel, ShortLabel, column, row
+from castviewer.gui.widgets.parts import Label, ShortLabel, row, well
+from castviewer.gui.widgets.question import Question
 from castviewer.project.company import time_together
 from castviewer.project.records import Person, Track
 
-_HOW_TO_MOVE = "Drag a tile across, double-click it or press Space to move it to the other side."
+_HOW_TO_MOVE = "To move a tile across, drag it, double-click it or press Space."
 
 
 class _SideBySide(Question):
@@ -39,10 +39,10 @@ class _SideBySide(Question):
             across = QShortcut(QKeySequence("Space"), tiles, context=Qt.ShortcutContext.WidgetShortcut)
             across.activated.connect(partial(self._send_across, side))
             DropTarget(tiles.viewport(), partial(self._offer, side))
-            heading = row(name, facts, margins=(15, 10, 15, 0))
+            heading = row(name, facts, margins=(15, 6, 15, 0))
             heading.setStretch(0, 1)
-            panels.append(Panel(column(heading, tiles, spacing=4)))
-        self.show_parts(row(*panels, spacing=12), focus=self.sides[1], width=1040, height=640)
+            panels.append(well(heading, tiles))
+        self.show_parts(row(*panels, spacing=12), focus=self.sides[1], width=1060, height=640)
 
     def _show_side(self, side: int, title: str, tracks: Collection[Track]) -> None:
         name, facts = self._headings[side]

@@ -29,7 +29,10 @@ class Toast(Label):
         self._history = now
         if now.head == before.head or not self._over.isVisible():
             return
-        text = now.done[-1].title if now.head > before.head else f"Undone: {now.undone[0].title}" if now.undone else ""
+        if now.head > before.head:
+            text = f"Done: {now.done[-1].title}"
+        else:
+            text = f"Undone: {now.undone[0].title}" if now.undone else ""
         self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self._over.width() - 4 * _MARGIN))
         self.adjustSize()
         self.move((self._over.width() - self.width()) // 2, self._over.height() - self.height() - _MARGIN)

@@ -1,7 +1,7 @@
 """The matrix of who appears with whom, and a filter such as "A and B, not C" that plays just those shots."""
 
 from PySide6.QtCore import QModelIndex, QRectF, QSize
-from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from castviewer.clock import duration_text
@@ -14,6 +14,7 @@ from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.thumbnails import Thumbnails
 from castviewer.gui.timeline.timeline import Timeline
+from castviewer.gui.widgets.empty import Empty
 from castviewer.gui.widgets.keyed_list import Index, KeyedList
 from castviewer.gui.widgets.parts import Label, Panel, button, column, row
 from castviewer.project.company import shots_with
@@ -22,6 +23,7 @@ from castviewer.project.spans import length
 
 _WITH, _NOT, _ANY = "With", "Not", "Any"
 _NEXT = {_ANY: _WITH, _WITH: _NOT, _NOT: _ANY}
+_NOBODY = Empty("users", "Nobody yet", "This shows who shares the screen with whom.")
 
 
 class TogetherPanel(Panel):
@@ -38,14 +40,16 @@ class TogetherPanel(Panel):
         self.list.setItemDelegate(_Wish(self.list, document.thumbnails))
         self.summary = Label(wrap=True)
         self._play = button("Play These Shots", lambda: reel.play(self.shots), "primary", "play-fill")
-        self.setLayout(
+        self._clear = button("Clear", lambda: self._wish({}))
+        self._body = Panel(
             column(
                 column(Label("Seconds on screen together", "caption"), self.matrix, margins=(16, 8, 6, 0)),
                 row(Label("Click a person for With, and again for Not", "caption", True), margins=(16, 4, 16, 0)),
                 self.list,
-                column(self.summary, row(self._play, button("Clear", lambda: self._wish({}))), margins=(16, 0, 16, 12)),
+                column(self.summary, row(self._play, self._clear), margins=(16, 0, 16, 12)),
             )
         )
+        self.setLayout(column(self._body))
         self.setFocusProxy(self.list)
         for signal in (self.matrix.clicked, self.matrix.activated):
             signal.connect(lambda index: self._wish({each.id: _WITH for each in self.matrix.pairs.pair(index)}))
@@ -60,6 +64,12 @@ class TogetherPanel(Panel):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._timeline.show_band("filter", {})
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._body.isHidden():
+            with QPainter(self) as painter:
+                _NOBODY.paint(painter, self.rect())
 
     def _cycle(self, index: QModelIndex) -> None:
         person, wish = self.list.contents.item(index)
@@ -77,12 +87,14 @@ class TogetherPanel(Panel):
         cast = self._document.cast
         items = {each.id: (each, wishes.get(each.id, _ANY)) for each in (*self._document.people, *cast.objects)}
         self.list.show_items(items, ())
+        self._body.setVisible(bool(items))
         present, absent = ([person for person, wish in items.values() if wish == each] for each in (_WITH, _NOT))
         self.shots = shots_with(cast, present, absent) if present or absent else {}
         seconds = duration_text(sum(map(length, self.shots.values())))
         found = f"{counted(sum(map(len, self.shots.values())), 'stretch', 'stretches')}, {seconds}"
         self.summary.setText(f"{_worded(present, absent)}: {found if self.shots else 'no shots'}")
         self.summary.setVisible(bool(present or absent))
+        self._clear.setEnabled(bool(present or absent))
         self._play.setEnabled(bool(self.shots))
         self._timeline.show_band("filter", self.shots)
 

@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
 )
 
 from castviewer.export.formats import DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, Choices
-from castviewer.gui.cast.dialog import Question
 from castviewer.gui.look.icons import icon
 from castviewer.gui.look.theme import font
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import STRETCH, Label, column, named, row
+from castviewer.gui.widgets.question import Question
 from castviewer.people.methods import METHODS
 
 _SECTIONS = {
@@ -48,7 +48,6 @@ class ExportDialog(Question):
     ) -> None:
         """With `their_shots`, it starts on a timeline of the chosen people's whole shots."""
         super().__init__(parent, "Export", "", "Export…")
-        self.advice.hide()
         self._document = document
         format = document.preferences.get(_LAST_FORMAT, "html")
         self.formats = _format_list("xml" if their_shots and format != "otio" else format)
@@ -58,6 +57,8 @@ class ExportDialog(Question):
         self.films = self._film_choice()
         self.gap = self._seconds("Join gaps up to", "gap", DEFAULT_GAP)
         self.handles = self._seconds("Handles", "handles", DEFAULT_HANDLES)
+        self.gap.setToolTip("Appearances this close together count as one. Screen time never includes the gaps.")
+        self.handles.setToolTip("Spare footage before and after each appearance")
         self.timeline_start = named(QLineEdit(placeholderText="The clip's own timecode"), "Timeline starts at")
         self.timeline_start.setValidator(QRegularExpressionValidator(QRegularExpression(r"((\d\d:){2}\d\d[:;]\d\d)?")))
         self.method = named(QComboBox(), "Method")
@@ -68,6 +69,7 @@ class ExportDialog(Question):
         self._form = QFormLayout(horizontalSpacing=14, verticalSpacing=10)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for field in (self.people, self.films, *self._options.values()):
+            field.setFixedHeight(self.people.sizeHint().height())
             self._form.addRow(Label(field.accessibleName(), "muted"), field)
         self._form.setRowVisible(self.films, len(document.cast.films) > 1)
         self._title, self._description = Label(role="heading"), Label(role="muted", wrap=True)

@@ -1,6 +1,7 @@
 """The Export command: ask what, ask where, and write in the background."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
@@ -12,6 +13,9 @@ from castviewer.gui.exporting.dialog import ExportDialog
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import tool_button
 from castviewer.gui.window import Window
+
+if TYPE_CHECKING:
+    from castviewer.gui.cast.workspace import CastWorkspace
 
 _FOLDER = "export/folder"
 
@@ -25,17 +29,20 @@ def install(window: Window, owner: QWidget) -> None:
     action = window.commands.add(
         "File/export", "Export…", ask, "Ctrl+E", "export", owner, enabled=lambda: document.cast.tracks
     )
-    window.commands.add(
+    their_shots = window.commands.add(
         "File/export",
         "Export Their Shots…",
         lambda: ask(their_shots=True),
         "Ctrl+Shift+E",
+        "scissors",
         owner=owner,
         enabled=lambda: document.selection.persons(document.cast),
         contexts=["people"],
     )
+    their_shots.setIconText("Export Their Shots")
     assert window.page
     window.page.tools.addWidget(tool_button(action, labelled=True))
+    cast("CastWorkspace", window.page.workspace("Cast")).gallery.beside_name.addWidget(tool_button(their_shots))
 
 
 def _ask_where(owner: QWidget, document: Document, name: str, choices: Choices) -> None:
@@ -56,9 +63,8 @@ def _ask_where(owner: QWidget, document: Document, name: str, choices: Choices) 
 
 def _suggested_name(document: Document, name: str, choices: Choices) -> str:
     """Such as "Drama - Anna - Selects", so that one export does not offer to replace another."""
-    cast = document.cast
-    films = [cast.films[film].path.stem for film in cast.films if film in choices.films] or [document.title]
-    people = [each.name for each in (*cast.people, *cast.objects) if each.id in choices.people]
+    films = [film.path.stem for film in document.cast.films.values() if film.id in choices.films] or [document.title]
+    people = [each.name for each in (*document.cast.people, *document.cast.objects) if each.id in choices.people]
     who = people if len(people) <= 2 else [f"{len(people)} people"]
     return file_names({0: " - ".join([*films, *who, FORMATS[name].title.partition(" (")[0]])})[0]
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.film_suffixes import FILM_SUFFIXES
-from castviewer.gui.cast.dialog import Question
 from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
+from castviewer.gui.widgets.question import Question
 
 _MISSING = "missing films"
 
@@ -95,8 +95,7 @@ class FilmActions:
         )
         question = Question(self._parent, f"Remove {what}?", advice, "Remove")
         question.accepted.connect(lambda: document.jobs.start("Removing", erase))
-        question.cancel.setDefault(True)
-        question.show_parts(focus=question.cancel, width=480)
+        question.warn()
 
     def _folder(self) -> str:
         return self._document.preferences.get("folder", str(Path.home()))

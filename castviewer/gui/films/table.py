@@ -118,7 +118,6 @@ class FilmTable(QTableView):
         self.setModel(self.contents)
         self.setItemDelegate(_Cell(self))
         self.setAccessibleName("Who is in which film")
-        self.setStyleSheet("QTableCornerButton::section { background: transparent; border: 0; }")
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
-from PySide6.QtWidgets import QDialog, QListView, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QWidget
 
 from castviewer.clock import duration_text
 from castviewer.gui.look.arrays import array_image
 from castviewer.gui.look.painting import SMOOTH, paint_face
 from castviewer.gui.look.wording import counted
-from castviewer.gui.widgets.parts import STRETCH, Label, Part, ShortLabel, button, column, named, row
+from castviewer.gui.widgets.parts import Label, Part, named
+from castviewer.gui.widgets.question import Question
 
 if TYPE_CHECKING:
     from castviewer.engine.finding import Match, Suggestion
@@ -27,23 +28,13 @@ _GAP = 6
 _ROWS = 6
 
 
-class _ListDialog(QDialog):
+class _ListDialog(Question):
     def __init__(self, owner: QWidget, title: str, heading: str, advice: str, verb: str, beside: Part = 0) -> None:
-        super().__init__(owner)
+        super().__init__(owner, heading, advice, verb, beside)
         self.setWindowTitle(title)
-        self.heading = ShortLabel(heading, "title")
         self.list = named(QListWidget(), title)
         self.list.setProperty("role", "faces")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.go = button(verb, self.accept, "primary")
-        top = row(column(self.heading, Label(advice, "muted", wrap=True), spacing=4), beside)
-        top.setStretch(0, 1)
-        ends = row(STRETCH, button("Cancel", self.reject), self.go)
-        self.setLayout(column(top, self.list, ends, margins=(24, 20, 24, 18), spacing=14))
-        self.go.setDefault(True)
-        self.list.setFocus()
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(520)
 
     def _add(self, text: str, images: Sequence[QImage], side: int = _SIDE) -> QListWidgetItem:
         pixmap, icon = _strip(images, side, self.devicePixelRatioF()), QIcon()
@@ -54,8 +45,9 @@ class _ListDialog(QDialog):
         self.list.setCurrentRow(0)
         return item
 
-    def _fit(self, rows: int) -> None:
+    def _show(self, rows: int) -> None:
         self.list.setFixedHeight(min(rows, _ROWS) * self.list.sizeHintForRow(0) + 12)
+        self.show_parts(self.list, focus=self.list, width=520)
 
 
 class FaceChoice(_ListDialog):
@@ -67,7 +59,7 @@ class FaceChoice(_ListDialog):
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
         for number, face in enumerate(faces, 1):
             self._add(f"Face {number}", [_image(face)], _LARGE_SIDE)
-        self._fit(1 if len(faces) <= 4 else 2)
+        self._show(1 if len(faces) <= 4 else 2)
         self.list.itemDoubleClicked.connect(self.accept)
         self.accepted.connect(lambda: chosen(faces[self.list.currentRow()]))
 
@@ -90,7 +82,7 @@ class Ranking(_ListDialog):
         for match, portrait in zip(matches, portraits, strict=True):
             facts = f"{_likeness_text(match)}  ·  {duration_text(match.person.screen_time)} on screen"
             self._add(f"{match.person.name}\n{facts}", [QImage.fromData(portrait or b"")])
-        self._fit(len(matches))
+        self._show(len(matches))
         self.list.itemDoubleClicked.connect(self.accept)
         self.accepted.connect(lambda: show(matches[self.list.currentRow()]))
 
@@ -109,8 +101,8 @@ class SuggestedNames(_ListDialog):
         for (name, face, match), portrait in zip(suggestions, portraits, strict=True):
             text = f"{name}\nNow {match.person.name}  ·  {_likeness_text(match)}"
             self._add(text, [_image(face), QImage.fromData(portrait or b"")]).setCheckState(Qt.CheckState.Checked)
-        self._fit(len(suggestions))
-        self.list.itemChanged.connect(lambda: self.go.setEnabled(bool(self._ticked())))
+        self._show(len(suggestions))
+        self.list.itemChanged.connect(lambda: self.yes.setEnabled(bool(self._ticked())))
         self.accepted.connect(lambda: confirm(self._ticked()))
 
     def _ticked(self) -> list[Suggestion]:

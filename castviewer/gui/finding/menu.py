@@ -62,7 +62,7 @@ class Finding:
         elif len(waiting[0]) == 1:
             self._ask_which(chosen + waiting[0], waiting[1:])
         else:
-            FaceChoice(self._owner, waiting[0], lambda face: self._ask_which([*chosen, face], waiting[1:])).open()
+            FaceChoice(self._owner, waiting[0], lambda face: self._ask_which([*chosen, face], waiting[1:]))
 
     def _rank(self, faces: list[PhotoFace], job: Job) -> tuple[list[Match], Portraits]:
         matches = self._document.session.find.person(faces, job)[:_RANKED]
@@ -76,7 +76,7 @@ class Finding:
         return [self._document.session.crop(match.person.portrait.id) for match in matches]
 
     def _show_ranking(self, faces: list[PhotoFace], matches: list[Match], portraits: Portraits) -> None:
-        Ranking(self._owner, faces, matches, portraits, self._show_person).open()
+        Ranking(self._owner, faces, matches, portraits, self._show_person)
 
     def _show_person(self, match: Match) -> None:
         if person := self._document.cast.find_person(match.person.id):
@@ -90,6 +90,6 @@ class Finding:
             document.edit(lambda _: document.session.find.confirm(suggestions))
 
         if found[0]:
-            SuggestedNames(self._owner, *found, confirm).open()
+            SuggestedNames(self._owner, *found, confirm)
         else:
             document.notices.tell("Nobody who is still unnamed is like those photos.")

@@ -29,6 +29,7 @@ class Colours(NamedTuple):
     faint: str
     accent: str
     on_accent: str
+    accent_edge: str
     chosen: str
     danger: str
     danger_back: str
@@ -45,6 +46,7 @@ DARK = Colours(
     faint="#62626e",
     accent="#7c9cff",
     on_accent="#10131f",
+    accent_edge="#d3deff",
     chosen="#2a3352",
     danger="#ff8f87",
     danger_back="#40232a",
@@ -60,6 +62,7 @@ LIGHT = Colours(
     faint="#a6a6b2",
     accent="#3558d6",
     on_accent="#ffffff",
+    accent_edge="#1d3590",
     chosen="#e1e8ff",
     danger="#b9271f",
     danger_back="#fde8e6",

@@ -16,7 +16,7 @@ from castviewer.gui.widgets.splitter import splitter
 from castviewer.gui.window import Window
 from castviewer.people.review.audit import Moment, Report
 
-_ADVICE = "Tick everyone whose face can be seen, even in profile. Boxes are hidden, so that they do not sway you."
+_ADVICE = "Tick every face that you can see, even in profile. Each frame narrows the screen times below."
 
 
 class AuditPage(QWidget):
@@ -90,7 +90,7 @@ class AuditPage(QWidget):
             )
 
     def _show(self, moment: Moment, report: Report) -> None:
-        self.title.setText(f"Who is visible in frame {report.frames + 1}?")
+        self.title.setText(f"Who is visible in random frame {report.frames + 1}?")
         self.advice.setText(_ADVICE)
         self.findings.show_report(report)
         if moment != self.moment:

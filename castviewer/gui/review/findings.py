@@ -1,24 +1,26 @@
 """The audit's report as a table."""
 
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidgetItem
 
 from castviewer.clock import clock_text
+from castviewer.gui.widgets.table import Table
 from castviewer.people.review.audit import Finding, Moment, Report
 
-_HEADINGS = ("Person", "In the cast", "Audited", "95% interval", "Frames seen in", "Missed", "Mistaken")
+_HEADINGS = {
+    "Person": "",
+    "In the cast": "The screen time of their tracks",
+    "Audited": "That time, corrected by what you ticked",
+    "95% interval": "Where their true screen time lies. More frames narrow it.",
+    "Frames seen in": "The frames in which you ticked them",
+    "Missed": "Frames where you saw them and the cast does not have them",
+    "Mistaken": "Frames where the cast has them and you did not see them",
+}
 _LISTED_TIMES = 4
 
 
-class Findings(QTreeWidget):
+class Findings(Table):
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Audited screen time")
-        self.setHeaderLabels(_HEADINGS)
-        self.setRootIsDecorated(False)
-        self.setUniformRowHeights(True)
-        self.setStyleSheet("QTreeView::item { padding: 3px 5px; }")
-        self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        super().__init__("Audited screen time", _HEADINGS)
 
     def show_report(self, report: Report) -> None:
         scrolled = self.verticalScrollBar().value()

@@ -33,8 +33,8 @@ class QuestionsPage(QWidget):
         self._body = QWidget()
         self._body.setLayout(headed(self.title, self._advice, self._sides))
         self._again = button("Ask the Skipped Again", self.asking.ask_skipped, "quiet")
-        undo, *others = self._add_commands()
-        footer = row(undo, 4, self.progress, self._again, STRETCH, *others)
+        undo, *self._answers = self._add_commands()
+        footer = row(undo, 4, self.progress, self._again, STRETCH, *self._answers)
         layout = column(self._body, footer, margins=MARGINS)
         layout.setStretch(0, 1)
         layout.setAlignment(footer, Qt.AlignmentFlag.AlignBottom)
@@ -53,9 +53,11 @@ class QuestionsPage(QWidget):
             return Empty("hourglass", "The film is being analysed", "The questions start when that has finished.")
         if self.asking.queue is None:
             return Empty("magnifying-glass", "Looking for doubts…")
+        if not self._document.cast.people:
+            return Empty("users", "Nobody to ask about", "Questions come once the cast has people.")
         if skipped := len(self.asking.skipped):
             return Empty("check-circle", "Nothing else to ask", f"You skipped {counted(skipped, 'question')}.")
-        return Empty("check-circle", "Nothing is left to ask", "For screen times with an error bar, run the audit.")
+        return Empty("check-circle", "Nothing is left to ask", "For screen times with an error bar, choose Audit.")
 
     def showEvent(self, event: QShowEvent) -> None:
         self.asking.set_active(True)
@@ -130,7 +132,8 @@ class QuestionsPage(QWidget):
 
     def _show_question(self) -> None:
         question = self.asking.question
-        self._body.setVisible(question is not None)
+        for part in (self._body, *self._answers):
+            part.setVisible(question is not None)
         if question is None:
             return
         count = len(question.candidates)

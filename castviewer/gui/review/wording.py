@@ -17,7 +17,7 @@ def advice(question: Question) -> str:
     at_stake = f"About {duration_text(question.stake)} of screen time is at stake."
     if len(question.candidates) == 1:
         return at_stake
-    return f"If only some are, pick those, or the others, by number or click. {at_stake}"
+    return f"If only some are, click them or press their numbers. {at_stake}"
 
 
 def person_caption(person: Person) -> str:

@@ -24,7 +24,7 @@ def install(window: Window) -> None:
     def show_preferences() -> None:
         from castviewer.gui.shell.preferences_dialog import PreferencesDialog
 
-        PreferencesDialog(window).open()
+        PreferencesDialog(window)
 
     add, standard = window.commands.add, QKeySequence.StandardKey
     add(
@@ -33,12 +33,12 @@ def install(window: Window) -> None:
         lambda: window.document.edit(lambda edit: edit.undo()),
         standard.Undo,
         enabled=next_undo,
-    )
+    ).setWhatsThis("Undo")
     add(
         "Edit/history",
         lambda: f"Redo {next_redo()}".strip(),
         lambda: window.document.edit(lambda edit: edit.redo()),
         ["Ctrl+Shift+Z", standard.Redo],
         enabled=next_redo,
-    )
+    ).setWhatsThis("Redo")
     add("Edit/preferences", "Preferences…", show_preferences, "Ctrl+,").setMenuRole(QAction.MenuRole.PreferencesRole)

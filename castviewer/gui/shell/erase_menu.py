@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from castviewer.gui.cast.dialog import Question
+from castviewer.gui.cast.gallery_panel import Portrait
 from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import button
+from castviewer.gui.widgets.question import Question
 from castviewer.project.records import Person
 
 if TYPE_CHECKING:
@@ -17,22 +17,19 @@ if TYPE_CHECKING:
 
 
 class EraseQuestion(Question):
-    """Enter keeps them, as there is no undo."""
-
     def __init__(self, parent: QWidget, document: Document, person: Person) -> None:
         advice = (
-            f"Their {counted(len(person.tracks), 'track')}, face pictures, descriptors, name and history are removed"
-            " from the disk. Faces of theirs that are listed under Extras or someone else stay. This cannot be undone."
+            f"Their {counted(len(person.tracks), 'track')}, name and history, and the pictures and measurements of"
+            " their face, are removed from the disk. Faces of theirs that are listed under Extras or someone else stay."
+            " This cannot be undone."
         )
-        super().__init__(parent, f"Erase {person.name} for good?", advice, "Keep")
+        super().__init__(parent, f"Erase {person.name} for good?", advice, "Erase", Portrait(document))
 
         def erase() -> None:
-            self.accept()
             document.edit(lambda _: document.session.erase.person(person.id), lambda _: document.thumbnails.clear())
 
-        self.choices.addWidget(button("Erase", erase))
-        self.cancel.hide()
-        self.show_parts(focus=self.yes, width=460)
+        self.accepted.connect(erase)
+        self.warn()
 
 
 def install(window: Window, owner: QWidget) -> None:

@@ -2,18 +2,19 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QRadioButton
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QRadioButton
 
 from castviewer.errors import CastviewerError
 from castviewer.faces.models import BUILT_IN, DEFAULT, files_in
-from castviewer.gui.widgets.parts import STRETCH, Label, Part, button, column, named, row
+from castviewer.gui.widgets.parts import Label, Part, button, column, named, row
+from castviewer.gui.widgets.question import Question
 from castviewer.gui.window import Window
 
 
-class PreferencesDialog(QDialog):
+class PreferencesDialog(Question):
     def __init__(self, window: Window) -> None:
-        super().__init__(window)
+        advice = "They find faces and tell people apart. Your names and edits outlast a change."
+        super().__init__(window, "Face Models", advice, "Save")
         self._window = window
         self._before = window.models or window.preferences.get("models", DEFAULT)
         self.standard = QRadioButton("Standard (recommended)")
@@ -24,28 +25,21 @@ class PreferencesDialog(QDialog):
         chosen = {DEFAULT: self.standard, BUILT_IN: self.built_in}.get(self._before, self.own)
         self.folder.setText(self._before if chosen is self.own else "")
         self.folder.textChanged.connect(lambda: self.own.setChecked(True))
-        save = button("Save", self.accept, "primary")
-        self.setLayout(
+        chosen.setChecked(True)
+        self.setWindowTitle("Preferences")
+        self.show_parts(
             column(
-                Label("Face models", "title"),
-                Label("They find faces and tell people apart. Your names and edits outlast a change.", "muted", True),
-                10,
                 *_choice(self.standard, "YuNet and SFace: the most accurate. A 39 MB download, made once."),
                 *_choice(self.own, "A YuNet file, and at most one other ONNX file that describes faces."),
                 row(26, self.folder, button("Choose…", self._browse)),
                 8,
                 *_choice(self.built_in, "Needs no download, and finds fewer faces."),
                 self.problem,
-                row(STRETCH, button("Cancel", self.reject), save),
-                margins=(28, 24, 28, 20),
                 spacing=6,
-            )
+            ),
+            focus=chosen,
+            width=560,
         )
-        chosen.setChecked(True)
-        save.setDefault(True)
-        self.setWindowTitle("Preferences")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(540)
 
     def accept(self) -> None:
         setting = DEFAULT if self.standard.isChecked() else BUILT_IN

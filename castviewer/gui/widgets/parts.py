@@ -50,7 +50,7 @@ def named(widget: W, name: str) -> W:
 
 
 def button(text: str, clicked: Callable[[], object], role: str = "", icon_name: str = "") -> QPushButton:
-    """Roles: primary, quiet."""
+    """Roles: primary, danger, quiet."""
     result = named(QPushButton(f" {text}" if icon_name else text), text)
     result.setProperty("role", role)
     if icon_name:
@@ -93,13 +93,18 @@ def column(*parts: Part, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spac
 
 
 class Panel(QFrame):
-    """A surface. Roles: panel, side, bar, card, notice, error."""
+    """A surface. Roles: panel, side, bar, foot, card, well, notice, error."""
 
     def __init__(self, layout: QLayout | None = None, role: str = "panel") -> None:
         super().__init__()
         self.setProperty("role", role)
         if layout is not None:
             self.setLayout(layout)
+
+
+def well(*parts: Part) -> Panel:
+    """A frame with round corners, for a list that stands on the window's ground."""
+    return Panel(column(*parts, margins=(4, 4, 4, 4), spacing=4), "well")
 
 
 def keep_keys(widget: QWidget, *keys: Qt.Key) -> None:
