@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from castviewer.engine.research.distances import MEASURES
+from castviewer.engine.research.distances import MEASURES, SCORED
+from castviewer.errors import CastviewerError
 from castviewer.gui.distances import pane as pane_module
 from castviewer.gui.distances.picture import Measured, Picture
+from castviewer.gui.distances.scoreboard import Scoreboard
 
 
 @pytest.fixture
@@ -111,3 +114,28 @@ def test_one_track_makes_a_picture(user):
     cast = user.document.cast
     picture = Picture(Measured("auto", cast.people[0].tracks[:1], np.zeros((1, 1))), cast, by_person=True)
     assert picture.levels[0].tolist() == [[0]] and picture.pair(0, 0).distance == 0
+
+
+def test_every_method_is_scored_against_the_cast_which_stays_as_it_is(user, view):
+    session, cast = user.document.session, user.document.cast
+    user.click_button("Scores")
+    board = view.findChild(Scoreboard)
+    user.wait(lambda: all(item.text(5) for item in board.rows.values()))
+    user.click_button("Copy the Table")
+    headings, *rows = (line.split("\t") for line in QGuiApplication.clipboard().text().splitlines())
+    assert headings == ["Method", "Purity", "NMI", "Precision", "Recall", "F"]
+    assert [row[0] for row in rows] == [listing.title for listing in SCORED.values()]
+    assert rows[0][1:] == ["1.000"] * 5
+    user.click_button("Done")
+    assert user.settle().document.cast is cast and session.method == "auto"
+    session.edit.move([cast.people[0].tracks[0].id], cast.people[1].id, force=True)
+    scores = session.distances.score("cp")
+    assert scores.items == sum(len(person.tracks) for person in cast.people) and scores.b_cubed.f < 1
+    with pytest.raises(CastviewerError, match="two or more people"):
+        session.distances.score("cp", session.cast.people[0].tracks)
+
+
+def test_closing_the_scores_stops_them(user, view):
+    user.click_button("Scores")
+    user.click_button("Done")
+    assert not user.settle().window.banner.texts and not view.findChild(Scoreboard)

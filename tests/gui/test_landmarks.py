@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QLabel
 
 from castviewer.faces.cascades import Cascades
 
@@ -39,7 +39,7 @@ def test_each_click_is_stored_and_the_third_deals_the_next_face(user):
     assert stored(user, card).points[0] == pytest.approx([x + 0.39 * w, y + 0.43 * h], abs=1e-3)
     click_points(user, view, FACE[1:])
     assert view.deck.card.face != card.face
-    user.wait(lambda: view.count.text() == "1 of 200")
+    user.wait(lambda: view.count.text() == "1 face marked")
     user.press("Ctrl+Z")
     rest(user, view)
     assert view.deck.card is card and len(view.deck.points) == 2
@@ -104,9 +104,17 @@ def test_the_prior_follows_the_clicks_and_is_applied_exported_and_imported(user,
         click_points(user, view, FACE)
     user.wait(lambda: view.prior.lesson.labelled == 3)
     assert sum(view.prior.spread.learnt) < sum(view.prior.spread.default) and len(view.prior.warps.images) == 10
-    user.click_button("Apply and Regroup")
+    before = [person.tracks for person in user.document.cast.people]
+    user.click_button("Apply the Prior")
     rest(user, view)
-    assert session.method == "aidm" and session.priors.applied.faces == 3
+    assert session.method == "auto" and session.priors.applied.faces == 3
+    assert [person.tracks for person in user.document.cast.people] == before
+    user.click_button("Scores…")
+    assert any("your deformation prior, from 3 faces" in each.text() for each in view.findChildren(QLabel))
+    user.click_button("Done")
+    user.click_button("Regroup by Affine Invariant")
+    rest(user, view)
+    assert session.method == "aidm"
     user.click_button("Back to Automatic")
     rest(user, view)
     assert session.method == "auto"

@@ -1,11 +1,12 @@
-"""Distances between tracks, to be looked at."""
+"""Distances between tracks, to be looked at and scored."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from castviewer.engine.job import Job
+from castviewer.engine.research.agreement import Scores, agreement, scored_tracks
 from castviewer.errors import CastviewerError
 from castviewer.people.evidence import Evidence
 from castviewer.people.methods import MAX_TRACKS, METHODS, Listing, Method, load_listed
@@ -21,6 +22,8 @@ PARTS = {
 """Terms of a method, named method/part. They ignore the project's switches."""
 
 MEASURES = METHODS | PARTS
+SCORED = METHODS | {"aidm/bare": PARTS["aidm/bare"]}
+"""What can be scored: the methods, and the affine invariant one without its priors."""
 
 
 class Distances:
@@ -38,6 +41,12 @@ class Distances:
             raise CastviewerError(f"Distances are limited to {MAX_TRACKS:,} tracks: choose some people or films.")
         return method.distances(self._evidence(tracks), (job or Job()).stage("Measuring distances"))
 
+    def score(self, method: str, tracks: Sequence[Track] | None = None, job: Job | None = None) -> Scores:
+        """How far the method's own groups agree with the cast, which stays as it is. By default, on `scored_tracks`."""
+        grouping = _load(method, SCORED)
+        evidence = self._evidence(scored_tracks(self._project.cast) if tracks is None else tracks)
+        return agreement(grouping, evidence, (job or Job()).stage(f"Scoring “{SCORED[method].title}”"))
+
     def explain(self, measure: str, first: Track, second: Track) -> Any:
         """What the method's `explain(evidence)` says of the pair, or None if it has none."""
         explain = getattr(_load(measure), "explain", None)
@@ -50,7 +59,7 @@ class Distances:
         return Evidence(self._project, cast, [cast.track(track.id) for track in tracks])
 
 
-def _load(measure: str) -> Method:
-    if measure not in MEASURES:
-        raise CastviewerError(f"There is no method called {measure}: choose from {', '.join(MEASURES)}.")
-    return load_listed(MEASURES[measure])
+def _load(name: str, listings: Mapping[str, Listing] = MEASURES) -> Method:
+    if name not in listings:
+        raise CastviewerError(f"There is no method called {name}: choose from {', '.join(listings)}.")
+    return load_listed(listings[name])

@@ -10,13 +10,13 @@ import numpy as np
 
 from castviewer.boxes import WHOLE
 from castviewer.engine.job import Job
+from castviewer.engine.research.agreement import Scores
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops, hub
 from castviewer.faces.found import FoundFace
 from castviewer.faces.models import Models, load_models
 from castviewer.faces.photos import photo_faces, pictures_in, read_photo, subfolders
 from castviewer.faces.view import Still
-from castviewer.methods import scores
 from castviewer.methods.cp import CROP_SCALE
 from castviewer.people.cache import erase_cache
 from castviewer.people.methods import DEFAULT_METHOD, MAX_TRACKS, load_method
@@ -24,15 +24,6 @@ from castviewer.people.stills import Stills
 from castviewer.project.project import Project
 
 MAX_IMAGES = 100_000
-
-
-class Scores(NamedTuple):
-    """Over the items that have a label."""
-
-    items: int
-    purity: float
-    nmi: float
-    b_cubed: scores.BCubed
 
 
 class Clustering(NamedTuple):
@@ -87,7 +78,8 @@ def cluster_items(
         item: numbers.setdefault(label if label >= 0 else item, len(numbers) + 1)
         for item, label in zip(items, found.tolist(), strict=True)
     }
-    return Clustering(clusters, dict(zip(items, confidence.tolist(), strict=True)), _scores(labels, clusters))
+    scores = Scores.of(list(labels.values()), [clusters[item] for item in labels]) if labels else None
+    return Clustering(clusters, dict(zip(items, confidence.tolist(), strict=True)), scores)
 
 
 def _models(setting: str, job: Job) -> Models:
@@ -108,10 +100,3 @@ def _still(path: Path, detecting: Models | None, embedding: Models | None, job: 
     if embedding:
         still.embedding = embedding.embedder.embed(crop, embedding.detector.landmarks(crop)).astype(np.float16)
     return still
-
-
-def _scores(labels: Mapping[str, str], clusters: Mapping[str, int]) -> Scores | None:
-    if not labels:
-        return None
-    pair = list(labels.values()), [clusters[item] for item in labels]
-    return Scores(len(labels), scores.purity(*pair), scores.nmi(*pair), scores.b_cubed(*pair))

@@ -39,6 +39,7 @@ class GroupingControls(QWidget):
         super().__init__()
         self._document = document = window.document
         self.method = choice("Method", METHODS)
+        self.method.setToolTip("Regroups the cast. To try a method and leave the cast as it is, choose Scores.")
         self.people = named(QSpinBox(maximum=_MOST_PEOPLE), "People")
         self.people.setSpecialValueText("Any")
         self.people.setKeyboardTracking(False)

@@ -1,7 +1,6 @@
 """One matrix: choosing its distance, and measuring it in the background."""
 
 from functools import partial
-from operator import attrgetter
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
@@ -9,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from castviewer.engine.job import Job
+from castviewer.engine.research.agreement import QUICK_TRACKS, longest
 from castviewer.engine.research.distances import MAX_TRACKS, MEASURES, PARTS
 from castviewer.gui.distances.chart import Chart
 from castviewer.gui.distances.controls import choice
@@ -19,10 +19,9 @@ from castviewer.gui.widgets.parts import STRETCH, button, column, row
 from castviewer.people.aidm.priors import memory_key
 from castviewer.people.methods import DEFAULT_METHOD, METHODS
 
-QUICK_TRACKS = 600  # a method that compares every pair's pixels takes some seconds for this many
-
 _QUICK_MEASURES = (DEFAULT_METHOD, "aidm/speed")
 _IN_USE = ""
+_TOO_FEW = Empty("grid-four", "No faces to compare", "Distances need two tracks or more.")
 
 
 class _Question(NamedTuple):
@@ -84,12 +83,11 @@ class Pane(QWidget):
         self.everything.setText(f"All {min(len(tracks), MAX_TRACKS):,} tracks")
         limit = QUICK_TRACKS if can_limit and not self.everything.isChecked() else MAX_TRACKS
         if len(tracks) > limit:
-            longest = set(sorted(tracks, key=attrgetter("duration"))[-limit:])
-            tracks = [track for track in tracks if track in longest]
-        if document.analysis.is_running or not tracks:
+            tracks = longest(tracks, limit)
+        if document.analysis.is_running or len(tracks) < 2:
             self._forget(None)
             waiting = Empty("hourglass", "Waiting for the analysis", "The distances come when every face is found.")
-            self._show_empty(waiting if document.analysis.is_running else Empty("grid-four", "No faces to compare"))
+            self._show_empty(waiting if document.analysis.is_running else _TOO_FEW)
             return
         priors = session.priors.switches, document.cast.verdicts.remembered.get(memory_key(document.cast))
         spans = tuple((track.id, track.end) for track in tracks)

@@ -9,6 +9,7 @@ from castviewer.gui.distances.controls import GroupingControls, choice
 from castviewer.gui.distances.pair_panel import PairPanel
 from castviewer.gui.distances.pane import Pane
 from castviewer.gui.distances.positions import Positions
+from castviewer.gui.distances.scoreboard import TITLE, can_score, show_scores
 from castviewer.gui.widgets.parts import STRETCH, Label, Panel, column, row, tool_button
 from castviewer.gui.widgets.splitter import splitter
 from castviewer.gui.window import Window
@@ -65,13 +66,17 @@ class View(QWidget):
                 ("Positions", self._plot, "P", "chart-line"),
             )
         ]
-        plane = self.panes[0].chart.plane
+        document, plane = self._document, self.panes[0].chart.plane
+        scores = add(
+            f"{TITLE}…", partial(show_scores, self, document), "S", "medal", enabled=partial(can_score, document)
+        )
+        scores.setIconText("Scores")
         zooms = [
             add("Zoom Out", partial(plane.zoom, 1 / _ZOOM), "-", "magnifying-glass-minus"),
             add("Zoom In", partial(plane.zoom, _ZOOM), ["=", "+"], "magnifying-glass-plus"),
             add("Zoom to Fit", plane.fit, ["Shift+Z", "Ctrl+0"], "frame-corners"),
         ]
-        return [*(tool_button(each, labelled=True) for each in toggles), *map(tool_button, zooms)]
+        return [*(tool_button(each, labelled=True) for each in (scores, *toggles)), *map(tool_button, zooms)]
 
     def _toggle(self, part: QWidget) -> None:
         part.setVisible(part.isHidden())

@@ -1,11 +1,14 @@
 """The prior that the landmarks teach, live, and the button that applies it."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QImage, QShowEvent
 
 from castviewer.engine.research.priors import Lesson
 from castviewer.faces import crops
+from castviewer.gui.distances.scoreboard import can_score, show_scores
 from castviewer.gui.landmarks.figures import SAMPLES, WIDTH, Leads, Spread, Warps
 from castviewer.gui.look.arrays import array_image
 from castviewer.gui.look.wording import counted
@@ -33,7 +36,9 @@ class PriorPanel(Panel):
         self._worker = document.worker("prior", self)
         self._is_learning = False
         self._basis, self._grouping = Label(role="caption", wrap=True), Label(role="caption", wrap=True)
-        self._apply = button("Apply and Regroup", self.apply, "primary")
+        self._apply = button("Apply the Prior", self.apply, "primary")
+        self._score = button("Scores…", lambda: show_scores(self, document))
+        self._regroup = button("Regroup by Affine Invariant", self._choose_method, "quiet")
         self._reset = button("Use the Default", self.reset, "quiet")
         content = column(
             Label("Deformation prior", "title"),
@@ -45,41 +50,35 @@ class PriorPanel(Panel):
             row(Label("Spread", "heading"), STRETCH, Label("The tick is the default", "caption"), 10),
             self.spread,
             8,
-            Label("Cast", "heading"),
+            row(Label("Cast", "heading"), STRETCH, self._regroup),
             Leads(document),
-            self._grouping,
             STRETCH,
             margins=(_MARGIN, 16, _MARGIN - 10, 0),
             spacing=6,
         )
-        buttons = column(self._apply, row(self.tools, STRETCH, self._reset), margins=(_MARGIN, 0, _MARGIN, 12))
-        self.setLayout(column(scroller(content), buttons, margins=(1, 0, 0, 0)))
+        others = row(self.tools, STRETCH, self._reset)
+        buttons = column(
+            self._grouping, row(self._apply, self._score), others, margins=(_MARGIN, 10, _MARGIN, 8), spacing=6
+        )
+        self.setLayout(column(scroller(content), Panel(buttons, "foot"), margins=(1, 0, 0, 0), spacing=0))
         self.setFixedWidth(WIDTH + 2 * _MARGIN + 1)
         document.cast_changed.connect(self._learn)
+        document.analysis.changed.connect(self._learn)
 
     @property
     def can_apply(self) -> bool:
-        return bool(self.lesson and self.lesson.is_learnt) and not (self._is_applied() and self._is_used())
+        return bool(self.lesson and self.lesson.is_learnt) and not (self._is_applied() and self._is_on())
 
     def apply(self) -> None:
-        document, session = self._document, self._document.session
-        former = session.method
+        """The method stays as it is, so the cast changes only if the affine invariant method groups it."""
+        session = self._document.session
 
         def change() -> None:
             with session.project.changing():
                 session.priors.apply()
                 session.priors.switch(deformation=True)
-                session.choose_method(_METHOD, session.people_wanted)
 
-        def go_back() -> None:
-            document.edit(lambda _: session.choose_method(former, session.people_wanted))
-
-        def tell(_: object) -> None:
-            if former != _METHOD:
-                text = f"The cast is now grouped by the method “{METHODS[_METHOD].title}”, which uses the prior."
-                document.notices.tell(text, (f"Back to {METHODS[former].title}", go_back))
-
-        document.edit(lambda _: change(), tell)
+        self._document.edit(lambda _: change())
 
     def reset(self) -> None:
         self._document.edit(lambda _: self._document.session.priors.reset())
@@ -87,12 +86,24 @@ class PriorPanel(Panel):
     def showEvent(self, event: QShowEvent) -> None:
         self._learn()
 
+    def _choose_method(self) -> None:
+        document, session = self._document, self._document.session
+        former = session.method
+
+        def choose(method: str, then: Callable[[object], object] | None = None) -> None:
+            document.edit(lambda _: session.choose_method(method, session.people_wanted), then)
+
+        text = f"The cast is now grouped by the method “{METHODS[_METHOD].title}”."
+        choose(
+            _METHOD, lambda _: document.notices.tell(text, (f"Back to {METHODS[former].title}", lambda: choose(former)))
+        )
+
     def _is_applied(self) -> bool:
         applied = applied_prior(self._document.cast)
         return bool(applied and self.lesson and np.allclose(applied.covariance, self.lesson.prior.covariance))
 
-    def _is_used(self) -> bool:
-        return self._document.session.method == _METHOD and self._document.session.priors.switches.deformation
+    def _is_on(self) -> bool:
+        return self._document.session.priors.switches.deformation
 
     def _learn(self) -> None:
         if self._is_learning or not self.isVisible():
@@ -127,18 +138,21 @@ class PriorPanel(Panel):
             if lesson.is_learnt
             else "The detector's default, until you mark two faces."
         )
-        applied = applied_prior(cast)
-        if not self._is_used():
-            use = "which uses no prior. Applying changes to “Affine invariant”, which often groups less well."
-        elif applied:
-            use = "with this prior." if self._is_applied() else f"with a prior from {counted(applied.faces, 'face')}."
-        else:
-            use = "with the default prior."
-        if self._document.session.method == _METHOD and not self._is_used():
-            use = "with the prior switched off."
-        people, title = counted(len(cast.people), "person", "people"), METHODS[self._document.session.method].title
-        self._grouping.setText(f"{people} by the method “{title}”, {use}" if cast.is_grouped else "Regrouping…")
+        self._grouping.setText(self._use_text())
         self._apply.setEnabled(self.can_apply)
-        self._reset.setVisible(applied is not None)
+        self._score.setEnabled(can_score(self._document))
+        self._regroup.setVisible(self._is_applied() and self._document.session.method != _METHOD)
+        self._reset.setVisible(applied_prior(cast) is not None)
         self.update()
         self.learnt.emit()
+
+    def _use_text(self) -> str:
+        applied, method = applied_prior(self._document.cast), self._document.session.method
+        if not self._is_on():
+            prior = "no deformation prior"
+        elif applied:
+            prior = "this prior" if self._is_applied() else f"a prior from {counted(applied.faces, 'face')}"
+        else:
+            prior = "the default prior"
+        cast = "and groups the cast." if method == _METHOD else f"but the cast stays with “{METHODS[method].title}”."
+        return f"“{METHODS[_METHOD].title}” uses {prior}, {cast}"

@@ -9,6 +9,7 @@ from castviewer.gui.landmarks.canvas import Canvas
 from castviewer.gui.landmarks.deck import Deck
 from castviewer.gui.landmarks.files import export_file, import_file
 from castviewer.gui.landmarks.prior_panel import PriorPanel
+from castviewer.gui.look.wording import counted
 from castviewer.gui.widgets.parts import STRETCH, Label, ShortLabel, button, column, named, row, tool_button
 from castviewer.gui.window import Window
 
@@ -31,10 +32,18 @@ class View(QWidget):
         self.remark.setFixedHeight(2 * self.remark.fontMetrics().lineSpacing() + 2)
         self._bar = named(QProgressBar(maximum=GOAL, textVisible=False), "Faces marked")
         self._bar.setFixedWidth(140)
+        for part in (self.count, self._bar):
+            part.setToolTip(f"The paper marked {GOAL}. Fewer will do, as the prior starts from the default.")
         self._accept = button("Accept", self.deck.accept, "primary", "check")
         self._accept.setToolTip("Accept the Points  (Enter)")
         heading = row(
-            column(self.step, ShortLabel("Teach how this film's faces sit in their boxes.", "caption"), spacing=2)
+            column(
+                self.step,
+                ShortLabel(
+                    "For research: teaches the affine invariant method how faces sit in their boxes.", "caption"
+                ),
+                spacing=2,
+            )
         )
         heading.addLayout(column(STRETCH, row(STRETCH, self.count), self._bar, STRETCH, spacing=5))
         heading.setStretch(0, 1)
@@ -56,7 +65,7 @@ class View(QWidget):
             add("Not a Face", deck.not_a_face, "X", "prohibit", enabled=lambda: deck.is_ready),
             add("Skip", deck.skip, "S", "arrow-right", enabled=lambda: deck.is_ready),
         )
-        add("Apply the Prior and Regroup", self.prior.apply, "Ctrl+Return", enabled=lambda: self.prior.can_apply)
+        add("Apply the Prior", self.prior.apply, "Ctrl+Return", enabled=lambda: self.prior.can_apply)
         return [tool_button(action, labelled=True) for action in actions]
 
     def _add_file_commands(self) -> None:
@@ -90,7 +99,7 @@ class View(QWidget):
         self.remark.setText(deck.remark or (_HELP if deck.card else ""))
         self.remark.setProperty("role", "danger" if deck.is_warning else "caption")
         self.remark.style().polish(self.remark)
-        self.count.setText(f"{labelled:,} of {GOAL}" if labelled <= GOAL else f"{labelled:,} faces")
+        self.count.setText(f"{counted(labelled, 'face')} marked")
         self._bar.setValue(min(labelled, GOAL))
         self._accept.setEnabled(deck.can_accept)
         self._window.commands.refresh()
