@@ -190,7 +190,8 @@ class Editor:
                 person = cast.person_of(track.id)
                 by_person.setdefault(person.id if person else None, []).append(track)
             decisions = [d.Assign(cast.footage.marks(own), id, sure=True) for id, own in by_person.items()]
-            self._project.record(f"Confirm {_counted(chosen)}", decisions)
+            anchors = [_hold_portrait(cast, cast.person(id)) for id in by_person if id]
+            self._project.record(f"Confirm {_counted(chosen)}", anchors + decisions)
 
     def set_aside(self, tracks: Iterable[int]) -> None:
         """List these tracks under Extras, as nobody's."""
@@ -269,6 +270,12 @@ class Editor:
 def _hold(cast: Cast, person: Person) -> d.Assign:
     """Anchor a person to the faces that they have now."""
     loose = [track for track in person.tracks if track.id not in cast.verdicts.pins or track.id in cast.verdicts.held]
+    return d.Assign(cast.footage.marks(loose), person.id, sure=False)
+
+
+def _hold_portrait(cast: Cast, person: Person) -> d.Assign:
+    """Or a doubtful track, once confirmed, could take the person with it and leave their other faces to a new one."""
+    loose = [track for track in person.tracks if track.id not in cast.verdicts.pins and person.portrait in track.faces]
     return d.Assign(cast.footage.marks(loose), person.id, sure=False)
 
 

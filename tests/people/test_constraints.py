@@ -70,3 +70,11 @@ def test_nobody_is_twice_in_a_frame(staged, labels):
     staged.edit.rename(person_playing(staged.cast, "C").id, "Cleo")
     owners, _ = constrained(staged, lambda track: labels[track.id - 1])
     assert all(owners[in_shot(staged.cast, shot, 0)] != owners[in_shot(staged.cast, shot, 1)] for shot in range(8))
+
+
+def test_confirming_an_odd_track_leaves_the_others_with_their_person(staged):
+    a = person_playing(staged.cast, "A")
+    odd = next(track for track in a.tracks if a.portrait not in track.faces)
+    staged.edit.confirm([odd.id])
+    owners, _ = constrained(staged, lambda track: 0 if track is odd else rightly(track))
+    assert {owners[track] for track in a.tracks} == {a.id}
