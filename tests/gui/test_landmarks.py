@@ -45,6 +45,17 @@ def test_each_click_is_stored_and_the_third_deals_the_next_face(user):
     assert view.deck.card is card and len(view.deck.points) == 2
 
 
+def test_extras_are_dealt_last(user):
+    kept, *others = user.document.cast.tracks.values()
+    user.document.edit(lambda edit: (edit.confirm([kept.id]), edit.set_aside([track.id for track in others])))
+    view = enter(user.settle())
+    for _ in kept.faces:
+        assert view.deck.card.track.id == kept.id
+        user.click_button("Skip")
+        rest(user, view)
+    assert view.deck.card.track.id != kept.id
+
+
 def test_faces_in_profile_are_not_dealt(user, monkeypatch):
     rest_of_face = [(0.5, 0.55), (0.42, 0.66), (0.58, 0.66)]
     eyes = iter([[(0.48, 0.43), (0.52, 0.43)]] * 3)
@@ -109,6 +120,7 @@ def test_the_prior_follows_the_clicks_and_is_applied_exported_and_imported(user,
     rest(user, view)
     assert session.method == "auto" and session.priors.applied.faces == 3
     assert [person.tracks for person in user.document.cast.people] == before
+    user.wait(lambda: not view.prior.can_apply and view.prior.scores.isEnabled())
     user.click_button("Scores…")
     assert any("your deformation prior, from 3 faces" in each.text() for each in view.findChildren(QLabel))
     user.click_button("Done")

@@ -56,7 +56,10 @@ class Labelled(NamedTuple):
 
 
 def shuffled_faces(cast: Cast, seed: int | None = None) -> list[tuple[Track, Face]]:
-    """Every face in random order. Clear faces tend to come sooner, and more of one track later."""
+    """Every face in random order. Clear faces tend to come sooner, and more of one track later.
+
+    Extras come last, as whatever the detector mistook for a face is among them.
+    """
     random = Random(seed)
     rounds = [
         ((turn + 1) * random.expovariate(face.quality + _LEAST_CHANCE), track, face)
@@ -64,7 +67,9 @@ def shuffled_faces(cast: Cast, seed: int | None = None) -> list[tuple[Track, Fac
         if track.origin != "object"
         for turn, face in enumerate(random.sample(track.faces, len(track.faces)))
     ]
-    return [(track, face) for _, track, face in sorted(rounds, key=lambda each: each[0])]
+    return [
+        (track, face) for _, track, face in sorted(rounds, key=lambda each: (not cast.person_of(each[1].id), each[0]))
+    ]
 
 
 def card(project: Project, track: Track, face: Face) -> Card:

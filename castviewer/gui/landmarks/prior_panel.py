@@ -37,7 +37,7 @@ class PriorPanel(Panel):
         self._is_learning = False
         self._basis, self._grouping = Label(role="caption", wrap=True), Label(role="caption", wrap=True)
         self._apply = button("Apply the Prior", self.apply, "primary")
-        self._score = button("Scores…", lambda: show_scores(self, document))
+        self.scores = button("Scores…", lambda: show_scores(self, document))
         self._regroup = button("Regroup by Affine Invariant", self._choose_method, "quiet")
         self._reset = button("Use the Default", self.reset, "quiet")
         content = column(
@@ -58,7 +58,7 @@ class PriorPanel(Panel):
         )
         others = row(self.tools, STRETCH, self._reset)
         buttons = column(
-            self._grouping, row(self._apply, self._score), others, margins=(_MARGIN, 10, _MARGIN, 8), spacing=6
+            self._grouping, row(self._apply, self.scores), others, margins=(_MARGIN, 10, _MARGIN, 8), spacing=6
         )
         self.setLayout(column(scroller(content), Panel(buttons, "foot"), margins=(1, 0, 0, 0), spacing=0))
         self.setFixedWidth(WIDTH + 2 * _MARGIN + 1)
@@ -140,7 +140,7 @@ class PriorPanel(Panel):
         )
         self._grouping.setText(self._use_text())
         self._apply.setEnabled(self.can_apply)
-        self._score.setEnabled(can_score(self._document))
+        self.scores.setEnabled(can_score(self._document))
         self._regroup.setVisible(self._is_applied() and self._document.session.method != _METHOD)
         self._reset.setVisible(applied_prior(cast) is not None)
         self.update()

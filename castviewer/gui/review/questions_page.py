@@ -33,8 +33,8 @@ class QuestionsPage(QWidget):
         self._body = QWidget()
         self._body.setLayout(headed(self.title, self._advice, self._sides))
         self._again = button("Ask the Skipped Again", self.asking.ask_skipped, "quiet")
-        undo, *self._answers = self._add_commands()
-        footer = row(undo, 4, self.progress, self._again, STRETCH, *self._answers)
+        self._undo, *self._answers = self._add_commands()
+        footer = row(self._undo, 4, self.progress, self._again, STRETCH, *self._answers)
         layout = column(self._body, footer, margins=MARGINS)
         layout.setStretch(0, 1)
         layout.setAlignment(footer, Qt.AlignmentFlag.AlignBottom)
@@ -153,6 +153,7 @@ class QuestionsPage(QWidget):
     def _show_state(self) -> None:
         asking = self.asking
         self.progress.setText(wording.progress(asking.queue, asking.answered))
+        self._undo.setVisible(asking.question is not None or asking.can_undo)
         self._again.setVisible(asking.question is None and bool(asking.skipped))
         self.update()
         if self.isVisible():

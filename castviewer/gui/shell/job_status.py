@@ -51,6 +51,4 @@ def progress_text(progress: Progress) -> str:
         return f"{stage}…"
     if left is None:
         return f"{stage}  ·  {share:.0%}"
-    return f"{stage}  ·  {share:.0%}  ·  " + (
-        f"{max(left, 1):.0f} s left" if left < 90 else f"{left / 60:.0f} min left"
-    )
+    return f"{stage}  ·  " + (f"{max(left, 1):.0f} s left" if left < 90 else f"{left / 60:.0f} min left")

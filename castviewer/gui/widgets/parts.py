@@ -14,6 +14,7 @@ Key = Qt.Key
 W = TypeVar("W", bound=QWidget)
 ARROW_KEYS = (Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_Home, Key.Key_End)
 STRETCH = None
+_FEWEST_LETTERS = 4  # a label cut shorter says nothing
 _TYPE = {"hero": (2.3, True), "title": (1.25, True), "heading": (1.0, True), "caption": (0.9, False)}
 
 Part = QWidget | QLayout | int | None
@@ -40,7 +41,8 @@ class ShortLabel(Label):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), self.alignment(), text)
+            if text == self.text() or len(text) > _FEWEST_LETTERS:
+                painter.drawText(self.rect(), self.alignment(), text)
 
 
 def named(widget: W, name: str) -> W:
