@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -72,24 +73,32 @@ def _in_window(start: Callable[[Callable[[object], None]], object]) -> str:
     return f"{ended[0] - ticks[0]:.2f} ({max(b - a for a, b in pairwise([*ticks, perf_counter()])):.2f})"
 
 
+def _outside_window(project: Path) -> Iterator[tuple[str, str]]:
+    """Through Python and the command line."""
+    with _copy_of(project) as for_python, _copy_of(project) as for_command, api.Session(for_python) as session:
+        for call, arguments in FEATURES.values():
+            python = seconds(partial(call, session, for_python.parent))
+            line = f"{command(*arguments(for_command, for_command.parent)).seconds:.2f}" if arguments else ""
+            yield f"{python:.2f}", line
+
+
 def _measure(project: Path) -> Iterator[tuple[str, ...]]:
-    with _copy_of(project) as for_python, _copy_of(project) as for_command, _copy_of(project) as for_window:
+    outside = list(_outside_window(project))  # first, as a window takes over collecting garbage
+    with _copy_of(project) as for_window:
         window = Window(MODELS["models"])
         window.show()
         window.open(for_window)
-        wait(lambda: window.page)
+        wait(lambda: window.page and window.page.workspace("Cast").player.playback.frame)
         document = window.document
-        with api.Session(for_python) as session:
-            for title, (call, arguments) in FEATURES.items():
-                wait(lambda: not document.jobs.running)
-                python = seconds(lambda call=call: call(session, for_python.parent))
-                line = f"{command(*arguments(for_command, for_command.parent)).seconds:.2f}" if arguments else ""
-                job = lambda _, call=call: call(document.session, for_window.parent)  # noqa: E731
-                yield title, f"{python:.2f}", line, _in_window(lambda done, job=job: document.jobs.start("", job, done))
+        for (title, (call, _)), cells in zip(FEATURES.items(), outside, strict=True):
+            wait(lambda: not document.jobs.running)
+            job = lambda _, call=call: call(document.session, for_window.parent)  # noqa: E731
+            yield title, *cells, _in_window(partial(document.jobs.start, "", job))
         for workspace in registry.WORKSPACES[1:]:
 
             def visit(done: Callable[[object], None], title: str = workspace.title) -> None:
                 window.page.show_workspace(title)
+                wait(lambda: getattr(window.page.workspace(title), "view", True))  # some are loaded first
                 wait(lambda: not document.jobs.running)
                 document.sync(lambda: done(None))
 

@@ -40,6 +40,7 @@ def measure() -> None:
     if inputs.LONG_PROJECT.exists():
         show("two-hour project opened", typical("opened", inputs.LONG_PROJECT), "an empty window", empty, 2)
         show("two-hour project, from the start", typical("people", inputs.LONG_PROJECT), "an empty window", empty, 2)
+        show("event loop held until then", probe("people", inputs.LONG_PROJECT)["held"], "the limit", 0.05, 1)
     full_hd = inputs.LARGER["1080p H.264"]()
     for title, film, models in (
         ("drama", film_path("drama"), "models"),

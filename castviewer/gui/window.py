@@ -207,17 +207,22 @@ class Window(QMainWindow):
         self._show_busy("")
         document = Document(session, cast, models, self.notices, self.preferences)
         self._page = page = ProjectPage(self, document)
-        self._steps.add([partial(self._show_page, page)])
         self._pages.setUpdatesEnabled(False)  # or the welcome page would flash between two projects
         self._pages.addWidget(page)
-        page.workspace(registry.WORKSPACES[0].title)
 
-    def _show_page(self, page: ProjectPage) -> None:
+        def unless_replaced(step: Callable[[], object]) -> None:
+            if page is self._page:
+                step()
+
+        steps = partial(page.workspace, registry.WORKSPACES[0].title), document.choose_lead, partial(self._show, page)
+        self._steps.add(partial(unless_replaced, step) for step in steps)
+
+    def _show(self, page: ProjectPage) -> None:
+        document = page.document
+        document.workers.give_way()
         self._pages.setUpdatesEnabled(True)
-        if page is self._page:
-            page.document.workers.give_way()
-            self._pages.setCurrentWidget(page)
-            page.start()
-            self.preferences.add_recent(page.document.title, page.document.session.path.absolute())
-            self.document_changed.emit()
-            page.document.analysis.begin()
+        self._pages.setCurrentWidget(page)
+        page.start()
+        self.preferences.add_recent(document.title, document.session.path.absolute())
+        self.document_changed.emit()
+        document.analysis.begin()

@@ -63,13 +63,6 @@ class CastWorkspace(QWidget):
             ("player", self.player.view, self.player.view),
         ):
             widget.customContextMenuRequested.connect(partial(self._pop_up, context, surface))
-        document.analysis.changed.connect(self._choose_lead)
-        self._choose_lead()
-
-    def _choose_lead(self) -> None:
-        document = self._document
-        if document.cast.people and not document.selection.people:
-            document.select([document.cast.people[0].id])
 
     def _add_commands(self) -> None:
         document, view, add = self._document, self.player.view, partial(self._commands.add, owner=self)

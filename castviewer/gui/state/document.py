@@ -55,6 +55,7 @@ class Document(QObject):
         self.jobs = Jobs(self.workers.add("job", _JOBS_SIDE_BY_SIDE), notices, self)
         self.thumbnails = Thumbnails(self.workers.add("thumbnails"), session.crop, notices.report, self)
         self.analysis = Analysis(self, models)
+        self.analysis.changed.connect(self.choose_lead)
         self._store = self.worker("project", self)  # one thread, so edits and snapshots keep their order
         self._is_syncing = False
         session.subscribe(lambda: self._store.post(self._on_change))
@@ -79,6 +80,11 @@ class Document(QObject):
         if selection != self.selection:
             self.selection = selection
             self.selection_changed.emit()
+
+    def choose_lead(self) -> None:
+        """Choose the person seen most, unless somebody is chosen."""
+        if self.cast.people and not self.selection.people:
+            self.select([self.cast.people[0].id])
 
     def sort_people(self) -> None:
         self.people = list(self.cast.people)

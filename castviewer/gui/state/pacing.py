@@ -58,5 +58,7 @@ class Steps(QObject):
 
     def _step(self) -> None:
         if self._waiting:
-            self._timer.start()
-            self._waiting.popleft()()
+            try:
+                self._waiting.popleft()()
+            finally:
+                self._timer.start()  # only now, so that timers which fell due meanwhile come first
