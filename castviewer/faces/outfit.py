@@ -13,7 +13,9 @@ _BANDS = ((_HAIR, 0.49), (_SKIN, 0.49), (_CLOTHES, 0.72))  # weights whose squar
 _BINS = 6
 _LOWEST, _HIGHEST = np.array([2.6, -0.2, -0.6], np.float32), np.array([5.4, 0.8, 0.4], np.float32)
 _LAYOUT = (6, 10)
+_LAYOUT_GAINS = np.array([1, 3, 3])
 
+SIZE = len(_BANDS) * _BINS**3 + 3 * _LAYOUT[0] * _LAYOUT[1]
 COLOURS = np.s_[..., : len(_BANDS) * _BINS**3]
 """The part of an outfit that says which colours there are: a unit vector."""
 LAYOUT = np.s_[..., len(_BANDS) * _BINS**3 :]
@@ -29,10 +31,16 @@ def surroundings(view: View, box: Box) -> np.ndarray:
 def outfit(picture: np.ndarray) -> np.ndarray:
     """The description of a picture from `surroundings`."""
     tones = log_tones(picture)
-    layout = cv2.resize(tones, _LAYOUT, interpolation=cv2.INTER_AREA) * np.array([1, 3, 3])
+    layout = cv2.resize(tones, _LAYOUT, interpolation=cv2.INTER_AREA) * _LAYOUT_GAINS
     return np.concatenate(
         [*(weight * _histogram(tones[band]) for band, weight in _BANDS), layout - [4, 0, 0]], axis=None
     )
+
+
+def skin_redness(outfits: np.ndarray) -> np.ndarray:
+    """For each outfit, the log of red over green where its face is."""
+    layouts = outfits[LAYOUT].reshape(-1, *_LAYOUT[::-1], 3)
+    return layouts[:, 2:4, 2:4, 1].mean(axis=(1, 2)) / _LAYOUT_GAINS[1]
 
 
 def log_tones(pixels: np.ndarray) -> np.ndarray:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from castviewer.people.auto.arrays import chance
 from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.fit import Fit, fit
 from castviewer.people.auto.listing import listed_groups
 from castviewer.people.auto.merging import compact, merge, starting_labels
-from castviewer.people.auto.odds import chance
 from castviewer.people.auto.presence import presence_links
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence

@@ -6,7 +6,7 @@ import numpy as np
 
 from castviewer.faces import outfit
 from castviewer.faces.embedder import unit
-from castviewer.people.auto.pooling import pooled
+from castviewer.people.auto.arrays import pooled
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 
@@ -15,6 +15,7 @@ _LINKS = 8  # kept for each track
 _SCENE_SECONDS = 20.0
 # How far apart strangers usually are, and how many pairs that share a frame that knowledge is worth.
 _USUAL_COLOURS, _USUAL_LAYOUT, _PRIOR_PAIRS = 0.55, 45.0, 10
+_VARIED, _DULLNESS = 1.3, 0.6
 _CLOSEST = 0.06  # of that: any closer is no more telling
 
 
@@ -26,15 +27,18 @@ class Links(NamedTuple):
     odds: np.ndarray
 
 
-def context_links(evidence: Evidence, weights: Weights) -> Links:
-    tracks, count = evidence.tracks, len(evidence.tracks)
+def track_outfits(evidence: Evidence) -> np.ndarray:
+    """Each track's mean outfit, or zeros."""
     rows, faces, outfits = evidence.described("outfit")
-    if not len(rows):
-        return Links(rows, rows, np.zeros(0))
-    means = pooled(outfits, rows, np.array([face.quality + 0.1 for face in faces]), count)
-    colours = _Ratios(unit(means[outfit.COLOURS]), evidence.together, _USUAL_COLOURS)
-    layout = _Ratios(means[outfit.LAYOUT], evidence.together, _USUAL_LAYOUT)
-    described = np.isin(np.arange(count), rows)
+    qualities = np.array([face.quality + 0.1 for face in faces])
+    return pooled(outfits.reshape(-1, outfit.SIZE), rows, qualities, len(evidence.tracks))
+
+
+def context_links(evidence: Evidence, outfits: np.ndarray, weights: Weights) -> Links:
+    tracks, count = evidence.tracks, len(evidence.tracks)
+    colours = _Ratios(unit(outfits[outfit.COLOURS]), evidence.together, _USUAL_COLOURS)
+    layout = _Ratios(outfits[outfit.LAYOUT], evidence.together, _USUAL_LAYOUT)
+    described = outfits.any(axis=1)
     films, starts, ends = np.array([(track.film, track.start, track.end) for track in tracks]).T
     found = []
     for block in range(0, count, _REACH):
@@ -61,7 +65,10 @@ class _Ratios:
             (np.log(seen + _CLOSEST * usual).sum() + _PRIOR_PAIRS * np.log(usual)) / (len(seen) + _PRIOR_PAIRS)
         )
 
+        # Where strangers look alike anyway, as in black and white, many are close by chance.
+        self._worth = min(self._strangers / (_VARIED * usual), 1) ** _DULLNESS
+
     def halvings(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """How many times closer than strangers, in doublings, for a column and a row of tracks."""
         squared = self._squares[a] + self._squares[b] - 2 * self._vectors[a[:, 0]] @ self._vectors[b[0]].T
-        return -np.log2(np.maximum(squared, 0) / self._strangers + _CLOSEST)
+        return -self._worth * np.log2(np.maximum(squared, 0) / self._strangers + _CLOSEST)

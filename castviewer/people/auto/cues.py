@@ -6,10 +6,11 @@ import numpy as np
 
 from castviewer.faces.texture import TextureEmbedder
 from castviewer.people.auto import weights as presets
-from castviewer.people.auto.context import Links, context_links
+from castviewer.people.auto.arrays import paired_products, reduced
+from castviewer.people.auto.context import Links, context_links, track_outfits
 from castviewer.people.auto.faces import FaceCue, Faces
 from castviewer.people.auto.neighbours import nearest
-from castviewer.people.auto.odds import GroupOdds, paired_products, reduced
+from castviewer.people.auto.odds import GroupOdds
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 
@@ -24,9 +25,10 @@ class Cues:
         self.evidence = evidence
         self.is_learnt = evidence.cast.films[evidence.tracks[0].film].embedder == TextureEmbedder.name
         self.weights = weights or (presets.BUILT_IN if self.is_learnt else presets.WITH_MODEL)
-        self.face = FaceCue(evidence, self.weights, self.is_learnt)
+        outfits = track_outfits(evidence)
+        self.face = FaceCue(evidence, outfits, self.is_learnt)
         self.faces = self.face.faces
-        self._context = context_links(evidence, self.weights)
+        self._context = context_links(evidence, outfits, self.weights)
         self.links = self._with_matches() if self.is_learnt else self._borne_out()
         self._last: tuple[np.ndarray, Faces, GroupOdds] | None = None
 

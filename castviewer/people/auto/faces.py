@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from castviewer.faces import texture
 from castviewer.faces.embedder import unit
-from castviewer.people.auto.metric import damped, shortened
-from castviewer.people.auto.pooling import pooled
+from castviewer.people.auto.arrays import pooled
+from castviewer.people.auto.belief import belief_by_example, belief_by_score
+from castviewer.people.auto.metric import anybody, damped, shortened
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 
@@ -15,12 +15,7 @@ _CLEAR_QUALITY = 0.75
 _SAMPLE = 400  # tracks, whose pairs show how alike strangers are
 _PRIOR_PAIRS = 6  # what that sample is worth beside pairs that share a frame
 _SAMPLE_FACES = 2000
-_USUAL_RESEMBLANCE = 0.8  # of a poor but real face to the sure ones, beside theirs to each other
-_SURE_MARGIN = 0.07
-_IMAGINED = 2
-_SURE_LIKENESS = 0.42
-_RESEMBLANCE_GAIN = 1.2
-_CENTRING = 0.82  # the film's mean face is partly its lead's, so not all of it is taken out
+_CENTRING = 0.92  # what is common to all may be one person's, so not all of it is taken out
 _MOST_STRANGER_LIKENESS = 0.3  # of the likeness within tracks
 
 
@@ -57,9 +52,10 @@ class Faces:
 
 
 class FaceCue:
-    def __init__(self, evidence: Evidence, weights: Weights, learnt: bool) -> None:
+    def __init__(self, evidence: Evidence, outfits: np.ndarray, learnt: bool) -> None:
         """A `learnt` cue has raw descriptions of heads, of which it must find the telling parts itself."""
-        self._rows, faces, self._vectors = evidence.described("embedding")
+        self._rows, faces, vectors = evidence.described("embedding")
+        self._vectors = vectors if faces else np.zeros((0, 1), np.float32)
         self._evidence = evidence
         count = len(evidence.tracks)
         self._clarity = np.minimum(np.array([face.quality for face in faces]) / _CLEAR_QUALITY, 1) + 1e-3
@@ -67,10 +63,7 @@ class FaceCue:
         totals = np.bincount(self._rows, self._clarity, count)
         self.clarity = np.zeros(count)
         np.maximum.at(self.clarity, self._rows, self._clarity)
-        scores = np.array([track.score for track in evidence.tracks])
-        if learnt:
-            scores = _checked(scores, unit(self._means[texture.FACE_PART]), weights)
-        self.belief = np.clip((scores - weights.doubtful_score) / (weights.sure_score - weights.doubtful_score), 0, 1)
+        self.belief = belief_by_example(evidence, self._means, outfits) if learnt else belief_by_score(evidence)
         self._weight = np.sqrt(self.clarity * totals) * (0.1 + self.belief) + 1e-3
         means, strangers = (self._first_learnt(), 0.0) if learnt else (self._means, self._strangers())
         self.faces = Faces(means, self._weight, 1 - self.clarity, 1 - self.belief, strangers)
@@ -85,8 +78,8 @@ class FaceCue:
         means = self._means
         sample = slice(None, None, len(self._rows) // _SAMPLE_FACES + 1)
         residues = (self._vectors[sample] - means[self._rows[sample]]) * self.belief[self._rows[sample], None]
-        means = means - _CENTRING * (self._weight @ means / self._weight.sum()).astype(np.float32)
-        return unit(shortened(unit(damped(means, residues.astype(np.float32)))))
+        means = damped(means, residues.astype(np.float32))
+        return unit(shortened(unit(means - _CENTRING * anybody(means, self._weight * self.belief))))
 
     def _strangers(self) -> float:
         """From faces that share a frame; and, as there may be none, from the less alike of all pairs."""
@@ -102,17 +95,3 @@ class FaceCue:
         worth = trust[one] * trust[other]
         seen = np.minimum(np.einsum("ij,ij->i", means[one], means[other]), 2 * ceiling)
         return float((worth @ seen + _PRIOR_PAIRS * guess) / (worth.sum() + _PRIOR_PAIRS))
-
-
-def _checked(scores: np.ndarray, means: np.ndarray, weights: Weights) -> np.ndarray:
-    """Cascades also fire on lamps and collars. Those look less like the film's sure faces than real ones do."""
-    sure = scores >= weights.sure_score - _SURE_MARGIN
-    count = sure.sum()
-    # Each track against the sure ones but itself, and a few imagined ones, in case there are hardly any.
-    likeness = means @ means[sure].sum(axis=0) - sure
-    resemblance = (likeness + _IMAGINED * _SURE_LIKENESS * (_USUAL_RESEMBLANCE - 0.1)) / (count - sure + _IMAGINED)
-    usual = (resemblance[sure].sum() + _SURE_LIKENESS) / (count + 1)
-    change = _RESEMBLANCE_GAIN * (resemblance / min(usual, 1.2 * _SURE_LIKENESS) - _USUAL_RESEMBLANCE)
-    # A high score stands by itself: somebody may look unlike everybody else.
-    unsure = np.clip((weights.sure_score - scores) / (2 * _SURE_MARGIN), 0, 1)
-    return scores + unsure * np.clip(change, -0.3, 0.25)

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from castviewer.people.auto.arrays import chance
 from castviewer.people.auto.context import Links
 from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.faces import Faces
-from castviewer.people.auto.odds import chance, face_odds
+from castviewer.people.auto.odds import face_odds
 
 _BLOCK = 1024
 _TEMPERATURE = 2.0  # the cues are not independent, so their sum overstates the odds

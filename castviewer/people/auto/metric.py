@@ -6,7 +6,7 @@ from castviewer.faces.embedder import unit
 
 _SAMPLE = 900  # rows that directions are learnt from, so that the cost stays level
 _NUISANCES = 100
-_SHRINKAGE = 1.0
+_CROWDING, _LEAST_CROWD = 30, 0.2
 _KEPT_DIRECTIONS = 400
 
 
@@ -23,8 +23,18 @@ def damped(vectors: np.ndarray, residues: np.ndarray) -> np.ndarray:
     directions, energies = principal_directions(residues, _NUISANCES)
     if not len(energies):
         return vectors
-    floor = _SHRINKAGE * energies.sum() / _NUISANCES
+    floor = energies.sum() / _NUISANCES
     return vectors - (vectors @ directions.T) * (1 - np.sqrt(floor / (energies + floor))) @ directions
+
+
+def anybody(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The mean face, with each look counted about once. A plain mean would be the lead's, and leave them no look."""
+    vectors, weights = (each[:: len(vectors) // _SAMPLE + 1] for each in (vectors, weights + 1e-6))
+    closeness = np.exp(_CROWDING * (unit(vectors) @ unit(vectors).T - 1))
+    np.fill_diagonal(closeness, 0)
+    crowds = closeness @ weights + 1e-30
+    usual = np.quantile(crowds, 0.5, weights=weights, method="inverted_cdf")
+    return np.average(vectors, axis=0, weights=weights / (crowds / usual + _LEAST_CROWD)).astype(np.float32)
 
 
 def shortened(vectors: np.ndarray) -> np.ndarray:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from castviewer.people.auto.arrays import looked_up, paired_products, reduced
 from castviewer.people.auto.context import Links
 from castviewer.people.auto.faces import Faces
 from castviewer.people.auto.neighbours import nearest
 from castviewer.people.auto.weights import Weights
 
 _NEIGHBOURS = 6
-_GATHERED = 1024
 _LEAST_BELIEF = 0.01  # that a track is a face
 _LEAD_WEIGHT = 30  # more than this makes nobody more of a lead, so a film's length does not matter
 
@@ -82,33 +82,3 @@ def face_odds(
     prior = weights.crowd * np.log2(1 + np.minimum(np.maximum(weight, other_weight), _LEAD_WEIGHT)) - weights.caution
     doubt = np.maximum(faces.doubt[rows], others.doubt[other_rows])
     return weights.face * np.sqrt(known) * (likeness - bar) + prior + np.log(1 + _LEAST_BELIEF - doubt)
-
-
-def chance(log_odds: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
-
-
-def paired_products(first: np.ndarray, second: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """The dot product of `first[one]` and `second[other]`, row by row, gathering only a block at a time."""
-    one, other = np.broadcast_arrays(one, other)
-    products = np.empty(one.size, np.float32)
-    for start in range(0, one.size, _GATHERED):
-        rows = slice(start, start + _GATHERED)
-        products[rows] = np.einsum("ij,ij->i", first[one.flat[rows]], second[other.flat[rows]])
-    return products.reshape(one.shape)
-
-
-def looked_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The values of the wanted keys, or 0. `keys` are sorted."""
-    if not len(keys):
-        return np.zeros(wanted.shape)
-    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[places] == wanted, values[places], 0.0)
-
-
-def reduced(operation: np.ufunc, keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct keys in order, and `operation` over each one's values, which are not negative."""
-    distinct, places = np.unique(keys, return_inverse=True)
-    results = np.zeros(len(distinct))
-    operation.at(results, places, values)
-    return distinct, results

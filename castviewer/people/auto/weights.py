@@ -24,8 +24,6 @@ class Weights:
     context_bar: float  # what those two must exceed to count at all
     scene_fade: float  # lost per doubling of the time between
     presence: float  # for a head in the foreground, if that person is seen just before or after
-    doubtful_score: float  # the detector's score for what is probably no face
-    sure_score: float
     listing: float  # how clear a face must be, beside the film's best, to make a person
 
 
@@ -46,8 +44,6 @@ WITH_MODEL = Weights(
     context_bar=1.2,
     scene_fade=0.4,
     presence=3.5,
-    doubtful_score=0.55,
-    sure_score=0.9,
     listing=0.57,
 )
 BUILT_IN = Weights(
@@ -67,7 +63,5 @@ BUILT_IN = Weights(
     context_bar=1.15,
     scene_fade=0.5,
     presence=0,
-    doubtful_score=0.3,
-    sure_score=0.8,
     listing=0.36,
 )
