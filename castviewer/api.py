@@ -263,6 +263,7 @@ def cluster_images(
     from castviewer.engine.research.image_sets import cluster_items, list_items
     from castviewer.imports.image_labels import read_labels
 
-    items = list_items(Path(folder))
+    job = job or Job()
+    items = list_items(Path(folder), job)
     truth = read_labels(Path(labels), items) if labels else {}
-    return cluster_items(items, method, clusters, truth, detect, models_setting(None, models), job or Job())
+    return cluster_items(items, method, clusters, truth, detect, models_setting(None, models), job)
