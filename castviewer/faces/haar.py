@@ -4,6 +4,7 @@ OpenCV's own runs them a window at a time, which is too slow to afford the profi
 files, lays an image's pyramid out as one mosaic, and tests neighbouring windows together with SIMD.
 """
 
+import math
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,7 @@ WINDOW = 20
 _STEP = 2  # pixels between windows
 _BLOCK = 256  # windows tested together
 _DENSE = 24  # with fewer of a block left than this, they go on one by one
-_LEAST_CONTRAST = 2.5  # grey levels; OpenCV's 10 loses dark scenes
+_LEAST_VARIANCE = 2.5**2  # of grey levels; OpenCV's 10 squared loses dark scenes
 
 
 class Cascade(NamedTuple):
@@ -46,15 +47,23 @@ class Pyramid:
                 source = cv2.resize(source, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
             mosaic[y : y + height, x : x + width] = cv2.resize(source, (width, height))
         sums, squares = cv2.integral2(mosaic, sdepth=cv2.CV_32S, sqdepth=cv2.CV_64F)
-        self._sums, self._contrast = _prepare(sums, squares, layout.level_of)
+        # Kernels are handed their arrays: allocating inside would double the time that they take to compile.
+        size = layout.level_of.size
+        self._sums = np.zeros(4 * size + WINDOW * layout.level_of.shape[1] + _BLOCK, np.float32)
+        self._contrast = np.zeros(size + -size % _BLOCK, np.float32)
+        _prepare(sums, squares, layout.level_of, self._sums, self._contrast)
+        self._scratch = np.empty(_BLOCK, np.float32), np.empty(_BLOCK, np.uint64)
 
     def find(self, kind: Kind, spare_stages: int = 0) -> tuple[np.ndarray, np.ndarray]:
         """The windows that pass all but the last `spare_stages`, as x, y, w, h in fractions of the image;
         and how many stages each failed."""
-        layout, cascade = self._layout, _load(kind)
+        layout, cascade = self._layout, _load(kind[0])
         offsets = _offsets(kind, layout.shape)
-        failed = _run(self._sums, self._contrast, offsets, *cascade[1:])
+        failed = np.full(len(self._contrast), len(cascade.stage_ends), np.uint8)
+        _run(self._sums, self._contrast, offsets, *cascade[1:], *self._scratch, failed)
         found = np.flatnonzero(failed <= spare_stages)
+        if not len(found):
+            return np.empty((0, 4)), found
         rows, columns = np.divmod(found, layout.level_of.shape[1])
         x, y, width, height = layout.levels[layout.level_of[rows, columns]].T
         boxes = [(columns * _STEP - x) / width, (rows * _STEP - y) / height, WINDOW / width, WINDOW / height]
@@ -84,8 +93,7 @@ def _layout(shape: tuple[int, int], scales: tuple[float, ...]) -> _Layout:
 
 
 @cache
-def _load(kind: Kind) -> Cascade:
-    name, mirrored = kind
+def _load(name: str) -> Cascade:
     root = ElementTree.parse(Path(cv2.data.haarcascades) / f"haarcascade_{name}.xml").getroot()  # type: ignore[attr-defined]
 
     def numbers(node: ElementTree.Element, tag: str) -> list[float]:
@@ -104,7 +112,6 @@ def _load(kind: Kind) -> Cascade:
         ]
     )
     x, y, w, h, weights = np.array(features)[stumps[:, 0].astype(int)].transpose(2, 0, 1)
-    x = WINDOW - x - w if mirrored else x
     corners = np.stack([x, y, x + w, y, x, y + h, x + w, y + h], axis=-1).reshape(-1, 12, 2)
     return Cascade(
         corners.astype(int),
@@ -118,35 +125,38 @@ def _load(kind: Kind) -> Cascade:
 def _offsets(kind: Kind, shape: tuple[int, int]) -> np.ndarray:
     """Where each corner lies in `_prepare`'s sums, from its window's own place."""
     rows, columns = shape[0] // _STEP + 1, shape[1] // _STEP + 1
-    x, y = _load(kind).corners.transpose(2, 0, 1)
+    name, mirrored = kind
+    corners = _load(name).corners
+    if mirrored:  # each rectangle's left and right corners change places
+        corners = corners[:, np.arange(12) ^ 1] * [-1, 1] + [WINDOW, 0]
+    x, y = corners.transpose(2, 0, 1)
     plane = y % _STEP * _STEP + x % _STEP
-    return ((plane * rows + y // _STEP) * columns + x // _STEP).astype(np.uint32)
+    return np.ascontiguousarray((plane * rows + y // _STEP) * columns + x // _STEP, np.uint32)
 
 
 @kernel
-def _prepare(sums: np.ndarray, squares: np.ndarray, level_of: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The integral image in four planes, so that neighbouring windows read neighbouring numbers; and each
-    window's contrast, or 0 if it is not to be tested."""
+def _prepare(
+    sums: np.ndarray, squares: np.ndarray, level_of: np.ndarray, planes: np.ndarray, contrast: np.ndarray
+) -> None:
+    """Fill in the integral image as four planes, so that neighbouring windows read neighbouring numbers; and the
+    contrast of each window that is to be tested."""
     rows, columns = level_of.shape
     size = rows * columns
-    planes = np.zeros(4 * size + WINDOW * columns + _BLOCK, np.float32)
     # The rectangles' weights sum to zero, so the mean can go, which keeps the sums within float32's precision.
     mean = sums[-1, -1] / ((sums.shape[0] - 1) * (sums.shape[1] - 1))
     for y in range(sums.shape[0]):
         for x in range(sums.shape[1]):
             planes[(y % 2 * 2 + x % 2) * size + y // 2 * columns + x // 2] = sums[y, x] - x * y * mean
-    contrast = np.zeros(size + -size % _BLOCK, np.float32)
-    far, area = WINDOW - 1, (WINDOW - 2) ** 2
+    far, area = WINDOW - 1, (WINDOW - 2) * (WINDOW - 2)
     for row in range(rows):
         for column in range(columns):
             if level_of[row, column] >= 0:
                 y, x = 2 * row, 2 * column
                 total = sums[y + far, x + far] - sums[y + 1, x + far] - sums[y + far, x + 1] + sums[y + 1, x + 1]
                 energy = squares[y + far, x + far] - squares[y + 1, x + far] - squares[y + far, x + 1]
-                spread = area * (energy + squares[y + 1, x + 1]) - float(total) ** 2
-                if spread > (_LEAST_CONTRAST * area) ** 2:
-                    contrast[row * columns + column] = np.sqrt(spread)
-    return planes, contrast
+                spread = area * (energy + squares[y + 1, x + 1]) - float(total) * total
+                if spread > _LEAST_VARIANCE * area * area:
+                    contrast[row * columns + column] = math.sqrt(spread)
 
 
 @kernel
@@ -156,12 +166,17 @@ def _rectangle(sums: np.ndarray, at: np.uint64, a: np.uint32, b: np.uint32, c: n
 
 @kernel
 def _run(
-    sums: np.ndarray, contrast: np.ndarray, offsets: np.ndarray, numbers: np.ndarray, ends: np.ndarray, bars: np.ndarray
-) -> np.ndarray:
-    """How many stages each window has left when it is rejected."""
-    failed = np.full(len(contrast), len(ends), np.uint8)
-    votes = np.empty(_BLOCK, np.float32)
-    alive = np.empty(_BLOCK, np.uint64)
+    sums: np.ndarray,
+    contrast: np.ndarray,
+    offsets: np.ndarray,
+    numbers: np.ndarray,
+    ends: np.ndarray,
+    bars: np.ndarray,
+    votes: np.ndarray,
+    alive: np.ndarray,
+    failed: np.ndarray,
+) -> None:
+    """Count `failed` down by each stage that a window passes. `votes` and `alive` are room for one block."""
     for block in range(0, len(contrast), _BLOCK):
         first = np.uint64(block)  # unsigned indices need no wrap-around test, which would prevent SIMD
         count = 0
@@ -171,7 +186,8 @@ def _run(
         for stage in range(len(ends)):
             if count == 0:
                 break
-            votes[:] = 0
+            for window in range(_BLOCK):
+                votes[window] = 0
             for stump in range(ends[stage - 1] if stage else 0, ends[stage]):
                 a, b, c, d = offsets[stump, 0], offsets[stump, 1], offsets[stump, 2], offsets[stump, 3]
                 e, f, g, h = offsets[stump, 4], offsets[stump, 5], offsets[stump, 6], offsets[stump, 7]
@@ -200,4 +216,3 @@ def _run(
                 alive[kept] = lane
                 kept += passed
             count = kept
-    return failed
