@@ -81,6 +81,11 @@ def has_breaks(container: InputContainer) -> bool:
     return Flags.ts_discont in Flags(container.format.flags)
 
 
+def is_fragmented(container: InputContainer, stream: VideoStream) -> bool:
+    """Whether an MP4 has more packets than its header lists."""
+    return container.format.name.startswith("mov") and stream.frames < len(stream.index_entries)
+
+
 def picture_stream(container: InputContainer, path: Path) -> VideoStream:
     """The film's main picture: not cover art; the default stream, then the largest."""
     streams = [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]

@@ -16,7 +16,7 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from castviewer.errors import CastviewerError
-from castviewer.video.container import open_container, open_file, picture_stream, read_packets
+from castviewer.video.container import is_fragmented, open_container, open_file, picture_stream, read_packets
 from castviewer.video.damage import promised_end
 from castviewer.video.index import Index, Keyframe, read_index
 
@@ -97,9 +97,8 @@ def _version(path: Path) -> tuple[int, int] | None:
 def _probe(path: Path, version: tuple[int, int] | None) -> Video:
     with open_container(path) as container:
         stream = picture_stream(container, path)
-        _require_within_limits(
-            path, stream, promised_end(container, stream) - (container.start_time or 0) / av.time_base
-        )
+        stated_end = 0.0 if is_fragmented(container, stream) else promised_end(container, stream)
+        _require_within_limits(path, stream, stated_end - (container.start_time or 0) / av.time_base)
         frame = _first_frame(container, stream)
         pixel_aspect = float(stream.sample_aspect_ratio or 1)
     with open_container(path) as container:

@@ -11,11 +11,11 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from castviewer.errors import CastviewerError
-from castviewer.video.container import has_breaks, read_packets
+from castviewer.video.container import has_breaks, is_fragmented, read_packets
 from castviewer.video.damage import is_cut_short, promised_end, unexplained_bytes
+from castviewer.video.stamps import Clock, filled, steadied
 
 MAX_FRAMES = 20_000_000
-_JUMP_SECONDS = 10.0  # FFmpeg's own limit between a pause and a break in a broadcast's clock
 _SHORTFALL_SECONDS = 1.0
 _FASTEST_USUAL_RATE = 61
 _PLACEHOLDER_BYTES = 8
@@ -36,7 +36,7 @@ class Index:
     times: np.ndarray  # seconds from the first frame, in the order shown
     duration: float
     rate: float
-    origins: tuple[float, ...]  # the file's clock less the film's: one for each run between the clock's jumps
+    origins: tuple[float, ...]  # the file's clock less the film's: one for each run between jumps, longest first
     frames: np.ndarray  # each packet's frame number, or -1 if it is never shown
     keyframes: list[Keyframe]
     stamped_in_file_order: bool  # as in AVI with B-frames: frames must be counted as they come out
@@ -77,13 +77,23 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, inter
     stated_rate = (may_hold_fields and codec.framerate) or stream.guessed_rate or stream.average_rate or 25
     rate = _rate(float(stated_rate), packets.pts * tick)
     step = 1 / rate / tick
-    pts, dts, offsets = _stamps(packets, step, _JUMP_SECONDS / tick if has_breaks(container) else None)
-    # DivX and Xvid may pack two frames in a packet, and put a placeholder where the later one is due.
-    is_placeholder = (codec.name == "mpeg4" and codec.has_b_frames) & (packets.sizes <= _PLACEHOLDER_BYTES)
-    if is_placeholder.any():
-        pts.sort()
     is_field = may_hold_fields & (np.abs(packets.lengths - step / 2) < step / 10)
     is_second_field = _every_second(is_field, packets.is_key)
+    stated_end = promised_end(container, stream)
+    if is_fragmented(container, stream):
+        # FFmpeg trusts each fragment's stamp: after a damaged one it drops the next, and it adds them up to a length.
+        packets.is_discarded &= _is_repeated(packets) | ~np.maximum.accumulate(~packets.is_discarded)
+        if stated_end < np.max(packets.pts + packets.lengths) * tick + _SHORTFALL_SECONDS:
+            stated_end = 0.0
+    clock = Clock(1 / tick, step, has_breaks(container), (stated_end or packets.others_end) / tick)
+    # MPEG need not stamp every frame, and only for its older codecs can FFmpeg work out the order of the others.
+    by_count = codec.name in ("h264", "hevc") and clock.has_breaks and np.isnan(packets.pts).any()
+    by_count = bool(by_count and codec.has_b_frames and not is_field.any())
+    pts, dts, offsets = _stamps(packets, clock, by_count)
+    # DivX and Xvid may pack two frames in a packet, and put a placeholder where the later one is due.
+    is_placeholder = (codec.name == "mpeg4" and codec.has_b_frames) & (packets.sizes <= _PLACEHOLDER_BYTES)
+    if by_count or is_placeholder.any():
+        pts.sort()
 
     first_key = int(np.argmax(packets.is_key))
     is_shown = ~packets.is_discarded & ~is_second_field & (np.arange(len(pts)) >= first_key) & (pts >= pts[first_key])
@@ -108,14 +118,15 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, inter
 
     origin = float(pts[shown[0]] * tick)
     missing = _holes(container, packets, np.clip(pts * tick - origin, 0, duration), offsets, 1 / rate)
-    promised = promised_end(container, stream) - origin
+    promised = stated_end - origin
     if is_cut_short(path) or promised > max(duration, packets.others_end - origin) + _SHORTFALL_SECONDS:
         missing.append((duration, max(promised, duration + 1 / rate)))
+    shifts, counts = np.unique(offsets[shown], return_counts=True)
     return Index(
         times=times,
         duration=duration,
         rate=rate,
-        origins=tuple(dict.fromkeys((origin - np.unique(offsets[shown]) * tick).tolist())),
+        origins=tuple((origin - shifts[np.argsort(-counts)] * tick).tolist()),
         frames=frames,
         keyframes=keyframes,
         stamped_in_file_order=bool(codec.has_b_frames and (np.diff(shown) > 0).all() and not is_field.any()),
@@ -131,25 +142,21 @@ def _rate(stated: float, times: np.ndarray) -> float:
     return float(max(round(1 / usual_gap), 1)) if usual_gap > 1.5 / stated else stated
 
 
-def _stamps(packets: _Packets, step: float, longest_pause: float | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _is_repeated(packets: _Packets) -> np.ndarray:
+    """Whether each packet has the stamp and size of one that is shown."""
+    pairs = packets.dts + 1j * packets.sizes
+    return np.isin(pairs, pairs[~packets.is_discarded])
+
+
+def _stamps(packets: _Packets, clock: Clock, by_count: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each packet's showing time on a clock without jumps, its decoding stamp, and what closing the jumps added."""
-    dts = _filled(np.where(np.isnan(packets.dts), packets.pts, packets.dts), step)
-    offsets = _break_offsets(dts, step, longest_pause) if longest_pause else np.zeros(len(dts))
-    is_believed = np.abs(packets.pts - dts) < (longest_pause or np.inf)  # one wrong bit can make a stamp hours late
-    return np.where(is_believed, packets.pts, dts) + offsets, dts, offsets
-
-
-def _filled(stamps: np.ndarray, step: float) -> np.ndarray:
-    """Missing stamps go on from the last known one at the usual frame rate."""
-    numbers = np.arange(len(stamps))
-    last_known = np.maximum.accumulate(np.where(np.isnan(stamps), 0, numbers))
-    return np.nan_to_num(stamps[last_known]) + (numbers - last_known) * step
-
-
-def _break_offsets(dts: np.ndarray, step: float, longest_pause: float) -> np.ndarray:
-    """What to add to each stamp so that the clock runs on across its jumps."""
-    gaps = np.diff(dts, prepend=dts[0])
-    return np.cumsum(np.where((gaps < -4 * step) | (gaps > longest_pause), step - gaps, 0))
+    dts = filled(np.where(np.isnan(packets.dts), packets.pts, packets.dts), clock.step)
+    pts, offsets = np.where(np.isnan(packets.pts), dts, packets.pts), np.zeros(len(dts))
+    if by_count:
+        pts = dts + (pts - dts)[np.argmax(packets.is_key)]
+    if (kept := ~packets.is_discarded).any():  # what an edit list hides overlaps what it shows
+        pts[kept], offsets[kept] = steadied(pts[kept], dts[kept], clock)
+    return pts, dts, offsets
 
 
 def _every_second(is_field: np.ndarray, is_key: np.ndarray) -> np.ndarray:

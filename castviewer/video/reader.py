@@ -123,6 +123,8 @@ class Reader:
         numbered = zip(map(int, index.frames[keyframe.packet :]), packets, strict=False)
         for number, packet in chain(numbered, [(-1, None)]):
             if packet is not None:
+                if packet.is_discard and number >= 0:
+                    packet = av.Packet(bytes(packet))  # without the flag, by which the decoder would drop it
                 # The decoder hands the stamp on to the frame, so no later step needs the file's clock.
                 packet.pts = packet.dts = number
                 unwanted = number < first or (thin and first < number < stop - 1)
