@@ -2,16 +2,19 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import monotonic, sleep
 from typing import NamedTuple
 
 from castviewer.errors import CastviewerError
 from castviewer.folders import data_folder
 
 TIMEOUT_SECONDS = 4.0
-_BLOCK_BYTES = 1 << 16
+PATIENCE_SECONDS = 60.0  # without a new byte, once the hub has answered
+_RETRY_SECONDS = 0.5
 
 
 class HubFile(NamedTuple):
@@ -52,54 +55,93 @@ def missing(files: Sequence[HubFile]) -> list[HubFile]:
 
 
 def download(files: Sequence[HubFile], progress: Callable[[float], None]) -> None:
-    """Fetch the files that are missing. `progress` gets the share done, and may raise to stop."""
+    """Fetch the files that are missing. `progress` gets the share done, and may raise to stop.
+
+    What has arrived of a file is kept, and the next call goes on from there.
+    """
     wanted = missing(files)
     total, done = sum(file.size for file in wanted), 0
-
-    def count(size: int) -> None:
-        nonlocal done
-        done += size
-        progress(done / total)
-
     for file in wanted:
-        _fetch(file, count)
+        try:
+            models_folder().mkdir(parents=True, exist_ok=True)
+            _fetch(file, lambda size: progress((done + size) / total), has_answered=done > 0)  # noqa: B023
+        except OSError as error:
+            raise DownloadError(f"{file.name} could not be saved ({error.strerror})") from error
+        done += file.size
 
 
-def _fetch(file: HubFile, count: Callable[[int], None]) -> None:
+def _fetch(file: HubFile, report: Callable[[int], None], has_answered: bool) -> None:
+    """The file is gathered in memory, so that two programs that fetch it at once cannot mix their bytes."""
+    partial, content = models_folder() / f"{file.name}.part", bytearray()
+    with suppress(FileNotFoundError):
+        content += partial.read_bytes()
+    kept = len(content)
+    try:
+        _complete(file, content, report, has_answered)
+    except BaseException:
+        if len(content) > kept:
+            _save(content, partial)
+        raise
+    partial.unlink(missing_ok=True)
+    if hashlib.sha256(content).hexdigest() == file.sha256:
+        _save(content, models_folder() / file.name)
+    elif kept:  # the fault may lie in what was kept
+        _fetch(file, report, has_answered)
+    else:
+        raise DownloadError(f"{file.name} arrived with the wrong checksum")
+
+
+def _complete(file: HubFile, content: bytearray, report: Callable[[int], None], has_answered: bool) -> None:
+    """A hub that has never answered gets one try. One that has is asked until nothing has come for a long time."""
+    deadline = monotonic() + PATIENCE_SECONDS * has_answered
+    while len(content) < file.size:
+        try:
+            for block in _blocks(file, len(content), PATIENCE_SECONDS / 5 if has_answered else TIMEOUT_SECONDS):
+                content += block
+                if block or not has_answered:
+                    has_answered, deadline = True, monotonic() + PATIENCE_SECONDS
+                report(min(len(content), file.size))
+                if len(content) > file.size:
+                    return
+            return
+        except ConnectionError as error:
+            if not has_answered:
+                raise DownloadError("the model hub could not be reached") from error
+            if monotonic() >= deadline:
+                raise DownloadError(f"the download of {file.name} broke off") from error
+        report(len(content))
+        sleep(_RETRY_SECONDS)
+
+
+def _blocks(file: HubFile, start: int, timeout: float) -> Iterator[bytes]:
+    """An empty block once the hub answers, then the file from `start`. A fault of the line is a `ConnectionError`."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     import httpx2
     from huggingface_hub import get_session, hf_hub_url
 
     # The client's own download function retries for minutes, which would leave people offline waiting.
     url = hf_hub_url(file.repository, file.name, endpoint=os.environ.get("HF_ENDPOINT"))
-    digest, size = hashlib.sha256(), 0
+    headers = {"Range": f"bytes={start}-", "Accept-Encoding": "identity"} if start else {}
     try:
         client = get_session()
     except (ImportError, ValueError) as error:  # the client has no SOCKS
         raise DownloadError("the model hub could not be reached through this computer's proxy") from error
     try:
-        models_folder().mkdir(parents=True, exist_ok=True)
-        with (
-            client.stream("GET", url, timeout=TIMEOUT_SECONDS, follow_redirects=True) as response,
-            TemporaryDirectory(dir=models_folder()) as scratch,
-        ):
-            if response.status_code != httpx2.codes.OK:
+        with client.stream("GET", url, headers=headers, timeout=timeout, follow_redirects=True) as response:
+            if response.is_server_error:
+                raise ConnectionError(response.status_code)
+            if response.status_code not in (httpx2.codes.OK, httpx2.codes.PARTIAL_CONTENT):
                 raise DownloadError(f"the model hub refused {file.name} (HTTP {response.status_code})")
-            partial = Path(scratch) / file.name
-            with partial.open("wb") as output:
-                for block in response.iter_bytes(_BLOCK_BYTES):
-                    size += len(block)
-                    if size > file.size:
-                        break
-                    output.write(block)
-                    digest.update(block)
-                    count(len(block))
-            if size != file.size or digest.hexdigest() != file.sha256:
-                raise DownloadError(f"{file.name} arrived with the wrong checksum")
-            partial.replace(models_folder() / file.name)
-    except (httpx2.RemoteProtocolError, httpx2.ReadError) as error:
-        raise DownloadError(f"the download of {file.name} broke off") from error
-    except (httpx2.HTTPError, ConnectionError) as error:
-        raise DownloadError("the model hub could not be reached") from error
-    except OSError as error:
-        raise DownloadError(f"{file.name} could not be saved ({error.strerror})") from error
+            yield b""
+            repeated = start if response.status_code == httpx2.codes.OK else 0  # a proxy may ignore the range
+            for block in response.iter_bytes():
+                yield block[repeated:]
+                repeated = max(repeated - len(block), 0)
+    except httpx2.HTTPError as error:
+        raise ConnectionError from error
+
+
+def _save(content: bytearray, path: Path) -> None:
+    with TemporaryDirectory(dir=path.parent) as scratch:
+        (whole := Path(scratch) / path.name).write_bytes(content)
+        whole.replace(path)

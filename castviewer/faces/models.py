@@ -79,7 +79,13 @@ def _load(detector: Path, detector_name: str, embedder: Path | None, embedder_na
 def _name(kind: str, path: Path) -> str:
     """By content, so that a moved or renamed model causes no new scan."""
     try:
-        with path.open("rb") as file:
-            return f"{kind}-{hashlib.file_digest(file, 'sha256').hexdigest()}"
+        status = path.stat()
+        return f"{kind}-{_digest(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))}"
     except OSError as error:
         raise CastviewerError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+@lru_cache(maxsize=8)
+def _digest(path: Path, version: tuple[int, ...]) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

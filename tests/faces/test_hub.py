@@ -28,11 +28,16 @@ class Hub(BaseHTTPRequestHandler):
             self.send_header("Location", f"/store/{name}")
             self.end_headers()
         else:
+            start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if server.has_ranges else 0
             content = server.files[name]
-            self.send_response(200)
+            content = (content[::-1] if server.fault == "checksum" else content)[start:]
+            self.send_response(206 if start else 200)
             self.send_header("Content-Length", str(len(content)))
             self.end_headers()
-            self.wfile.write({"checksum": content[::-1], "break": content[:70_000]}.get(server.fault, content))
+            sent = {"break": max(70_000 - start, 0), "drops": 200_000, "stalls": 200_000}.get(server.fault)
+            self.wfile.write(content[:sent])
+            if server.fault == "stalls":
+                server.released.wait(20)
 
     def log_message(self, *_):
         pass
@@ -42,7 +47,7 @@ class Hub(BaseHTTPRequestHandler):
 def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.files, server.fault, server.requests = {FILE.name: CONTENT}, None, []
-        server.released = threading.Event()
+        server.released, server.has_ranges = threading.Event(), True
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
@@ -67,25 +72,59 @@ def test_a_model_is_fetched_once_with_progress_and_without_a_token(server, monke
     ("fault", "cause"),
     [("checksum", "wrong checksum"), ("break", "broke off"), ("silence", "could not be reached"), ("refusal", "403")],
 )
-def test_a_failed_download_names_its_cause_leaves_nothing_and_can_be_repeated(server, monkeypatch, fault, cause):
+def test_a_failed_download_names_its_cause_leaves_no_model_and_can_be_repeated(server, monkeypatch, fault, cause):
     monkeypatch.setattr(hub, "TIMEOUT_SECONDS", 0.3 if fault == "silence" else 20)
+    monkeypatch.setattr(hub, "PATIENCE_SECONDS", 0.4)
     server.fault = fault
     with pytest.raises(hub.DownloadError, match=cause):
         hub.download([FILE], lambda _: None)
-    assert list(hub.models_folder().iterdir()) == []
+    assert [path.name for path in hub.models_folder().iterdir()] == ["model.onnx.part"] * (fault == "break")
+    assert fault != "silence" or len(server.requests) == 1
     server.fault = None
     monkeypatch.setattr(hub, "TIMEOUT_SECONDS", 20)
     hub.download([FILE], lambda _: None)
-    assert hub.missing([FILE]) == []
+    assert stored() == {FILE.name: CONTENT}
 
 
-def test_cancelling_a_download_leaves_nothing(server):
-    def cancel(_):
-        raise castviewer.Cancelled
+def stored():
+    return {path.name: path.read_bytes() for path in hub.models_folder().iterdir()}
 
+
+def ranges(server):
+    return [headers["Range"] for path, headers in server.requests if path.startswith("/store")]
+
+
+@pytest.mark.parametrize("fault", ["drops", "stalls"])
+def test_a_flaky_line_gets_the_model_piece_by_piece(server, monkeypatch, fault):
+    monkeypatch.setattr(hub, "TIMEOUT_SECONDS", 1)
+    monkeypatch.setattr(hub, "PATIENCE_SECONDS", 4)
+    server.fault, shares = fault, []
+    hub.download([FILE], shares.append)
+    assert stored() == {FILE.name: CONTENT} and shares == sorted(shares)
+    assert ranges(server) == [None, "bytes=200000-", "bytes=400000-"]
+
+
+@pytest.mark.parametrize("has_ranges", [True, False])
+def test_a_cancelled_download_goes_on_where_it_stopped(server, has_ranges):
+    def cancel(share):
+        if share:
+            raise castviewer.Cancelled
+
+    server.has_ranges = has_ranges
     with pytest.raises(castviewer.Cancelled):
         hub.download([FILE], cancel)
-    assert list(hub.models_folder().iterdir()) == []
+    assert hub.missing([FILE]) == [FILE]
+    kept = len(stored()["model.onnx.part"])
+    hub.download([FILE], lambda _: None)
+    assert stored() == {FILE.name: CONTENT} and ranges(server) == [None, f"bytes={kept}-"]
+
+
+@pytest.mark.parametrize("size", [1000, 2 * FILE.size])
+def test_a_spoilt_beginning_is_fetched_again(server, size):
+    hub.models_folder().mkdir(parents=True)
+    (hub.models_folder() / "model.onnx.part").write_bytes(bytes(size))
+    hub.download([FILE], lambda _: None)
+    assert stored() == {FILE.name: CONTENT}
 
 
 @pytest.fixture
