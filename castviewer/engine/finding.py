@@ -12,7 +12,7 @@ from castviewer.engine.analysis import project_models
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.faces.models import Models
-from castviewer.faces.photos import PhotoFace, photo_faces, pictures_in, subfolders
+from castviewer.faces.photos import PhotoFace, photo_faces, pictures_in, subfolders, unread_notice
 from castviewer.people.evidence import Evidence
 from castviewer.people.photo_likeness import ALIKE, has_embedder, likeness
 from castviewer.project.editor import Editor
@@ -138,8 +138,11 @@ def _named_faces(folder: Path, models: Models, job: Job) -> dict[str, list[Photo
             alone = [faces for faces in found if len(faces) == 1]
             name = normalize("NFC", own.name).replace("_", " ")
             by_name[name] = [max(faces, key=lambda face: face.box.h) for faces in alone or found]
+    notices = [f"Photos passed over: {len(problems)}. The first, in {problems[0]}"] if problems else []
+    notices += filter(None, [unread_notice(folders)])
     if not by_name:
-        raise CastviewerError(f"{folder.name} needs a subfolder for each name, with photos of that person's face.")
-    if problems:
-        job.notice(f"Photos passed over: {len(problems)}. The first, in {problems[0]}")
+        needed = f"{folder.name} needs a subfolder for each name, with photos of that person's face."
+        raise CastviewerError(" ".join([needed, *notices]))
+    for notice in notices:
+        job.notice(notice)
     return by_name

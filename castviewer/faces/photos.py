@@ -1,11 +1,13 @@
 """Still pictures as people have them: reading one upright, and finding its faces."""
 
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
+from pillow_heif import register_heif_opener
 
 from castviewer.boxes import Box
 from castviewer.errors import CastviewerError
@@ -19,18 +21,22 @@ FORMATS = {
     "PNG": ".png",
     "WEBP": ".webp",
     "AVIF": ".avif",
+    "HEIF": ".heic .heif .hif",
     "TIFF": ".tif .tiff",
     "BMP": ".bmp",
     "GIF": ".gif",
     "PPM": ".pgm .ppm .pnm",
 }
 SUFFIXES = " ".join(FORMATS.values()).split()
+_OTHER_PICTURES = ".dng .cr2 .cr3 .nef .arw .raf .orf .rw2 .pef .srw .jxl .jp2 .psd .exr .dpx .tga"
 
 _KEPT_SIDE = 2048
 _SWEEP_SIDE = 1024
 _BACKDROP = (128, 128, 128)  # behind what is transparent
 _LEAST_SCORE = 0.55  # a photo is chosen to show a face, and no track can vouch for a doubtful one
 _LEAST_SCORE_SHARE = 0.75  # of the surest face's
+
+register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 class PhotoFace(NamedTuple):
@@ -55,7 +61,7 @@ def read_photo(path: Path) -> np.ndarray:
         raise CastviewerError(too_large) from error
     except UnidentifiedImageError as error:
         raise CastviewerError(f"{path.name} is not a JPEG, PNG or other common picture.") from error
-    except (OSError, ValueError, SyntaxError) as error:  # Pillow raises each for a broken file
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:  # each is raised for a broken file
         raise CastviewerError(
             f"{path} cannot be read: {getattr(error, 'strerror', None) or 'it is damaged'}."
         ) from error
@@ -77,6 +83,18 @@ def photo_faces(path: Path, models: Models) -> list[PhotoFace]:
 def pictures_in(folder: Path) -> list[Path]:
     """By name, without hidden files."""
     return [path for path in _listed(folder) if path.suffix.lower() in SUFFIXES and path.is_file()]
+
+
+def unread_notice(folders: Iterable[Path]) -> str:
+    """A sentence on the pictures that `pictures_in` leaves out, such as camera raw, or an empty string."""
+    unread = []
+    for folder in folders:
+        copied = {path.stem for path in pictures_in(folder)}  # cameras save a JPEG beside the raw
+        others = (path for path in _listed(folder) if path.suffix.lower() in _OTHER_PICTURES.split())
+        unread += [path for path in others if path.stem not in copied]
+    if not unread:
+        return ""
+    return f"Pictures of a kind that cannot be read: {len(unread):,}, such as {unread[0].name}. Convert them to JPEG."
 
 
 def subfolders(folder: Path) -> list[Path]:

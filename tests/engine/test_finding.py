@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from PIL import Image
 from skimage import data, io
 
 from castviewer import CastviewerError, Job
@@ -56,3 +57,15 @@ def test_what_cannot_be_searched_for_is_refused(session, tmp_path):
         session.find.person([])
     with pytest.raises(CastviewerError, match="a subfolder for each name"):
         session.find.names(tmp_path)
+
+
+def test_a_phones_photos_suggest_names_and_camera_raw_is_named(session, demo_photos, tmp_path):
+    (folder := tmp_path / "names" / "Grace").mkdir(parents=True)
+    (folder / "IMG_2.DNG").write_bytes(b"II*\0")
+    with pytest.raises(CastviewerError, match=r"IMG_2\.DNG\. Convert them to JPEG"):
+        session.find.names(folder.parent)
+    Image.open(demo_photos / "Grace_Hopper" / "1.png").save(folder / "IMG_1.HEIC", quality=90)
+    (folder / "IMG_1.DNG").write_bytes(b"II*\0")  # its copy is read
+    (suggestion,) = session.find.names(folder.parent, job := Job())
+    assert (suggestion.name, suggestion.match.person) == ("Grace", session.cast.people[1])
+    assert "1, such as IMG_2.DNG" in job.notices[0]

@@ -74,3 +74,13 @@ def test_bad_folders_and_counts_are_refused(faces, tmp_path):
     (tmp_path / "set" / "inner.png").touch()
     with pytest.raises(CastviewerError, match="one or the other"):
         castviewer.cluster_images(tmp_path)
+
+
+def test_heic_is_clustered_and_camera_raw_is_named(faces, tmp_path):
+    (tmp_path / "a.cr3").touch()
+    with pytest.raises(CastviewerError, match=r"at least two.*a\.cr3"):
+        castviewer.cluster_images(tmp_path)
+    for name in ("p0-0", "p1-0"):
+        Image.open(faces / "images" / f"{name}.png").save(tmp_path / f"{name}.heic")
+    result = castviewer.cluster_images(tmp_path, clusters=2, job=(job := castviewer.Job()))
+    assert result.clusters == {"p0-0.heic": 1, "p1-0.heic": 2} and "a.cr3" in job.notices[0]

@@ -57,3 +57,17 @@ def test_bad_files_are_named(tmp_path):
     for name, cause in (("short.png", "damaged"), ("text.jpg", "not a JPEG"), ("gone.jpg", "No such file")):
         with pytest.raises(CastviewerError, match=f"{name}.*{cause}"):
             read_photo(tmp_path / name)
+
+
+def test_a_phones_heic_is_read_upright_and_a_broken_one_is_named(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(np.rot90(RAMP)).convert("RGB").save(
+        path := tmp_path / "IMG_1.HEIC", exif=exif.tobytes(), quality=90
+    )
+    assert np.abs(read_photo(path)[..., 0] - RAMP.astype(int)).max() <= 6
+    content = path.read_bytes()
+    for size in range(0, content.index(b"mdat") + 40, 20):
+        path.write_bytes(content[:size])
+        with pytest.raises(CastviewerError, match=r"IMG_1\.HEIC"):
+            read_photo(path)

@@ -15,7 +15,7 @@ from castviewer.errors import CastviewerError
 from castviewer.faces import crops, hub
 from castviewer.faces.found import FoundFace
 from castviewer.faces.models import Models, load_models
-from castviewer.faces.photos import photo_faces, pictures_in, read_photo, subfolders
+from castviewer.faces.photos import photo_faces, pictures_in, read_photo, subfolders, unread_notice
 from castviewer.faces.view import Still
 from castviewer.methods.cp import CROP_SCALE
 from castviewer.people.cache import erase_cache
@@ -34,17 +34,20 @@ class Clustering(NamedTuple):
     scores: Scores | None
 
 
-def list_items(folder: Path) -> dict[str, list[Path]]:
+def list_items(folder: Path, job: Job) -> dict[str, list[Path]]:
     """Each image of the folder, or else each subfolder with its images."""
     loose = {path: [path] for path in pictures_in(folder)}
     sets = {path: images for path in subfolders(folder) if (images := pictures_in(path))}
     if loose and sets:
         raise CastviewerError(f"{folder} holds both images and subfolders of images: it must hold one or the other.")
     items = {normalize("NFC", path.name): images for path, images in (loose or sets).items()}
+    unread = unread_notice([folder, *subfolders(folder)])
     if len(items) < 2:
-        raise CastviewerError(f"{folder} must hold at least two images, or two subfolders of images.")
+        raise CastviewerError(f"{folder} must hold at least two images, or two subfolders of images. {unread}".strip())
     if len(items) > MAX_TRACKS or sum(map(len, items.values())) > MAX_IMAGES:
         raise CastviewerError(f"{folder} is over the limit of {MAX_TRACKS:,} items and {MAX_IMAGES:,} images in all.")
+    if unread:
+        job.notice(unread)
     return items
 
 
