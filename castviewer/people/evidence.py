@@ -42,13 +42,6 @@ class Evidence:
         return np.array([track.duration for track in self.tracks])
 
     @cached_property
-    def shots(self) -> np.ndarray:
-        """Shot numbers, counting on from film to film with one skipped between."""
-        films = self.cast.films
-        firsts = dict(zip(films, np.cumsum([0, *(len(film.cuts) + 2 for film in films.values())]), strict=False))
-        return np.array([firsts[track.film] + films[track.film].shot_at(track.start) for track in self.tracks], int)
-
-    @cached_property
     def together(self) -> np.ndarray:
         """(pairs, 2): the rows of tracks that share a frame."""
         return np.array(list(pairs_together(self.tracks)), int).reshape(-1, 2)

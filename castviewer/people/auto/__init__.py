@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from castviewer.people.auto.arrays import chance
+from castviewer.people.auto.confidence import confidence
 from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.fit import Fit, fit
 from castviewer.people.auto.listing import listed_groups
@@ -21,6 +22,7 @@ _GLIMPSE_BELIEF, _GLIMPSE_SECONDS = 0.6, 0.45
 _MOVING_MARGIN = 1.0
 _PLAIN_ODDS, _RARE_MEETINGS = 6.0, 0.34
 _DISTANCE_SCALE = 4.0
+_BLOCK = 500
 
 
 @dataclass(frozen=True)
@@ -28,18 +30,20 @@ class Auto:
     weights: Weights | None = None  # by default, those for the project's models
 
     def distances(self, evidence: Evidence, report: Report) -> np.ndarray:
-        distances = Cues(evidence, self.weights).odds(np.arange(len(evidence.tracks))).matrix()
-        for row in distances:  # in place: the matrix may be large
-            row[:] = chance(row / -_DISTANCE_SCALE)
+        count = len(evidence.tracks)
+        odds, distances = Cues(evidence, self.weights).odds(np.arange(count)), np.empty((count, count), np.float32)
+        for rows in np.array_split(np.arange(count), count // _BLOCK + 1):
+            report(rows[0] / count)
+            distances[rows] = chance(odds.with_all(rows) / -_DISTANCE_SCALE)
         np.fill_diagonal(distances, 0)
         return distances
 
     def group(self, evidence: Evidence, people: int | None, report: Report) -> Groups:
         cues = Cues(evidence, self.weights)
-        labels = starting_labels(evidence)
+        labels, stages = starting_labels(evidence), {}
         for step, level in enumerate(_LEVELS):
             report(step / len(_LEVELS))
-            labels = merge(labels, cues, level, fewest=people or 1)
+            labels = stages[level] = merge(labels, cues, level, fewest=people or 1)
             if level in _LEARNING_LEVELS:
                 cues.learn_from(labels)
         if labels.max() >= (people or 1):
@@ -47,10 +51,7 @@ class Auto:
         listed = listed_groups(cues, labels, people)
         kept, labels = np.unique(_rescued(cues, labels, listed), return_inverse=True)
         listed = listed[kept]
-        confidence = fit(cues, labels, listed).confidence
-        if not cues.is_learnt:
-            confidence = np.minimum(confidence, fit(cues.faces_alone(), labels, listed).confidence)
-        return Groups(np.where(listed[labels], labels, -1), confidence)
+        return Groups(np.where(listed[labels], labels, -1), confidence(cues, stages, labels, listed))
 
 
 def _reconsidered(cues: Cues, labels: np.ndarray, fewest: int) -> np.ndarray:

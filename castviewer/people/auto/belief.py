@@ -39,10 +39,7 @@ def belief_by_example(evidence: Evidence, embeddings: np.ndarray, outfits: np.nd
     pallor = shortfall(outfit.skin_redness(outfits), _MOST_PALLOR)
     shrinking = shortfall(np.log([track.best_face.box.h for track in evidence.tracks]), _MOST_SHRINKING)
     by_score = 1.5 * scores + 30 * np.maximum(scores - _PLAIN_SCORE, 0)
-    return chance(26 * likeness - 6 * usual - 9 * pallor - 1.2 * shrinking + by_score - _BAR)
-
-
-_BAR = 7.9
+    return chance(26 * likeness - 6 * usual - 9 * pallor - 1.2 * shrinking + by_score - 7.9)
 
 
 def _scores(evidence: Evidence) -> np.ndarray:

@@ -15,7 +15,7 @@ _LINKS = 8  # kept for each track
 _SCENE_SECONDS = 20.0
 # How far apart strangers usually are, and how many pairs that share a frame that knowledge is worth.
 _USUAL_COLOURS, _USUAL_LAYOUT, _PRIOR_PAIRS = 0.55, 45.0, 10
-_VARIED, _DULLNESS = 1.3, 0.6
+_VARIED, _DULLNESS = 1.3, 0.55
 _CLOSEST = 0.06  # of that: any closer is no more telling
 
 

@@ -14,7 +14,7 @@ from castviewer.people.auto.odds import GroupOdds
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 
-_MATCHES = 12
+_MATCHES, _MATCH_BAR = 12, 0.125
 _AGREEING_LIKENESS = 0.2
 _USUAL_AGREEMENT, _PRIOR_WORTH = 0.6, 20.0  # how often faces bear links out, and what that knowledge is worth
 _MOST_LINK_WORTH = 4.0
@@ -65,7 +65,7 @@ class Cues:
         source, target = nearest(first, second, _MATCHES)
         likeness = paired_products(first, second, source, target)
         belief = np.sqrt(self.face.belief[source] * self.face.belief[target])
-        odds = self.weights.match * np.maximum(likeness - self.weights.match_bar, 0) * belief
+        odds = self.weights.match * np.maximum(likeness - _MATCH_BAR, 0) * belief
         count, context = len(first), self._context
         pairs = np.append(source * count + target, context.source * count + context.target)
         pairs, odds = reduced(np.add, pairs, np.append(odds, context.odds))

@@ -15,7 +15,8 @@ _CLEAR_QUALITY = 0.75
 _SAMPLE = 400  # tracks, whose pairs show how alike strangers are
 _PRIOR_PAIRS = 6  # what that sample is worth beside pairs that share a frame
 _SAMPLE_FACES = 2000
-_CENTRING = 0.92  # what is common to all may be one person's, so not all of it is taken out
+_USUAL_SPREAD, _FEW_TRACKS = 0.1, 90  # of the learnt cue's products; among fewer, they are bound to spread more
+_CENTRING = 0.9  # what is common to all may be one person's, so not all of it is taken out
 _MOST_STRANGER_LIKENESS = 0.3  # of the likeness within tracks
 
 
@@ -28,12 +29,13 @@ class Faces:
     murk: np.ndarray  # 0 for a clear face, 1 for one that nobody could place
     doubt: np.ndarray  # 0 for what is surely a face, 1 for what is probably none
     strangers: float  # the dot product of two clear strangers' vectors
+    gain: float  # under 1 if strangers' products vary more than usual
 
     def pooled(self, labels: np.ndarray) -> "Faces":
         """The same for groups."""
         count = int(labels.max()) + 1
         means, murk, doubt = (pooled(each, labels, self.weight, count) for each in (self.means, self.murk, self.doubt))
-        return Faces(means, np.bincount(labels, self.weight, count), murk, doubt, self.strangers)
+        return replace(self, means=means, weight=np.bincount(labels, self.weight, count), murk=murk, doubt=doubt)
 
     def known(self, weights: Weights) -> np.ndarray:
         """0 to 1: how well the look is known. Many murky faces err alike, so they never add up to a clear one."""
@@ -46,7 +48,7 @@ class Faces:
         spread = np.einsum("ij,ij->i", self.means, self.means) - self.strangers
         lengths = np.sqrt(np.maximum(spread, 0.1 * (1 - self.strangers)))[:, None]
         ones = np.ones(len(murk))
-        first = np.column_stack([self.means, murk, self.strangers * ones]) / lengths
+        first = np.column_stack([self.means, murk, self.strangers * ones]) / (lengths / self.gain)
         second = np.column_stack([self.means, -murk, -ones]) / lengths
         return first.astype(np.float32), second.astype(np.float32)
 
@@ -66,7 +68,8 @@ class FaceCue:
         self.belief = belief_by_example(evidence, self._means, outfits) if learnt else belief_by_score(evidence)
         self._weight = np.sqrt(self.clarity * totals) * (0.1 + self.belief) + 1e-3
         means, strangers = (self._first_learnt(), 0.0) if learnt else (self._means, self._strangers())
-        self.faces = Faces(means, self._weight, 1 - self.clarity, 1 - self.belief, strangers)
+        gain = _gain(means[self.belief > 0.5]) if learnt else 1.0
+        self.faces = Faces(means, self._weight, 1 - self.clarity, 1 - self.belief, strangers, gain)
 
     def relearnt(self, labels: np.ndarray) -> Faces:
         """With what varies inside these groups, such as pose and light, played down as well."""
@@ -95,3 +98,13 @@ class FaceCue:
         worth = trust[one] * trust[other]
         seen = np.minimum(np.einsum("ij,ij->i", means[one], means[other]), 2 * ceiling)
         return float((worth @ seen + _PRIOR_PAIRS * guess) / (worth.sum() + _PRIOR_PAIRS))
+
+
+def _gain(means: np.ndarray) -> float:
+    """Stills teach the learnt cue nothing to play down. The less alike half of all pairs are strangers, and show it."""
+    sample = means[:: len(means) // _SAMPLE + 1]
+    if len(sample) < 3:
+        return 1.0
+    low, middle = np.quantile((sample @ sample.T)[np.triu_indices(len(sample), 1)], [0.16, 0.5])
+    usual = _USUAL_SPREAD * max(_FEW_TRACKS / len(sample), 1) ** 0.5
+    return float(usual / max(middle - low, usual)) ** 1.5

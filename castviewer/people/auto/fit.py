@@ -1,13 +1,12 @@
 """How well each track fits its own group, and the best other."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from castviewer.people.auto.arrays import chance
 from castviewer.people.auto.context import Links
 from castviewer.people.auto.cues import Cues
-from castviewer.people.auto.faces import Faces
 from castviewer.people.auto.odds import face_odds
 
 _BLOCK = 1024
@@ -22,8 +21,9 @@ class Fit(NamedTuple):
     rival_odds: np.ndarray  # minus infinity if there is none
 
     @property
-    def confidence(self) -> np.ndarray:
-        return chance(self.own / _TEMPERATURE - np.logaddexp(0, self.rival_odds / _TEMPERATURE))
+    def lead(self) -> np.ndarray:
+        """Log odds for its own group, against its rival's and anybody else's."""
+        return self.own / _TEMPERATURE - np.logaddexp(0, self.rival_odds / _TEMPERATURE)
 
 
 def fit(cues: Cues, labels: np.ndarray, listed: np.ndarray, *hints: Links) -> Fit:
@@ -35,13 +35,8 @@ def fit(cues: Cues, labels: np.ndarray, listed: np.ndarray, *hints: Links) -> Fi
     rest_weight = np.maximum(groups.weight[labels] - tracks.weight, 1e-6)
     share = (tracks.weight / rest_weight).astype(np.float32) * (np.bincount(labels)[labels] > 1)
     means = groups.means[labels]
-    rest = Faces(
-        means + share[:, None] * (means - tracks.means),
-        rest_weight,
-        groups.murk[labels],
-        groups.doubt[labels],
-        tracks.strangers,
-    )
+    means = means + share[:, None] * (means - tracks.means)
+    rest = replace(tracks, means=means, weight=rest_weight, murk=groups.murk[labels], doubt=groups.doubt[labels])
     every = np.arange(len(labels))
     own = face_odds(np.einsum("ij,ij->i", first, rest.sides(weights)[1]), tracks, every, rest, every, weights)
     inward = labels[links.source] == labels[links.target]

@@ -15,7 +15,7 @@ def listed_groups(cues: Cues, labels: np.ndarray, people: int | None = None) -> 
     Given a number of `people`, the groups that are clearest for longest make up that number.
     """
     evidence = cues.evidence
-    standing = cues.face.clarity * cues.face.belief
+    standing = cues.face.clarity * cues.face.belief**2
     best = np.zeros(labels.max() + 1)
     np.maximum.at(best, labels, standing)
     seconds = np.bincount(labels, evidence.durations * cues.face.belief)

@@ -49,16 +49,9 @@ class GroupOdds:
     def between(self, one: np.ndarray, other: np.ndarray) -> np.ndarray:
         return self._odds(paired_products(self._first, self._second, one, other), one, other)
 
-    def matrix(self) -> np.ndarray:
-        """Between every two groups."""
-        groups = np.arange(self.count)
-        return np.vstack(
-            [
-                self._odds(self._first[rows] @ self._second.T, rows[:, None], groups)
-                for rows in np.array_split(groups, self.count // 500 + 1)
-            ],
-            dtype=np.float32,
-        )
+    def with_all(self, groups: np.ndarray) -> np.ndarray:
+        """A row for each of `groups`, and a column for every group."""
+        return self._odds(self._first[groups] @ self._second.T, groups[:, None], np.arange(self.count))
 
     def _odds(self, likeness: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
         faces = face_odds(likeness, self.faces, one, self.faces, other, self._weights)

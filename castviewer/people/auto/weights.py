@@ -17,14 +17,13 @@ class Weights:
     caution: float  # against any merge
     sharing: float  # 1 if all of a group's links say only as much as one
     crowd: float  # per doubling of the larger group: a face is more often a lead's than a newcomer's
-    match: float  # per unit of likeness between two single tracks, beyond `match_bar`
-    match_bar: float
     colours: float  # per halving of the distance between outfits
     layout: float  # per halving of the distance between camera set-ups
     context_bar: float  # what those two must exceed to count at all
     scene_fade: float  # lost per doubling of the time between
     presence: float  # for a head in the foreground, if that person is seen just before or after
     listing: float  # how clear a face must be, beside the film's best, to make a person
+    match: float = 0  # per unit of likeness between two single tracks, beyond what strangers reach
 
 
 WITH_MODEL = Weights(
@@ -37,14 +36,12 @@ WITH_MODEL = Weights(
     caution=2.3,
     sharing=0.75,
     crowd=0.35,
-    match=0,
-    match_bar=0.4,
     colours=2.5,
     layout=1.0,
     context_bar=1.2,
     scene_fade=0.4,
     presence=3.5,
-    listing=0.57,
+    listing=0.5,
 )
 BUILT_IN = Weights(
     face=11.5,
@@ -57,11 +54,10 @@ BUILT_IN = Weights(
     sharing=0.8,
     crowd=0.23,
     match=9.5,
-    match_bar=0.125,
     colours=2.2,
     layout=0.4,
     context_bar=1.15,
     scene_fade=0.5,
-    presence=0,
-    listing=0.36,
+    presence=2.5,
+    listing=0.33,
 )

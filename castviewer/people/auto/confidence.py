@@ -1,0 +1,34 @@
+"""How sure it is that each track is with the right person."""
+
+import numpy as np
+
+from castviewer.people.auto.arrays import chance
+from castviewer.people.auto.cues import Cues
+from castviewer.people.auto.fit import fit
+
+_MOVED_ODDS = -1.0  # for a track that reached its person only after all the merging
+_PER_SIZE, _PER_FIT = 0.6, 0.3
+_EVEN, _TEMPERATURE = 1.5, 2.0
+
+
+def confidence(cues: Cues, stages: dict[float, np.ndarray], labels: np.ndarray, listed: np.ndarray) -> np.ndarray:
+    """`stages` holds the groups as they were at each level of log odds.
+
+    Wrongly merged tracks vouch for each other, so a track is only as sure as the weakest merge between it and the
+    core of its person. A weak merge is more often right for a lead. How its face alone fits counts a little.
+    """
+    lead = fit(cues.faces_alone(), labels, listed).lead
+    odds = _weakest_merges(stages, labels, cues.faces.weight) + _PER_SIZE * np.log(np.bincount(labels))[labels]
+    return chance(np.where(listed[labels], (odds + _PER_FIT * lead - _EVEN) / _TEMPERATURE, lead))
+
+
+def _weakest_merges(stages: dict[float, np.ndarray], labels: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """The highest level down from which each track was always in the weightiest piece of its final group."""
+    odds, in_core = np.full(len(labels), _MOVED_ODDS), np.ones(len(labels), bool)
+    for level in sorted(stages):
+        pieces = np.unique(stages[level] * len(labels) + labels, return_inverse=True)[1]
+        weights, greatest = np.bincount(pieces, weight * in_core)[pieces], np.zeros(labels.max() + 1)
+        np.maximum.at(greatest, labels, weights)
+        in_core &= weights == greatest[labels]
+        odds[in_core] = level
+    return odds
