@@ -37,10 +37,10 @@ def outfit(picture: np.ndarray) -> np.ndarray:
     )
 
 
-def skin_redness(outfits: np.ndarray) -> np.ndarray:
-    """For each outfit, the log of red over green where its face is."""
-    layouts = outfits[LAYOUT].reshape(-1, *_LAYOUT[::-1], 3)
-    return layouts[:, 2:4, 2:4, 1].mean(axis=(1, 2)) / _LAYOUT_GAINS[1]
+def skin_tones(outfits: np.ndarray) -> np.ndarray:
+    """(outfits, 2): the logs of red and of blue over green, where the face is."""
+    layouts = outfits[LAYOUT].reshape(-1, *_LAYOUT[::-1], 3) / _LAYOUT_GAINS
+    return layouts[:, 2:4, 2:4, 1:].mean(axis=(1, 2))
 
 
 def log_tones(pixels: np.ndarray) -> np.ndarray:

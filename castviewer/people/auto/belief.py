@@ -11,7 +11,6 @@ _DOUBTFUL_SCORE, _SURE_SCORE = 0.55, 0.9
 _EXAMPLE_SCORE, _MOST_EXAMPLES = 0.72, 200
 _CLOSEST = 4
 _NO_LIKENESS, _USUAL_LIKENESS = 0.35, 0.45  # stand in for examples where there are hardly any
-_MOST_PALLOR, _MOST_SHRINKING = 0.2, 1.0
 _PLAIN_SCORE = 0.82  # beyond this, a face needs no likeness: somebody may look unlike everybody else
 
 
@@ -36,10 +35,11 @@ def belief_by_example(evidence: Evidence, embeddings: np.ndarray, outfits: np.nd
     def shortfall(values: np.ndarray, most: float) -> np.ndarray:
         return np.clip(np.median(values[examples]) - values, 0, most)
 
-    pallor = shortfall(outfit.skin_redness(outfits), _MOST_PALLOR)
-    shrinking = shortfall(np.log([track.best_face.box.h for track in evidence.tracks]), _MOST_SHRINKING)
-    by_score = 1.5 * scores + 30 * np.maximum(scores - _PLAIN_SCORE, 0)
-    return chance(26 * likeness - 6 * usual - 9 * pallor - 1.2 * shrinking + by_score - 7.9)
+    redness, blueness = outfit.skin_tones(outfits).T
+    discolouring = shortfall(redness, 0.2) + np.maximum(shortfall(-blueness, 0.3) - 0.05, 0)
+    shrinking = shortfall(np.log([track.best_face.box.h for track in evidence.tracks]), 1.0)
+    by_score = 3.5 * scores + 30 * np.maximum(scores - _PLAIN_SCORE, 0)
+    return chance(25.3 * likeness - 11.3 * usual - 7.4 * discolouring - 0.9 * shrinking + by_score - 5.1)
 
 
 def _scores(evidence: Evidence) -> np.ndarray:
