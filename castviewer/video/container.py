@@ -14,6 +14,7 @@ from av.stream import Disposition, Stream
 from av.video.stream import VideoStream
 
 from castviewer.errors import CastviewerError
+from castviewer.video.endings import is_cut_short
 
 # FFmpeg reads through our file object and may open nothing itself, so a playlist reaches no file or URL.
 _NO_PROTOCOLS = {"protocol_whitelist": "none"}
@@ -56,6 +57,8 @@ def open_container(path: Path) -> Iterator[InputContainer]:
                 file, "r", container_options=_NO_PROTOCOLS, metadata_errors="replace", buffer_size=_READ_BYTES
             )
         except (av.FFmpegError, OSError) as error:
+            if isinstance(error, av.FFmpegError) and is_cut_short(path):
+                raise CastviewerError(f"{path.name} is cut short, and what is left cannot be opened.") from error
             raise CastviewerError(f"{path.name} is not a film, or is too damaged to open.") from error
         yield stack.enter_context(container)
 

@@ -100,10 +100,12 @@ def _probe(path: Path, version: tuple[int, int] | None) -> Video:
         stated_end = 0.0 if is_fragmented(container, stream) else promised_end(container, stream)
         _require_within_limits(path, stream, stated_end - (container.start_time or 0) / av.time_base)
         frame = _first_frame(container, stream)
+        if frame is None and stream.codec_context.name == "prores_raw":
+            raise CastviewerError(f"{path.name} is ProRes RAW, which cannot be decoded here: open its proxy instead.")
         pixel_aspect = float(stream.sample_aspect_ratio or 1)
     with open_container(path) as container:
         stream = picture_stream(container, path)
-        index = read_index(container, stream, path, frame.interlaced_frame) if frame else None
+        index = read_index(container, stream, path, frame) if frame else None
         if frame is None or index is None:
             raise CastviewerError(f"{path.name} has no picture that can be decoded.")
         if len(index.times) == 1:

@@ -8,17 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 from av.container import InputContainer
+from av.video.frame import VideoFrame
 from av.video.stream import VideoStream
 
 from castviewer.errors import CastviewerError
 from castviewer.video.container import has_breaks, is_fragmented, read_packets
-from castviewer.video.damage import is_cut_short, promised_end, unexplained_bytes
+from castviewer.video.damage import promised_end, unexplained_bytes
+from castviewer.video.endings import is_cut_short
 from castviewer.video.stamps import Clock, filled, steadied
 
 MAX_FRAMES = 20_000_000
 _SHORTFALL_SECONDS = 1.0
 _FASTEST_USUAL_RATE = 61
 _PLACEHOLDER_BYTES = 8
+_LEAST_HOLE_FRAMES = 8
 
 
 class Keyframe(NamedTuple):
@@ -67,13 +70,13 @@ class _Packets:
         self.others_end = float(max(ends, default=0))
 
 
-def read_index(container: InputContainer, stream: VideoStream, path: Path, interlaced: bool) -> Index | None:
-    """Read the whole file without decoding it. None if it holds no frame to show."""
+def read_index(container: InputContainer, stream: VideoStream, path: Path, opening: VideoFrame) -> Index | None:
+    """Read the whole file without decoding it. `opening` is the decoder's first frame. None if none is to be shown."""
     packets = _Packets(container, stream, path)
     if not len(packets.sizes) or not stream.time_base:
         return None
     tick, codec = float(stream.time_base), stream.codec_context
-    may_hold_fields = interlaced and codec.name == "h264"
+    may_hold_fields = opening.interlaced_frame and codec.name == "h264"
     stated_rate = (may_hold_fields and codec.framerate) or stream.guessed_rate or stream.average_rate or 25
     rate = _rate(float(stated_rate), packets.pts * tick)
     step = 1 / rate / tick
@@ -96,7 +99,10 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, inter
         pts.sort()
 
     first_key = int(np.argmax(packets.is_key))
-    is_shown = ~packets.is_discarded & ~is_second_field & (np.arange(len(pts)) >= first_key) & (pts >= pts[first_key])
+    # Frames shown before the first keyframe need an earlier one, unless a camera began its recording with them.
+    onward = np.arange(len(pts)) >= first_key
+    earliest = pts[onward & (packets.pts == opening.pts)].min(initial=pts[first_key])
+    is_shown = ~packets.is_discarded & ~is_second_field & onward & (pts >= earliest)
     if not is_shown.any():
         return None
     shown = np.flatnonzero(is_shown)[np.argsort(pts[is_shown], kind="stable")]
@@ -110,6 +116,7 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, inter
     findable = np.flatnonzero(packets.is_key & ~is_placeholder & (packets.positions >= 0))
     starts = [first_key, *findable[findable > first_key].tolist()]
     first_frames = np.where(frames[starts] >= 0, frames[starts], np.searchsorted(pts[shown], pts[starts]))
+    first_frames[0] = 0
     keyframes = [
         Keyframe(at, frame, int(dts[at]), int(np.nan_to_num(packets.positions[at])), int(packets.sizes[at]))
         for at, frame in zip(starts, np.maximum.accumulate(first_frames).tolist(), strict=True)
@@ -117,7 +124,8 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, inter
     ]
 
     origin = float(pts[shown[0]] * tick)
-    missing = _holes(container, packets, np.clip(pts * tick - origin, 0, duration), offsets, 1 / rate)
+    shown_at, decoded_at = (np.clip(stamps * tick - origin, 0, duration) for stamps in (pts, dts + offsets))
+    missing = _holes(container, packets, shown_at, decoded_at, offsets, 1 / rate)
     promised = stated_end - origin
     if is_cut_short(path) or promised > max(duration, packets.others_end - origin) + _SHORTFALL_SECONDS:
         missing.append((duration, max(promised, duration + 1 / rate)))
@@ -167,7 +175,12 @@ def _every_second(is_field: np.ndarray, is_key: np.ndarray) -> np.ndarray:
 
 
 def _holes(
-    container: InputContainer, packets: _Packets, times: np.ndarray, offsets: np.ndarray, step: float
+    container: InputContainer,
+    packets: _Packets,
+    times: np.ndarray,
+    decoded: np.ndarray,
+    offsets: np.ndarray,
+    step: float,
 ) -> list[tuple[float, float]]:
     """Where packets are broken, or where the demuxer passed over both time and bytes. Time alone is a held frame."""
     jumps = np.diff(offsets, append=offsets[-1]) != 0
@@ -177,6 +190,10 @@ def _holes(
     # Joining two recordings breaks MPEG-TS's count, which FFmpeg pins on a packet just before the keyframe.
     may_be_join = has_breaks(container) & (np.roll(packets.is_key, -1) | np.roll(packets.is_key, -2))
     is_lost = (packets.is_corrupt & ~may_be_join) | (skipped & (jumps | (resumes - latest > 1.5 * step)))
-    return [
-        (float(times[at]), float(max(times[at] + step, resumes[at : at + 3].max()))) for at in np.flatnonzero(is_lost)
-    ]
+    spans = [(times[at], max(times[at] + step, resumes[at : at + 3].max())) for at in np.flatnonzero(is_lost)]
+    # FFmpeg guesses the stamps that a file leaves out, and at a hole's edge it guesses those of the other side.
+    onward = np.append(decoded, [decoded[-1]] * 2)[2:]
+    may_guess = container.format.name in ("mpeg", "asf", "ogg")
+    is_guessed_over = may_guess & skipped & ~is_lost & (onward - decoded > _LEAST_HOLE_FRAMES * step)
+    spans += zip(decoded[is_guessed_over], onward[is_guessed_over], strict=True)
+    return sorted((float(start), float(end)) for start, end in spans)

@@ -19,6 +19,9 @@ KINDS = {
     "a.wmv": "-c:v wmv2 -q:v 2",
     "a.mxf": "-c:v mpeg2video -q:v 2 -ar 48000",
     "a.mpg": "-c:v mpeg2video -q:v 2",
+    "a.vob": "-c:v mpeg2video -q:v 2 -bf 2",
+    "a.ogv": "-c:v libtheora -q:v 8 -c:a libvorbis -page_duration 40000",
+    "live.mkv": f"{H264} -g 12 -cluster_time_limit 300 -live 1",
 }
 
 
@@ -51,6 +54,13 @@ def test_a_whole_film_is_not_called_damaged(name, whole, no_faces):
     assert unreadable(whole / name, no_faces)[1] == []
 
 
+@pytest.mark.parametrize("name", ["a.mkv", "a.ts", "a.wmv", "a.vob", "a.ogv"])
+def test_held_frames_are_no_damage(name, source, tmp_path, no_faces):
+    held = "-vf select=lt(mod(n\\,48)\\,12) -fps_mode vfr"
+    ffmpeg("-i", source, "-f lavfi -i sine=d=4", held, KINDS[name], tmp_path / name)
+    assert unreadable(tmp_path / name, no_faces)[1] == []
+
+
 @pytest.mark.parametrize("frame", [48, 92])
 @pytest.mark.parametrize("name", KINDS)
 def test_a_film_cut_short_gives_what_is_left_and_says_so(name, frame, whole, tmp_path, no_faces):
@@ -68,6 +78,13 @@ def test_a_hole_in_the_middle_is_named_and_the_rest_is_read(name, whole, tmp_pat
     video, spans = unreadable(tmp_path / name, no_faces)
     assert video.frame_count > (45 if name == "fragments.mp4" else 60)  # FFmpeg finds no fragment after a hole
     assert any(start < 2.5 and end > 1.6 for start, end in spans) and spans[0][0] > 1
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_a_download_that_left_the_end_blank_is_not_complete(name, whole, tmp_path, no_faces):
+    content = (whole / name).read_bytes()
+    (tmp_path / name).write_bytes(content[: place(whole / name, 30)].ljust(len(content), b"\0"))
+    assert any(start < 1.6 and end > 1 for start, end in unreadable(tmp_path / name, no_faces)[1])
 
 
 def test_one_wrong_stamp_in_a_broadcast_does_not_lengthen_it(whole, tmp_path):
@@ -103,8 +120,15 @@ def test_what_is_no_film_is_refused_by_name(name, content, words, tmp_path):
         open_video(tmp_path / name)
 
 
-def test_an_unknown_codec_in_a_known_container_gets_the_advice_too(source, tmp_path):
+def test_a_recording_that_stopped_before_its_index_is_called_cut_short(source, tmp_path):
+    (tmp_path / "a.mp4").write_bytes(source.read_bytes()[:9999])
+    with pytest.raises(CastviewerError, match=r"a\.mp4 is cut short"):
+        open_video(tmp_path / "a.mp4")
+
+
+@pytest.mark.parametrize("tag", [b"brxq", b"aprn"])
+def test_an_unknown_codec_in_a_known_container_gets_the_advice_too(tag, source, tmp_path):
     encode("-c:v prores -frames:v 3", source, path := tmp_path / "raw.mov")
-    path.write_bytes(path.read_bytes().replace(b"apcn", b"brxq"))
+    path.write_bytes(path.read_bytes().replace(b"apcn", tag))
     with pytest.raises(CastviewerError, match=r"raw\.mov .* proxy"):
         open_video(path)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.forms import FORMS, H264, encode, ffmpeg
+from benchmarks.forms import FORMS, H264, MPEG2, encode, ffmpeg
 from castviewer import Session
 from castviewer.boxes import WHOLE, Box
 from castviewer.engine.chunks import plan_chunks, scan_chunk
@@ -87,7 +87,7 @@ def test_times_are_those_of_ffprobe(name, in_form):
 @pytest.mark.parametrize(
     ("name", "size", "frames", "duration"),
     [
-        ("Sony_ILCE-7M3_A7M3_.mts", (1920, 1080), 11, 0.44),
+        ("Sony_ILCE-7M3_A7M3_.mts", (1920, 1080), 13, 0.52),
         ("Turning_Lime.mkv", (640, 480), 26, 1.04),
         ("apple-prores-422-proxy.mov", (320, 240), 25, 1.0),
         ("bbb_176x144_128kbps_15fps_h263.3gp", (176, 144), 15, 1.0),
@@ -105,7 +105,7 @@ def test_times_are_those_of_ffprobe(name, in_form):
         ("sample_android_slow_motion.mp4", (1280, 720), 7, 0.53),
         ("sar_2x1.mp4", (1280, 360), 150, 5.0),
         ("with-gps.mov", (320, 568), 120, 4.0),
-        ("xdcam-hd-1080i50.mov", (1920, 1080), 23, 0.92),
+        ("xdcam-hd-1080i50.mov", (1920, 1080), 25, 1.0),
     ],
 )
 def test_real_files_open_whole(shared, name, size, frames, duration):
@@ -113,6 +113,19 @@ def test_real_files_open_whole(shared, name, size, frames, duration):
     assert ((video.width, video.height), video.frame_count) == (size, frames)
     assert video.duration == pytest.approx(duration, abs=0.01)
     require_exact_seeks(video, 1)
+
+
+@pytest.mark.parametrize("name", ["Sony_ILCE-7M3_A7M3_.mts", "xdcam-hd-1080i50.mov"])
+def test_a_cameras_frames_before_its_first_keyframe_count_as_in_other_players(shared, name):
+    path = shared / "films" / "odd" / name
+    assert open_video(path).index.times == pytest.approx(times_by_ffprobe(path), abs=1e-3)
+
+
+@pytest.mark.parametrize("codec", [MPEG2, f"{H264} -g 20 -x264-params open-gop=1:scenecut=0:b-adapt=0 -bf 2"])
+def test_frames_that_need_a_lost_keyframe_do_not_count(codec, source, tmp_path):
+    encode(codec, source, path := tmp_path / "a.ts")
+    path.write_bytes(path.read_bytes()[188 * 30 :])
+    require_exact_seeks(open_video(path), 3)
 
 
 @pytest.mark.parametrize(
