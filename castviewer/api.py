@@ -237,6 +237,7 @@ def analyze(
     with open_films(films, project, job) as session:
         if method or people is not None:
             session.choose_method(method or session.method, people)
+        session.films.notice_replaced(job or Job())
         try:
             cast = session.analyze(models, job, scheduler=scheduler)
         except FilmsFailed as error:

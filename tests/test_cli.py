@@ -4,9 +4,11 @@ import subprocess
 import sys
 import wave
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
+import castviewer
 from tests.commands import command
 
 
@@ -84,3 +86,15 @@ def test_help_loads_nothing_heavy():
     loaded = {line.rsplit("|", 1)[-1].strip() for line in result.stderr.splitlines()}
     assert "analyze" in result.stdout and "typer" in loaded
     assert loaded.isdisjoint({"numpy", "av", "cv2", "PySide6", "onnxruntime", "numba", "scipy"})
+
+
+def test_another_film_under_the_old_name_is_named_until_the_right_one_is_found(demo_film, tmp_path):
+    film, project = Path(shutil.copy(demo_film, tmp_path)), tmp_path / "Demo.cast"
+    castviewer.analyze(film, models="none")
+    film.write_bytes(demo_film.read_bytes() + b"another")
+    assert "Demo.mp4 is now a different film" in command("films", project).stderr
+    castviewer.analyze(project=project, job=(job := castviewer.Job()))
+    assert len(job.notices) == 1 and "now a different film" in job.notices[0]
+    shutil.copy(demo_film, tmp_path / "Renamed.mp4")
+    cast = castviewer.analyze(project=project, job=(job := castviewer.Job()))
+    assert job.notices == [] and cast.films[1].path.name == "Renamed.mp4"

@@ -25,7 +25,8 @@ def films(project: ProjectFile) -> None:
     from castviewer.api import Session
     from castviewer.project.film_summaries import film_labels, film_state, screen_times
 
-    with Session(project) as session:
+    with Session(project) as session, watched_job() as job:
+        session.films.notice_replaced(job)
         missing = set(session.films.missing())
         cast = session.cast
     labels, times = film_labels(cast.films), screen_times(cast)

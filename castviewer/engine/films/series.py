@@ -1,7 +1,7 @@
 """A project's films: adding, locking and relinking them."""
 
+import os
 from collections.abc import Iterable
-from os import PathLike
 from pathlib import Path
 from time import monotonic
 
@@ -28,7 +28,7 @@ class Series:
         self.refused: list[str] = []
         self._project = project
 
-    def add(self, paths: Iterable[str | PathLike[str]], job: Job | None = None) -> list[int]:
+    def add(self, paths: Iterable[str | os.PathLike[str]], job: Job | None = None) -> list[int]:
         """Add files, and the films under folders, for the next `analyze`. Gives their ids.
 
         A film that is there already is not added twice. A bad file does not stop the rest: see `refused`.
@@ -84,7 +84,18 @@ class Series:
         found = locate.find_nearby(self._project, absent)
         return [film.id for film in absent if film.id not in found]
 
-    def relink(self, place: str | PathLike[str], job: Job | None = None) -> tuple[list[int], list[int]]:
+    def notice_replaced(self, job: Job) -> None:
+        """Tell the job of each film whose path now holds an unknown one, unless it is found nearby."""
+        project = self._project
+        wrong = locate.wrong_films(project, job.stage("Checking the films"))
+        sound = {project.films[film].path for film in project.films.keys() - {film.id for film in wrong}}
+        replaced = [film for film in wrong if film.path not in sound and os.path.isfile(film.path)]  # noqa: PTH113
+        found = locate.find_nearby(project, replaced)
+        for film in replaced:
+            if film.id not in found:
+                job.notice(f"{film.path} is now a different film from the one whose cast is listed.")
+
+    def relink(self, place: str | os.PathLike[str], job: Job | None = None) -> tuple[list[int], list[int]]:
         """Find lost films by their content, under a folder or in one file. Gives those found and those still lost."""
         job = job or Job()
         lost = locate.wrong_films(self._project, job.stage("Checking the films"))
