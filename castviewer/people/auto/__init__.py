@@ -15,8 +15,7 @@ from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 from castviewer.people.methods import Groups, Report
 
-_LEVELS = (10, 7, 5, 3.5, 2.5, 1.5, 0.7, 0)  # log odds
-_LEARNING_LEVELS = (3.5, 2.5, 1.5, 0.7)
+_LEARNING_ODDS = 5  # groups surer than this hold too little variety to learn from
 _FORCED_ODDS = -3.0
 _GLIMPSE_BELIEF, _GLIMPSE_SECONDS = 0.6, 0.45
 _MOVING_MARGIN = 1.0
@@ -41,10 +40,10 @@ class Auto:
     def group(self, evidence: Evidence, people: int | None, report: Report) -> Groups:
         cues = Cues(evidence, self.weights)
         labels, stages = starting_labels(evidence), {}
-        for step, level in enumerate(_LEVELS):
-            report(step / len(_LEVELS))
+        for step, level in enumerate(cues.weights.levels):
+            report(step / len(cues.weights.levels))
             labels = stages[level] = merge(labels, cues, level, fewest=people or 1)
-            if level in _LEARNING_LEVELS:
+            if level <= _LEARNING_ODDS:
                 cues.learn_from(labels)
         if labels.max() >= (people or 1):
             labels = _reconsidered(cues, labels, people or 1)
@@ -59,8 +58,8 @@ def _reconsidered(cues: Cues, labels: np.ndarray, fewest: int) -> np.ndarray:
     labels = _settled(cues, labels)
     late = _glimpses(cues) | _obstacles(cues, labels)
     labels = compact(np.where(late, -1 - np.arange(len(labels)), labels))
-    labels = merge(labels, cues, _LEVELS[-1], fewest, waiting=late)
-    for level in _LEVELS[1::2]:
+    labels = merge(labels, cues, 0, fewest, waiting=late)
+    for level in cues.weights.levels[1::2]:
         labels = merge(labels, cues, level, fewest)
     return labels
 

@@ -23,6 +23,7 @@ class Weights:
     scene_fade: float  # lost per doubling of the time between
     presence: float  # for a head in the foreground, if that person is seen just before or after
     listing: float  # how clear a face must be, beside the film's best, to make a person
+    levels: tuple[float, ...]  # the log odds that merges must pass, in turn; built-in, each step teaches the next
     match: float = 0  # per unit of likeness between two single tracks, beyond what strangers reach
 
 
@@ -42,22 +43,24 @@ WITH_MODEL = Weights(
     scene_fade=0.4,
     presence=3.5,
     listing=0.5,
+    levels=(10, 7, 5, 3.5, 2.5, 1.5, 0.7, 0),
 )
 BUILT_IN = Weights(
-    face=11.5,
-    clear_bar=0.12,
+    face=14,
+    clear_bar=0.18,
     murky_bar=0.0,
     murk_likeness=0.0,
     half_known=0.6,
     murk_limit=0.3,
-    caution=3.1,
+    caution=3.5,
     sharing=0.8,
-    crowd=0.23,
+    crowd=0.3,
     match=9.5,
     colours=2.2,
     layout=0.4,
     context_bar=1.15,
     scene_fade=0.5,
-    presence=2.5,
-    listing=0.33,
+    presence=3,
+    listing=0.36,
+    levels=(10, 7, 5, 4, 3.2, 2.6, 2, 1.5, 1.1, 0.7, 0.35, 0),
 )
