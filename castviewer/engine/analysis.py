@@ -63,6 +63,8 @@ def analyse(
         if not errors:  # a new scan has replaced the faces that cut tracks were given
             describe_pieces(project, project.cast.footage.face_pieces, models)
     regroup(project, job)
+    if live and films:
+        project.renumber({film.id for film in films})
     for notice in damage_notices(project.films.values()):
         job.notice(notice)
     if errors:
@@ -88,18 +90,15 @@ def _models(project: Project, setting: str, job: Job) -> Models | None:
     """None if the scans there are must be left as they are."""
     downloading = setting == DEFAULT and hub.missing(hub.DEFAULT_FILES)
     try:
-        return load_models(setting, job.stage("Downloading the face models") if downloading else lambda _: None)
+        return load_models(setting, job.stage("Downloading models") if downloading else lambda _: None)
     except hub.DownloadError as error:
         built_in = load_models(BUILT_IN, lambda _: None)
         if all(film.detector in ("", built_in.detector.name) for film in project.films.values()):
-            job.notice(
-                f"The face models are not here: {error}. The built-in detector is used instead, which finds fewer"
-                " faces. Analyse again when you are online for a better cast list."
-            )
+            job.notice(f"Using the weaker built-in detector: {error}. Analyse again to retry.")
             return built_in
         # Falling back would replace a better scan with a worse one.
         if all(film.is_scanned for film in project.films.values()):
-            job.notice(f"The face models are not here: {error}. The earlier scan is kept.")
+            job.notice(f"The earlier scan is kept: {error}.")
             return None
         raise CastviewerError(f"This project was analysed with face models, but {error}.") from error
 
