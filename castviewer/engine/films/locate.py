@@ -29,14 +29,14 @@ class MissingFilm(CastviewerError):
 
 def film_video(project: Project, film: int, search: bool = True) -> "Video":
     """The film's file, checked to be the very film that was added. With `search`, also if it has moved nearby."""
-    from castviewer.video.film import open_video
+    from castviewer.engine.films.indexes import indexed_video
 
     stored = project.films[film]
     content = _content(stored.path)
     if content == stored.fingerprint:
-        return open_video(stored.path)
+        return indexed_video(project, stored, stored.path)
     if search and (found := find_nearby(project, [stored])):
-        return open_video(found[film])
+        return indexed_video(project, stored, found[film])
     if content is None:
         raise MissingFilm(f"{stored.path.name} is no longer at {stored.path.parent}.")
     raise MissingFilm(f"{stored.path} is now a different film from the one that was analysed.")
