@@ -13,7 +13,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], encoding: str
     """Without the byte order mark, Excel garbles accents."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    text.write(",".join(header) + "\r\n")
+    csv.writer(text).writerow(header)
     writer.writerows([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return text.getvalue().encode(encoding)
 

@@ -69,6 +69,13 @@ FORMATS = {
         "file",
         "as_csv:together",
     ),
+    "company": Format(
+        "Screen time and company",
+        "One spreadsheet: each person's screen time in each film, and their time with each other person",
+        ".csv",
+        "file",
+        "as_csv:company",
+    ),
     "xml": Format(
         "Selects (Final Cut 7 XML)",
         "A sequence of each person's appearances, for Premiere Pro or Resolve",

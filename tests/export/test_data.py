@@ -57,6 +57,26 @@ def test_who_is_with_whom_lists_the_company_of_the_chosen(series, exported):
     assert rows(exported(series, "together", people=["Ben"]), *columns) == [("Ben", "Anna", "1", "3.4", "10.0")]
 
 
+def test_one_table_has_screen_time_and_company_film_by_film(series, studio, exported):
+    columns = ("name", "film_id", "screen_time", "with Anna", "with Ben", "with Cléo")
+    assert rows(exported(series, "company"), *columns) == [
+        ("Anna", "1", "7.4", "0", "3.4", "0"),
+        ("Anna", "2", "4.0", "0", "0", "1.0"),
+        ("Ben", "1", "8.0", "3.4", "0", "0"),
+        ("Cléo", "2", "1.0", "1.0", "0", "0"),
+    ]
+    for person in (2, 3):
+        series.edit.rename(person, '=A1,"x"')
+    studio.settle(series)
+    header = next(csv.reader(exported(series, "company", people=["Anna"]).decode().splitlines()))
+    assert header[10:] == ['with =A1,"x"', 'with =A1,"x" (3)']
+
+
+def test_json_is_written_as_one_dump_would_write_it(with_object, exported):
+    data = exported(with_object, "json")
+    assert data == json.dumps(json.loads(data)).encode() + b"\n"
+
+
 def test_json_keeps_objects_apart_and_records_how_it_was_made(with_object, exported):
     document = json.loads(exported(with_object, "json"))
     assert [person["name"] for person in document["people"]] == ["Anna", "Ben", "Cléo"]

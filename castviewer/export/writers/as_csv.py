@@ -1,11 +1,19 @@
 """The cast as tables."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
+from castviewer.errors import CastviewerError
 from castviewer.export.csv_table import table
 from castviewer.export.selection import Selection, kind
-from castviewer.export.text import distinct
+from castviewer.export.text import distinct, plain
 from castviewer.export.timecode import Clock
 from castviewer.project.company import shared_by_film
+from castviewer.project.records import Person
 from castviewer.project.spans import length
+
+_MOST_COLUMNS = 1000
+_PER_FILM = "kind id name role film_id film screen_time screen_share shot_time shot_share"
 
 
 def appearances(selection: Selection) -> bytes:
@@ -36,16 +44,29 @@ def summary(selection: Selection) -> bytes:
 
 
 def per_film(selection: Selection) -> bytes:
-    header = "kind id name role film_id film screen_time screen_share shot_time shot_share"
-    cast, rows = selection.cast, []
-    for member in selection.members:
-        shots = cast.shots(member.tracks)
-        for id, visible in cast.appearances(member.tracks).items():
-            film = selection.films[id]
-            duration = length(selection.counted(id, (0.0, film.duration)))
-            times = _with_shares(length(visible), length(shots[id]), duration)
-            rows.append((kind(member), member.id, member.name, member.role, id, film.path.name, *times))
-    return table(header.split(), rows)
+    return table(_PER_FILM.split(), (row for member in selection.members for _, row in _by_film(selection, member)))
+
+
+def company(selection: Selection) -> bytes:
+    """`per_film` for people, with a column for everybody whom they meet."""
+    cast, chosen = selection.cast, {person.id for person in selection.people}
+    shared = shared_by_film(cast.people, cast.appearances)
+    seconds: dict[tuple[int, int], dict[int, float]] = defaultdict(dict)  # by film and person, then by the other
+    for film in selection.films:
+        for (one, other), time in shared[film].items():
+            seconds[film, one.id][other.id] = seconds[film, other.id][one.id] = round(time, 3)
+    met = {other for (_, person), others in seconds.items() if person in chosen for other in others}
+    if len(met) > _MOST_COLUMNS:
+        raise CastviewerError(
+            f"This table is limited to {_MOST_COLUMNS:,} columns of people: choose fewer people or films."
+        )
+    columns = distinct({person.id: f"with {plain(person.name)}" for person in cast.people if person.id in met})
+    rows = (
+        (*row, *(seconds[film, person.id].get(other, 0) for other in columns))
+        for person in selection.people
+        for film, row in _by_film(selection, person)
+    )
+    return table([*_PER_FILM.split(), *columns.values()], rows)
 
 
 def together(selection: Selection) -> bytes:
@@ -77,6 +98,15 @@ def keywords(selection: Selection) -> bytes:
         if lanes
     ]
     return table(("File Name", "Clip Directory", "Keywords", "People"), rows, "utf-8")
+
+
+def _by_film(selection: Selection, member: Person) -> Iterator[tuple[int, tuple[object, ...]]]:
+    shots = selection.cast.shots(member.tracks)
+    for id, visible in selection.cast.appearances(member.tracks).items():
+        film = selection.films[id]
+        duration = length(selection.counted(id, (0.0, film.duration)))
+        times = _with_shares(length(visible), length(shots[id]), duration)
+        yield id, (kind(member), member.id, member.name, member.role, id, film.path.name, *times)
 
 
 def _with_shares(screen_time: float, shot_time: float, duration: float) -> list[float]:

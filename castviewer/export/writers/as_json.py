@@ -20,13 +20,19 @@ def render(selection: Selection) -> bytes:
         "castviewer": provenance(selection),
         "duration": round(selection.duration, 3),
         "extras_time": round(selection.extras_time, 3),
-        "films": [_film(selection, film) for film in selection.films.values()],
-        "people": [_member(selection, person) for person in selection.people],
-        "tracks": list(_tracks(selection, selection.face_tracks)),
-        "objects": [_member(selection, thing) for thing in selection.objects],
-        "object_tracks": list(_tracks(selection, object_tracks)),
+        "films": (_film(selection, film) for film in selection.films.values()),
+        "people": (_member(selection, person) for person in selection.people),
+        "tracks": _tracks(selection, selection.face_tracks),
+        "objects": (_member(selection, thing) for thing in selection.objects),
+        "object_tracks": _tracks(selection, object_tracks),
     }
-    return json.dumps(document).encode() + b"\n"
+    entries = ", ".join(f'"{key}": {_dumps(value)}' for key, value in document.items())
+    return f"{{{entries}}}\n".encode()
+
+
+def _dumps(value: object) -> str:
+    """A list goes item by item: one long `json.dumps` would hold the GIL, and with it the window."""
+    return f"[{', '.join(map(json.dumps, value))}]" if isinstance(value, Iterator) else json.dumps(value)
 
 
 def _film(selection: Selection, film: Film) -> dict[str, Any]:

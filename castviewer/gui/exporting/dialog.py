@@ -25,7 +25,7 @@ from castviewer.people.methods import METHODS
 
 _SECTIONS = {
     "To read and share": {"html": "browser", "png": "image"},
-    "To a spreadsheet": {"summary": "table", "per-film": "table", "together": "table", "csv": "table"},
+    "To a spreadsheet": dict.fromkeys(("company", "summary", "per-film", "together", "csv"), "table"),
     "To edit": {"xml": "scissors", "otio": "scissors", "edl": "map-pin", "keywords": "tag"},
     "To annotate and study": {
         "eaf": "rows",
