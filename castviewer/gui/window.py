@@ -55,6 +55,7 @@ class Window(QMainWindow):
         self._closing: Future[None] | None = None
         self._unclaimed: list[Session] = []  # opened, and not yet a document's to close
         self._is_loading = False
+        self._has_closed_one = False  # since the last opening began
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         centre = QWidget()
@@ -106,7 +107,8 @@ class Window(QMainWindow):
                 self._worker.post(lambda: self._show_busy(f"{words} {percent}%"))
 
         job = Job(show)
-        self._open(words, session, self.models)
+        are_films = paths[0].suffix.lower() != ".cast"
+        self._open(words, session, self.models, self._point_to_other_edits if are_films else lambda: None)
 
     def open_demo(self) -> None:
         def session() -> Session:
@@ -115,15 +117,17 @@ class Window(QMainWindow):
 
             return api.open(demo_film())
 
-        self._open("Making the demo film…", session, self.models or "none")  # it needs no network
+        self._open("Making the demo film…", session, self.models or "none", lambda: None)  # it needs no network
 
     def close_project(self) -> None:
         if self._page is None:
             return
         self.setFocus()  # which saves a name being typed
         page, self._page = self._page, None
+        self._has_closed_one = True
         self._worker.submit(page.document.close())
         self._pages.removeWidget(page)
+        self._pages.setUpdatesEnabled(True)  # in case it was still being built
         page.hide()
         page.deleteLater()
         page.document.deleteLater()
@@ -176,7 +180,9 @@ class Window(QMainWindow):
             self._is_loading = True
             self._worker.submit(partial(import_module, "castviewer.api"), lambda _: self._steps.add(view_imports()))
 
-    def _open(self, words: str, make_session: Callable[[], Session], models: str | None) -> None:
+    def _open(
+        self, words: str, make_session: Callable[[], Session], models: str | None, then: Callable[[], None]
+    ) -> None:
         def work() -> tuple[Session, Cast]:
             session = make_session()
             self._unclaimed.append(session)
@@ -187,8 +193,28 @@ class Window(QMainWindow):
             self.notices.report(error)
 
         self._show_busy(words)
+        if self._has_closed_one:  # the user is waiting anyway
+            self._has_closed_one = False
+            self._steps.add([self.commands.refresh, self._pacing.collect_frozen])
         self._load_views()
-        self._worker.submit(work, lambda opened: self._steps.add([partial(self._build_page, models, *opened)]), fail)
+        build = partial(self._build_page, models, then)
+        self._worker.submit(work, lambda opened: self._steps.add([partial(build, *opened)]), fail)
+
+    def _point_to_other_edits(self) -> None:
+        """A film opened alone and with others has two projects, and the names given in the other would seem lost."""
+        document = self.document
+
+        def find() -> Path | None:
+            from castviewer.engine.films.home import edited_elsewhere
+
+            return edited_elsewhere(document.session.project)
+
+        def tell(other: Path | None) -> None:
+            if other:
+                text = f"{other.name} holds edits to this footage that are not in {document.session.path.name}."
+                self.notices.tell(text, ("Open It", partial(self.open, other)))
+
+        document.worker("other projects", document).submit(find, tell)
 
     def _show_busy(self, words: str) -> None:
         self.welcome.show_busy(words)
@@ -197,7 +223,7 @@ class Window(QMainWindow):
         else:
             self.notices.withdrawn.emit("opening")
 
-    def _build_page(self, models: str | None, session: Session, cast: Cast) -> None:
+    def _build_page(self, models: str | None, then: Callable[[], None], session: Session, cast: Cast) -> None:
         from castviewer.gui.shell.project_page import ProjectPage
         from castviewer.gui.state.document import Document
 
@@ -215,7 +241,7 @@ class Window(QMainWindow):
                 step()
 
         steps = partial(page.workspace, registry.WORKSPACES[0].title), document.choose_lead, partial(self._show, page)
-        self._steps.add(partial(unless_replaced, step) for step in steps)
+        self._steps.add(partial(unless_replaced, step) for step in (*steps, then))
 
     def _show(self, page: ProjectPage) -> None:
         document = page.document

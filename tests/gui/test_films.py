@@ -196,8 +196,13 @@ def test_films_opened_together_leave_the_first_its_own_project(launch, demo_proj
     assert dropped(first) == ("Demo", 1)
     rename("Ada")
     assert dropped(second, first) == ("Demo and others", 2) and user.document.cast.named("Ada")
+    assert not user.window.banner.texts
     rename("Mary")
     assert dropped(first) == ("Demo", 1) and user.document.cast.named("Ada")
+    user.wait(lambda: user.window.banner.texts)
+    assert user.window.banner.texts == ["Demo and others.cast holds edits to this footage that are not in Demo.cast."]
+    user.click_button("Open It")
+    user.wait(lambda: user.window.page and user.document.cast.named("Mary"))
     assert dropped(first, third) == ("Demo and others 2", 2)
     assert dropped(first, second, third) == ("Demo and others", 3) and user.document.cast.named("Mary")
     (tmp_path / "Bad.mp4").write_text("no film")

@@ -1,9 +1,12 @@
+import gc
 import json
 import subprocess
 import sys
 import threading
+import weakref
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication
 
 WATCHED_START = """
 import json, os, sys, threading
@@ -66,3 +69,13 @@ def test_of_two_projects_opened_at_once_the_second_shows(launch, demo_project, s
     user.wait(lambda: user.window.page and user.document.session.path == demo_project)
     user.settle().wait_for_frame(0)
     assert user.window.page.isVisible() and user.window.page.updatesEnabled()
+
+
+def test_a_closed_project_is_freed_even_if_a_library_loaded_while_it_was_open(user, staged):
+    project = weakref.ref(user.document.session.project)
+    gc.freeze()
+    user.press("Ctrl+W")
+    user.wait(lambda: not [each for each in threading.enumerate() if each.name.startswith(("job", "project"))])
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    user.open(staged.path).settle()
+    assert project() is None

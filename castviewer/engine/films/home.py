@@ -13,7 +13,10 @@ from castviewer.engine.films.series import require_a_film
 from castviewer.errors import CastviewerError
 from castviewer.folders import data_folder
 from castviewer.project.database import Database, is_project
+from castviewer.project.project import Project
 from castviewer.video.film import fingerprint
+
+_AND_OTHERS = " and others"
 
 
 def project_for(film: Path) -> Path:
@@ -45,7 +48,7 @@ def project_for_several(paths: Sequence[Path]) -> Path:
     if len(contents) == 1 or (len(in_own) > 1 and _is_same_series(in_own, contents)):
         return own
     endings = (f" {number}" if number > 1 else "" for number in count(1))
-    places = (own.with_stem(f"{first.stem[:70]} and others{ending}") for ending in endings)
+    places = (own.with_stem(f"{first.stem[:70]}{_AND_OTHERS}{ending}") for ending in endings)
     place = next(each for each in places if not each.exists() or _is_same_series(_films_in(each), contents))
     if len(in_own) == 1 and not place.exists():  # so its scan and its names carry over
         _copy(own, place)
@@ -62,6 +65,24 @@ def project_for_folder(folder: Path) -> Path:
         return inside
     elsewhere.parent.mkdir(parents=True, exist_ok=True)
     return elsewhere
+
+
+def edited_elsewhere(project: Project) -> Path | None:
+    """A project nearby that shares a film with this one, and holds edits that this one lacks."""
+    films = project.films.values()
+    nearby = {*project.path.parent.glob(f"*{_AND_OTHERS}*.cast"), *(film.path.with_suffix(".cast") for film in films)}
+    contents, edits = {film.fingerprint for film in films}, _edits(project.database)
+    for path in sorted(nearby):
+        with suppress(CastviewerError, OSError):  # opening it would name the cause
+            if not path.samefile(project.path) and contents & _films_in(path):
+                with closing(Database(path, create=False)) as other:
+                    if _edits(other) - edits:
+                        return path
+    return None
+
+
+def _edits(database: Database) -> set[tuple[str]]:
+    return set(database.rows("SELECT decisions FROM edits WHERE NOT undone"))
 
 
 def _is_writable(folder: Path) -> bool:

@@ -31,6 +31,12 @@ class Pacing(QObject):
         self._timer.stop()
         gc.enable()
 
+    def collect_frozen(self) -> None:
+        """A project that was open while a library loaded is frozen with it. This frees it, but walks every object."""
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+
     def _collect(self) -> None:
         if len(sys.modules) != self._modules:
             self._modules = len(sys.modules)
