@@ -117,3 +117,12 @@ def test_a_name_being_typed_is_saved_on_quitting(user, demo_project):
     user.quit()
     with castviewer.open(demo_project) as session:
         assert session.cast.people[0].name == "Eileen"
+
+
+def test_the_panels_grow_with_the_window(user):
+    view = user.cast_view
+    before = view.people.width(), view.side.width(), view.timeline.height()
+    user.window.resize(1920, 1080)
+    user.wait(lambda: view.width() == 1920)
+    after = view.people.width(), view.side.width(), view.timeline.height()
+    assert all(now > 1.3 * then for now, then in zip(after, before, strict=True))

@@ -139,3 +139,21 @@ def test_closing_the_scores_stops_them(user, view):
     user.click_button("Scores")
     user.click_button("Done")
     assert not user.settle().window.banner.texts and not view.findChild(Scoreboard)
+
+
+def test_a_failed_score_is_explained_beside_its_method_and_the_rest_go_on(user, view, monkeypatch):
+    distances = user.document.session.distances
+    scores = distances.score("auto")
+
+    def score(name, *_):
+        if name == "cp":
+            raise CastviewerError("The faces are too small.")
+        return scores
+
+    monkeypatch.setattr(distances, "score", score)
+    user.click_button("Scores")
+    board = view.findChild(Scoreboard)
+    user.wait(lambda: [name for name, item in board.rows.items() if not item.text(5)] == ["cp"])
+    assert board.failures.isVisible() and board.failures.text() == "Covariance profiles: The faces are too small."
+    assert board.rows["cp"].text(1) == "Failed" and not user.window.banner.texts
+    user.click_button("Done")

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import Label
+from castviewer.gui.widgets.parts import STRETCH, Label, column, row
 
 _MILLISECONDS = 3000
 _MARGIN = 14
@@ -20,6 +20,9 @@ class Toast(Label):
         self._timer = QTimer(self, singleShot=True, interval=_MILLISECONDS)
         self._timer.timeout.connect(self.hide)
         self.setParent(over)
+        place = column(STRETCH, row(STRETCH, self, STRETCH), margins=(0, 0, 0, _MARGIN))
+        place.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        over.setLayout(place)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
         document.cast_changed.connect(self._tell)
@@ -34,8 +37,6 @@ class Toast(Label):
         else:
             text = f"Undone: {now.undone[0].title}" if now.undone else ""
         self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self._over.width() - 4 * _MARGIN))
-        self.adjustSize()
-        self.move((self._over.width() - self.width()) // 2, self._over.height() - self.height() - _MARGIN)
         self.show()
         self._timer.start()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))

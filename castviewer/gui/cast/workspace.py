@@ -49,10 +49,8 @@ class CastWorkspace(QWidget):
         self.people.rows.named.connect(self.fixes.rename)
         accept_drops(document, self.fixes, self.people, self.gallery)
         down, across, stored = Qt.Orientation.Vertical, Qt.Orientation.Horizontal, window.preferences
-        middle = splitter("cast-middle", down, {self.player: 420, self.timeline: 210}, self.player, stored)
-        self.setLayout(
-            column(splitter("cast", across, {self.people: 256, middle: 700, self.side: 316}, middle, stored))
-        )
+        middle = splitter("cast-middle", down, {self.player: 420, self.timeline: 210}, stored)
+        self.setLayout(column(splitter("cast", across, {self.people: 256, middle: 700, self.side: 316}, stored)))
         self.setFocusProxy(self.player)
         self._add_commands()
         self._add_list_commands()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QProgressBar, QTreeWidgetItem, QWidge
 from castviewer.engine.job import Job
 from castviewer.engine.research.agreement import Scores, people_of, scored_tracks
 from castviewer.engine.research.distances import SCORED
-from castviewer.errors import CastviewerError
+from castviewer.errors import CastviewerError, unexpected
 from castviewer.gui.look.wording import counted, tooltip
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import Label, button, named, well
@@ -61,6 +61,8 @@ class Scoreboard(Question):
             item.setToolTip(0, tooltip(SCORED[name].summary))
         self._waiting = list(SCORED)
         self._bar = named(QProgressBar(maximum=len(SCORED), textVisible=False), "Methods scored")
+        self.failures = Label(role="danger", wrap=True)
+        self.failures.hide()
         self.choices.addWidget(button("Copy the Table", self._copy))
         self.cancel.hide()
         self.finished.connect(self._stop)
@@ -68,30 +70,39 @@ class Scoreboard(Question):
         self.table.setFixedHeight(
             self.table.header().sizeHint().height() + len(SCORED) * self.table.sizeHintForRow(0) + 4
         )
-        self.show_parts(
-            well(self.table), self._bar, Label(_notes(document), "caption", True), focus=self.yes, width=680
-        )
+        notes = Label(_notes(document), "caption", True)
+        self.show_parts(well(self.table), self._bar, self.failures, notes, focus=self.yes, width=680)
         self._score_next()
 
     def _score_next(self) -> None:
         self._bar.setValue(len(SCORED) - len(self._waiting))
         if not self._waiting:
+            self._bar.hide()
             return
         name = self._waiting.pop(0)
         self.rows[name].setText(1, "…")
         work = partial(self._document.session.distances.score, name, self._tracks)
         self._job = self._document.jobs.start(
-            "Scoring", work, partial(self._take, name), partial(self._take, name, None)
+            "Scoring", work, partial(self._take, name), failed=partial(self._fail, name)
         )
 
-    def _take(self, name: str, scores: Scores | None) -> None:
-        """With None, the method failed and the banner says why."""
-        if self._job is None:
-            return
-        figures = [f"{each:.3f}" for each in (scores.purity, scores.nmi, *scores.b_cubed)] if scores else ["Failed"]
-        for place, figure in enumerate(figures, 1):
-            self.rows[name].setText(place, figure)
-        self._score_next()
+    def _take(self, name: str, scores: Scores) -> None:
+        if self._job:
+            for place, figure in enumerate((scores.purity, scores.nmi, *scores.b_cubed), 1):
+                self.rows[name].setText(place, f"{figure:.3f}")
+            self._score_next()
+
+    def _fail(self, name: str, error: BaseException) -> None:
+        """The cause is told here, beside its method: the dialog may cover the banner."""
+        if not isinstance(error, CastviewerError):
+            self._document.notices.report(error)
+        if self._job:
+            cause = str(error) if isinstance(error, CastviewerError) else unexpected(error)
+            self.rows[name].setText(1, "Failed")
+            self.failures.setText(f"{self.failures.text()}\n{SCORED[name].title}: {cause}".strip())
+            self.failures.show()
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+            self._score_next()
 
     def _stop(self) -> None:
         job, self._job = self._job, None

@@ -37,7 +37,7 @@ class View(QWidget):
             )
         )
         middle = splitter(
-            "distances", Qt.Orientation.Vertical, {matrices: 520, self._plot: 170}, matrices, window.preferences
+            "distances", Qt.Orientation.Vertical, {matrices: 520, self._plot: 170}, window.preferences, matrices
         )
         bar = row(self.controls, STRETCH, self.order, 4, *self._add_commands(), margins=(16, 7, 12, 7), spacing=4)
         body = row(middle, self.pair, spacing=0)

@@ -38,7 +38,7 @@ class AuditPage(QWidget):
         choosing.setFixedWidth(320)
         top = QWidget()
         top.setLayout(row(self.player, choosing, spacing=0))
-        halves = splitter("audit", Qt.Orientation.Vertical, {top: 420, self.findings: 170}, top, window.preferences)
+        halves = splitter("audit", Qt.Orientation.Vertical, {top: 420, self.findings: 170}, window.preferences, top)
         self.setLayout(column(headed(self.title, self.advice, halves), margins=MARGINS))
         self.setFocusProxy(self.ticks)
         document.cast_changed.connect(self._refresh)

@@ -78,7 +78,7 @@ class Card(QAbstractButton):
             for place, (sighting, area) in enumerate(zip(self.sightings, self.face_areas(), strict=True)):
                 paint_face(painter, area, self._thumbnails.get(sighting.face.id), 6)
                 if place == self.shown:
-                    outline(painter, area, look.text, 6, 2)
+                    outline(painter, area, look.accent, 6, 3)
 
     def _paint_key(self, painter: QPainter, area: QRectF) -> None:
         look = colours()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from castviewer.engine.job import Job, Progress
 from castviewer.errors import Cancelled
 from castviewer.gui.state.notices import Notices
-from castviewer.gui.state.worker import Worker
+from castviewer.gui.state.worker import Failed, Worker
 
 
 class Jobs(QObject):
@@ -29,10 +29,11 @@ class Jobs(QObject):
         work: Callable[[Job], Any],
         done: Callable[[Any], object] | None = None,
         stopped: Callable[[], object] | None = None,
+        failed: Failed | None = None,
     ) -> Job:
         """Run `work(job)`. Then `done` gets its result; or `stopped` is called, if it failed or was cancelled.
 
-        `title` shows until the work names a stage. Its notices and errors go to the banner.
+        `title` shows until the work names a stage. Its notices go to the banner, as does its error without `failed`.
         """
         post = self._worker.post
         job = Job(
@@ -48,7 +49,7 @@ class Jobs(QObject):
         def fail(error: BaseException) -> None:
             self._end(job)
             if not isinstance(error, Cancelled):
-                self._notices.report(error)
+                (failed or self._notices.report)(error)
             if stopped:
                 stopped()
 

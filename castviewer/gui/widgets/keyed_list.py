@@ -15,7 +15,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QListView
 
 from castviewer.gui.look.wording import tooltip
@@ -129,6 +129,14 @@ class KeyedList(QListView):
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are the window's shortcuts."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A notice that takes some of the list's room must not hide the chosen row."""
+        current = self.currentIndex()
+        was_in_view = 0 < self.visualRect(current).bottom() <= event.oldSize().height()
+        super().resizeEvent(event)
+        if was_in_view and event.size().height() < event.oldSize().height():
+            self.scrollTo(current)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -7,9 +7,16 @@ from castviewer.gui.state.preferences import Preferences
 
 
 def splitter(
-    name: str, orientation: Qt.Orientation, sizes: dict[QWidget, int], grows: QWidget, preferences: Preferences
+    name: str,
+    orientation: Qt.Orientation,
+    sizes: dict[QWidget, int],
+    preferences: Preferences,
+    grows: QWidget | None = None,
 ) -> QSplitter:
-    """`sizes` gives the panels in order, each with its size until the user drags it."""
+    """`sizes` gives the panels in order, each with its size until the user drags it.
+
+    Room that the window gains goes to `grows`, or else to all in proportion.
+    """
     result = QSplitter(orientation, childrenCollapsible=False, handleWidth=1)
     for place, panel in enumerate(sizes):
         result.addWidget(panel)
