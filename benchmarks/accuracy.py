@@ -23,7 +23,8 @@ _HEADER = (
 _CUES = {
     "without hair and clothes": {"colours": 0},
     "without camera set-ups": {"layout": 0},
-    "faces alone": {"colours": 0, "layout": 0},
+    "faces alone": {"colours": 0, "layout": 0, "presence": 0},
+    "without who is in the scene": {"presence": 0},
     "without single matches": {"match": 0},
 }
 
@@ -65,6 +66,19 @@ def cues() -> None:
             if (without := replace(preset, **zeroed)) != preset:
                 with mock.patch.object(auto, "AUTO", auto.Auto(without)):
                     print(row(f"{models}, {title}", after(lambda _: None, models)))
+
+
+def variants() -> None:
+    """The same films, changed in ways that should matter little. They show how much of a score is luck."""
+    print(_HEADER)
+    for models in MODELS:
+        for title, make in (("mirrored", footage.mirrored), ("black and white", footage.black_and_white)):
+            print(row(f"{models}, {title}", [_score(make(film), models) for film in FILMS]), flush=True)
+
+
+def _score(film: footage.Footage, models: str) -> Scores:
+    with scanned(film.path, models) as session:
+        return scorer().score(exported(session), film.labels)
 
 
 def squeeze_cosines(session: Session, shift: float, shrink: float) -> None:
@@ -140,7 +154,6 @@ EXTREMES: dict[str, Callable[[], footage.Footage]] = {
     "ten seconds": lambda: footage.excerpts("ten-seconds", "sitcom-a", [(55, 65)]),
     "a face fills the frame": footage.face_filling_the_frame,
     "flat, low contrast": lambda: footage.regraded("flat", "sitcom-a", "eq=contrast=0.4:saturation=0.4:brightness=0.1"),
-    "black and white": lambda: footage.regraded("grey", "sitcom-a", "hue=s=0"),
     "forty people": footage.forty_people,
     "the four films joined": footage.joined,
     "an uncut hour": footage.hour_long_interview,
@@ -150,9 +163,7 @@ EXTREMES: dict[str, Callable[[], footage.Footage]] = {
 def extremes(models: str = "models") -> None:
     print("| | `cast` | `precision` | `fixes` | people labelled | people listed |")
     for title, make in EXTREMES.items():
-        film = make()
-        with scanned(film.path, models) as session:
-            result = scorer().score(exported(session), film.labels)
+        result = _score(make(), models)
         figures = [result["fixes"], result["labelled_people"], result["listed"]]
         print(
             f"| {title} | {result['cast']:.3f} | {result['precision']:.3f} | {' | '.join(map(str, figures))} |",
@@ -160,7 +171,7 @@ def extremes(models: str = "models") -> None:
         )
 
 
-PARTS = {part.__name__: part for part in (methods, cues, scale, confidence, parts, extremes)}
+PARTS = {part.__name__: part for part in (methods, cues, variants, scale, confidence, parts, extremes)}
 PARTS["extremes-built-in"] = lambda: extremes("none")
 
 if __name__ == "__main__":

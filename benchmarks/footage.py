@@ -43,6 +43,17 @@ def regraded(name: str, film: str, look: str) -> Footage:
     return Footage(made(f"{name}.mp4", "-i", film_path(film), "-vf", look, *QUICK_H264), labels(film))
 
 
+def black_and_white(film: str) -> Footage:
+    return regraded(f"{film}-grey", film, "hue=s=0")
+
+
+def mirrored(film: str) -> Footage:
+    path, moments = regraded(f"{film}-mirrored", film, "hflip")
+    return Footage(
+        path, {time: [([1 - x - w, y, w, h], who) for (x, y, w, h), who in faces] for time, faces in moments.items()}
+    )
+
+
 def excerpts(name: str, film: str, spans: list[tuple[float, float]], look: str = "null") -> Footage:
     frames = [(round(start * RATE), round(end * RATE)) for start, end in spans]
     choice = "+".join(f"between(n,{first},{stop - 1})" for first, stop in joined_spans(frames))

@@ -7,8 +7,10 @@ from castviewer.boxes import Box
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops, haar
 from castviewer.faces.describe import describe_face
+from castviewer.faces.detector import Detection, distinct
 from castviewer.faces.models import load_models
 from castviewer.faces.quality import sharpness
+from castviewer.faces.tint import tinted_if_grey
 from castviewer.faces.view import Still
 
 ASTRONAUT = np.ascontiguousarray(data.astronaut()[..., ::-1])
@@ -35,6 +37,19 @@ def test_a_face_that_fills_the_picture_is_found(models):
 def test_a_look_nearby_finds_the_face_and_a_look_elsewhere_does_not(models):
     assert models.detector.near(Still(ASTRONAUT), FACE._replace(x=FACE.x + 0.03)).box.iou(FACE) > 0.6
     assert models.detector.near(Still(ASTRONAUT), FACE._replace(x=0.02, y=0.75)) is None
+
+
+@pytest.mark.parametrize(("score", "faces"), [(0.9, 2), (0.7, 1)])
+def test_an_unsure_box_that_touches_a_face_is_taken_for_its_ear(score, faces):
+    beside = Detection(FACE._replace(x=FACE.x + 0.65 * FACE.w), score, 1)
+    assert len(distinct([Detection(FACE, 0.92, 1), beside])) == faces
+
+
+def test_only_grey_pictures_are_tinted_and_only_where_a_face_is_expected():
+    grey = np.full((96, 96, 3), 120, np.uint8)
+    redness = np.diff(tinted_if_grey(grey, 2.0)[..., ::2].astype(int))
+    assert redness[48, 48] > 30 and redness[0, 0] == 0
+    assert tinted_if_grey(ASTRONAUT) is ASTRONAUT
 
 
 def test_one_face_is_more_like_itself_moved_and_dimmed_than_like_something_else(models):

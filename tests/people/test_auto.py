@@ -9,9 +9,14 @@ from castviewer.boxes import Box
 from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
 from castviewer.faces.outfit import outfit
+from castviewer.people.auto.metric import anybody
 
 MODELS = ("yunet-made-up", "onnx-made-up")
 LOOKS = unit(np.random.default_rng(1).normal(size=(40, 128)))
+SIDE_OF_0, KIN_OF_0, BACK_OF_1 = 37, 38, 39
+for look, like, cosine in ((SIDE_OF_0, 0, 0.85), (KIN_OF_0, 0, 0.65), (BACK_OF_1, 1, 0.2)):
+    own = unit(LOOKS[look] - LOOKS[look] @ LOOKS[like] * LOOKS[like])
+    LOOKS[look] = cosine * LOOKS[like] + (1 - cosine**2) ** 0.5 * own
 CLOTHES = np.random.default_rng(2).integers(20, 240, (40, 3, 1, 3)).repeat([9, 13, 18], axis=1).repeat(24, axis=2)
 
 
@@ -25,7 +30,7 @@ def grouped(demo_film, tmp_path):
     """Stages shots, each a list of sightings, and gives each one's person."""
     numbers = itertools.count()
 
-    def group(shots, people=None):
+    def group(shots, people=None, confidence=False):
         random, length, tracks = np.random.default_rng(0), 20 / len(shots), []
         for number, shot in enumerate(shots):
             for place, (look, clothes, quality, score) in enumerate(shot):
@@ -44,6 +49,8 @@ def grouped(demo_film, tmp_path):
             )
             session.choose_method("auto", people)
             cast = session.regroup()
+        if confidence:
+            return [cast.confidence(track) for track in sorted(cast.tracks)]
         return [person.id if (person := cast.person_of(track)) else None for track in sorted(cast.tracks)]
 
     return group
@@ -62,6 +69,25 @@ def test_people_are_told_apart_though_nobody_shares_a_frame(grouped, who):
 def test_twins_in_one_frame_are_two_people(grouped):
     people = grouped([[sighting(0), sighting(0)], [sighting(1)]])
     assert len(set(people)) == 3
+
+
+def test_a_mirror_does_not_split_a_lead(grouped):
+    """Half of the shots show one side of the face, as does the mirror."""
+    shots = [[sighting(0 if shot % 2 else SIDE_OF_0)] for shot in range(12)] + [[sighting(0), sighting(SIDE_OF_0)]]
+    assert len(set(grouped(shots)[:12])) == 1
+
+
+def test_a_head_in_the_foreground_is_the_other_person_of_the_scene(grouped):
+    pair, head = [sighting(0), sighting(1)], sighting(BACK_OF_1, 8, quality=0.2, score=0.8)
+    people = grouped([pair, pair, [sighting(0), head], pair])
+    assert people[5] == people[1]
+
+
+def test_a_doubtful_merge_leaves_all_its_tracks_unsure(grouped):
+    shots = [[sighting(0)]] * 8 + [[sighting(KIN_OF_0, 5)]] * 3 + [[sighting(1), sighting(2)]] * 3
+    assert len(set(grouped(shots)[:11])) == 1
+    confidence = grouped(shots, confidence=True)
+    assert max(confidence[8:11]) + 0.1 < min(confidence[:8])
 
 
 def test_a_face_turned_away_goes_by_its_clothes(grouped):
@@ -98,3 +124,18 @@ def test_a_real_cast_is_right_whatever_the_embedders_scale(shared, tmp_path, fil
     for result in (plain, squeezed):
         assert result["cast"] >= 0.94 and result["precision"] >= 0.98 and result["stray"] <= 0.25
         assert result["listed"] == result["labelled_people"]
+
+
+def test_a_lead_does_not_become_the_mean_face():
+    who = [0] * 60 + [1, 2, 3, 4, 5, 6] * 3
+    faces = unit(2 * LOOKS[10] + LOOKS[who] + np.random.default_rng(0).normal(0, 0.06, (len(who), 128)))
+    mean = anybody(faces, np.ones(len(who))) - anybody(faces[60:], np.ones(18))
+    assert mean @ LOOKS[0] < 0.6 * (faces.mean(axis=0) - faces[60:].mean(axis=0)) @ LOOKS[0]
+
+
+def test_without_models_no_clutter_is_listed_and_nobody_is_mixed_up(shared, tmp_path):
+    with castviewer.api.open_films([films.film_path("sitcom-b")], tmp_path / "p.cast") as session:
+        session.analyze("none")
+        result = films.score(session, "sitcom-b")
+    assert result["listed"] == result["people"] and result["precision"] >= 0.98
+    assert result["found"] >= 0.8 and result["stray"] <= 0.1

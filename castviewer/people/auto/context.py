@@ -38,7 +38,7 @@ def context_links(evidence: Evidence, outfits: np.ndarray, weights: Weights) -> 
     tracks, count = evidence.tracks, len(evidence.tracks)
     colours = _Ratios(unit(outfits[outfit.COLOURS]), evidence.together, _USUAL_COLOURS)
     layout = _Ratios(outfits[outfit.LAYOUT], evidence.together, _USUAL_LAYOUT)
-    described = outfits.any(axis=1)
+    described = np.count_nonzero(outfits, axis=1) > 0
     films, starts, ends = np.array([(track.film, track.start, track.end) for track in tracks]).T
     found = []
     for block in range(0, count, _REACH):

@@ -15,7 +15,7 @@ _CLEAR_QUALITY = 0.75
 _SAMPLE = 400  # tracks, whose pairs show how alike strangers are
 _PRIOR_PAIRS = 6  # what that sample is worth beside pairs that share a frame
 _SAMPLE_FACES = 2000
-_USUAL_SPREAD, _FEW_TRACKS = 0.1, 90  # of the learnt cue's products; among fewer, they are bound to spread more
+_USUAL_VARIETY, _STILLS_GAIN = 0.12, 0.65  # within tracks; stills have none, and so teach nothing to play down
 _CENTRING = 0.9  # what is common to all may be one person's, so not all of it is taken out
 _MOST_STRANGER_LIKENESS = 0.3  # of the likeness within tracks
 
@@ -29,7 +29,7 @@ class Faces:
     murk: np.ndarray  # 0 for a clear face, 1 for one that nobody could place
     doubt: np.ndarray  # 0 for what is surely a face, 1 for what is probably none
     strangers: float  # the dot product of two clear strangers' vectors
-    gain: float  # under 1 if strangers' products vary more than usual
+    gain: float  # how far likeness can be trusted, at most 1
 
     def pooled(self, labels: np.ndarray) -> "Faces":
         """The same for groups."""
@@ -67,8 +67,8 @@ class FaceCue:
         np.maximum.at(self.clarity, self._rows, self._clarity)
         self.belief = belief_by_example(evidence, self._means, outfits) if learnt else belief_by_score(evidence)
         self._weight = np.sqrt(self.clarity * totals) * (0.1 + self.belief) + 1e-3
-        means, strangers = (self._first_learnt(), 0.0) if learnt else (self._means, self._strangers())
-        gain = _gain(means[self.belief > 0.5]) if learnt else 1.0
+        means, gain = self._first_learnt() if learnt else (self._means, 1.0)
+        strangers = 0.0 if learnt else self._strangers()
         self.faces = Faces(means, self._weight, 1 - self.clarity, 1 - self.belief, strangers, gain)
 
     def relearnt(self, labels: np.ndarray) -> Faces:
@@ -77,12 +77,14 @@ class FaceCue:
         residues = (means - self.faces.pooled(labels).means[labels]) * np.sqrt(self._weight, dtype=np.float32)[:, None]
         return replace(self.faces, means=unit(damped(means, residues)))
 
-    def _first_learnt(self) -> np.ndarray:
-        means = self._means
+    def _first_learnt(self) -> tuple[np.ndarray, float]:
+        """The `means` and `gain` of `Faces`."""
         sample = slice(None, None, len(self._rows) // _SAMPLE_FACES + 1)
-        residues = (self._vectors[sample] - means[self._rows[sample]]) * self.belief[self._rows[sample], None]
-        means = damped(means, residues.astype(np.float32))
-        return unit(shortened(unit(means - _CENTRING * anybody(means, self._weight * self.belief))))
+        residues = (self._vectors[sample] - self._means[self._rows[sample]]) * self.belief[self._rows[sample], None]
+        means = damped(self._means, residues.astype(np.float32))
+        means = unit(shortened(unit(means - _CENTRING * anybody(means, self._weight * self.belief))))
+        variety = np.vdot(residues, residues) / (np.sum(self.belief[self._rows[sample]] ** 2) + 1e-9)
+        return means, float(np.interp(variety, (0, _USUAL_VARIETY), (_STILLS_GAIN, 1)))
 
     def _strangers(self) -> float:
         """From faces that share a frame; and, as there may be none, from the less alike of all pairs."""
@@ -98,13 +100,3 @@ class FaceCue:
         worth = trust[one] * trust[other]
         seen = np.minimum(np.einsum("ij,ij->i", means[one], means[other]), 2 * ceiling)
         return float((worth @ seen + _PRIOR_PAIRS * guess) / (worth.sum() + _PRIOR_PAIRS))
-
-
-def _gain(means: np.ndarray) -> float:
-    """Stills teach the learnt cue nothing to play down. The less alike half of all pairs are strangers, and show it."""
-    sample = means[:: len(means) // _SAMPLE + 1]
-    if len(sample) < 3:
-        return 1.0
-    low, middle = np.quantile((sample @ sample.T)[np.triu_indices(len(sample), 1)], [0.16, 0.5])
-    usual = _USUAL_SPREAD * max(_FEW_TRACKS / len(sample), 1) ** 0.5
-    return float(usual / max(middle - low, usual)) ** 1.5
