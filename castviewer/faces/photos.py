@@ -56,6 +56,8 @@ def read_photo(path: Path) -> np.ndarray:
             if stored.width * stored.height > MAX_MEGAPIXELS * 1e6:
                 raise CastviewerError(too_large)
             stored.draft(None, (_KEPT_SIDE, _KEPT_SIDE))
+            if stored.mode == "RGB":  # before the copies below, each of which may be half a gigabyte
+                stored.thumbnail((_KEPT_SIDE, _KEPT_SIDE))
             image = _eight_bits(ImageOps.exif_transpose(stored))
     except Image.DecompressionBombError as error:
         raise CastviewerError(too_large) from error
