@@ -155,5 +155,6 @@ def test_a_failed_score_is_explained_beside_its_method_and_the_rest_go_on(user, 
     board = view.findChild(Scoreboard)
     user.wait(lambda: [name for name, item in board.rows.items() if not item.text(5)] == ["cp"])
     assert board.failures.isVisible() and board.failures.text() == "Covariance profiles: The faces are too small."
+    assert board.height() >= board.heightForWidth(board.width())
     assert board.rows["cp"].text(1) == "Failed" and not user.window.banner.texts
     user.click_button("Done")

@@ -67,6 +67,7 @@ def test_a_film_is_locked_unlocked_and_removed(user):
     for state in ("Locked", "Done"):
         user.press("L")
         user.wait(lambda state=state: states(workspace) == {"Demo.mp4": state})
+        assert user.window.page.facts.text().endswith("Locked") == (state == "Locked")
     film = user.document.cast.films[1].path
     user.press("Delete")
     QTest.mouseClick(shown(user, Question).yes, Qt.MouseButton.LeftButton)

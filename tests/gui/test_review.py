@@ -120,7 +120,8 @@ def test_an_audit_by_keyboard_hides_the_boxes_and_fills_the_table(reviewer):
     page = reviewer.view.audit
     reviewer.settle()
     for frame in (1, 2):
-        reviewer.wait(lambda: page.title.text() == f"Who is visible in random frame {frame}?" and page.player.playback.frame)  # noqa: B023
+        title = f"Who is visible in random frame {frame}?"
+        reviewer.wait(lambda title=title: page.title.text() == title and page.player.playback.frame)
         assert page.player.playback.frame.time == pytest.approx(page.moment.time, abs=1 / 24)
         assert page.player.view.boxes() == []
         left, right = (IDS[who] for who in SHOTS[int(page.moment.time / SHOT)])

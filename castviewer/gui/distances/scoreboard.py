@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QHeaderView, QProgressBar, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QApplication, QHeaderView, QProgressBar, QTreeWidgetItem, QWidget
 
 from castviewer.engine.job import Job
 from castviewer.engine.research.agreement import Scores, people_of, scored_tracks
@@ -101,6 +101,7 @@ class Scoreboard(Question):
             self.rows[name].setText(1, "Failed")
             self.failures.setText(f"{self.failures.text()}\n{SCORED[name].title}: {cause}".strip())
             self.failures.show()
+            QApplication.sendPostedEvents(self, QEvent.Type.LayoutRequest)  # or the height below would be the old one
             self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
             self._score_next()
 

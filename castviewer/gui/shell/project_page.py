@@ -49,9 +49,9 @@ class ProjectPage(QWidget):
         self._built: dict[str, QWidget] = {}
         self._listed: list[tuple[int, Path]] = []
         self._stack = QStackedWidget()
-        self._title, self._facts = ShortLabel(role="heading"), ShortLabel(role="caption")
+        self._title, self.facts = ShortLabel(role="heading"), ShortLabel(role="caption")
         self._switcher = row(spacing=2)
-        left = row(column(STRETCH, self._title, self._facts, STRETCH, spacing=0), self.films)
+        left = row(column(STRETCH, self._title, self.facts, STRETCH, spacing=0), self.films)
         bar = row(left, self._switcher, row(STRETCH, self.status, self.tools), margins=(16, 0, 12, 0), spacing=16)
         bar.setStretch(0, 1)
         bar.setStretch(2, 1)
@@ -115,10 +115,11 @@ class ProjectPage(QWidget):
         self.films.setVisible(len(listed) > 1)
         self._title.setText(document.title)
         if len(listed) > 1 or not film:  # the list of films leaves no room for more
-            self._facts.setText(counted(len(listed), "film"))
+            facts = [counted(len(listed), "film")]
         else:
-            self._facts.setText(
-                f"{clock_text(film.duration)}  ·  {film.width} × {film.height}  ·  {round(film.rate, 3):g} fps"
-            )
+            facts = [clock_text(film.duration), f"{film.width} × {film.height}", f"{round(film.rate, 3):g} fps"]
+        if locked := len(document.cast.verdicts.locked):
+            facts.append(f"{locked:,} locked" if len(listed) > 1 else "Locked")
+        self.facts.setText("  ·  ".join(facts))
         self._window.setWindowTitle(f"{document.title.replace('[*]', '[*][*]')} – castviewer")
         self._window.commands.refresh()
