@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import fields
+from importlib.metadata import version
 from pathlib import Path
 
 import av
@@ -25,7 +26,7 @@ def indexed_video(project: Project, film: Film, path: Path) -> Video:
     except OSError:
         return open_video(path)  # which names the cause
     layout = [field.name for kind in (Video, Index) for field in fields(kind)], Keyframe._fields
-    key = film.fingerprint, status.st_size, status.st_mtime_ns, av.__version__, layout
+    key = film.fingerprint, status.st_size, status.st_mtime_ns, version("castviewer"), av.__version__, layout
     return _video(path, cached(project, "index-1", key, lambda: _arrays(open_video(path))))
 
 
