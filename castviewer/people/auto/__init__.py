@@ -7,10 +7,8 @@ import numpy as np
 from castviewer.people.auto.arrays import chance
 from castviewer.people.auto.confidence import confidence
 from castviewer.people.auto.cues import Cues
-from castviewer.people.auto.fit import Fit, fit
 from castviewer.people.auto.listing import listed_groups
-from castviewer.people.auto.merging import compact, merge, starting_labels
-from castviewer.people.auto.presence import presence_links
+from castviewer.people.auto.merging import merge, starting_labels
 from castviewer.people.auto.revising import reconsidered, rescued
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence

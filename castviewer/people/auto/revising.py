@@ -36,8 +36,8 @@ def _glimpses(cues: Cues) -> np.ndarray:
 def _obstacles(cues: Cues, labels: np.ndarray) -> np.ndarray:
     """The few tracks that keep apart two groups which are plainly one person: a mirror, a photo, or a mistake."""
     evidence = cues.evidence
-    one, other = evidence.together.T
-    lesser: np.ndarray = np.where(cues.faces.weight[one] < cues.faces.weight[other], one, other)
+    one, other = evidence.together[:, 0], evidence.together[:, 1]
+    lesser = np.where(cues.faces.weight[one] < cues.faces.weight[other], one, other)
     sizes = np.bincount(labels)
     low, high = np.minimum(labels[one], labels[other]), np.maximum(labels[one], labels[other])
     _, pair, meetings = np.unique(low * len(sizes) + high, return_inverse=True, return_counts=True)
