@@ -63,8 +63,6 @@ def analyse(
         if not errors:  # a new scan has replaced the faces that cut tracks were given
             describe_pieces(project, project.cast.footage.face_pieces, models)
     regroup(project, job)
-    if live and films:
-        project.renumber({film.id for film in films})
     for notice in damage_notices(project.films.values()):
         job.notice(notice)
     if errors:

@@ -49,7 +49,7 @@ class Selection:
     @cached_property
     def labels(self) -> dict[int, str]:
         """By id, distinct names for formats with no other way to tell namesakes, or people and objects, apart."""
-        names = {person.id: plain(person.name) or f"Person {self.cast.number(person.id)}" for person in self.people}
+        names = {person.id: plain(person.name) or f"Person {person.id}" for person in self.people}
         return distinct(names | {thing.id: f"{plain(thing.name)} (object)" for thing in self.objects})
 
     @cached_property

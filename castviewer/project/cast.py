@@ -35,7 +35,6 @@ class Cast:
         grouping: Grouping,
         is_grouped: bool,
         earlier: "Cast | None" = None,
-        numbers: Mapping[int, int] | None = None,
     ) -> None:
         """What has not changed since an `earlier` cast is taken from it, so that an edit shows at once."""
         self.films = films
@@ -45,7 +44,6 @@ class Cast:
         self.verdicts = Verdicts((decision for edit in history.done for decision in edit.decisions), footage)
         self.tracks = self._counted_tracks()
         self._grouping = grouping
-        self._numbers = numbers or {}
         self._owners: dict[int, int | None] = {}
         members = defaultdict(list)
         for id, track in self.tracks.items():
@@ -74,10 +72,6 @@ class Cast:
     def find_person(self, id: int) -> Person | None:
         """That person, or the one that they were merged into."""
         return self._everyone.get(self.verdicts.survivor(id))
-
-    def number(self, person: int) -> int:
-        """The number in their default name."""
-        return self._numbers.get(person, person)
 
     def track(self, id: int) -> Track:
         """Any track, also one that is not a face or is left out."""
@@ -207,7 +201,7 @@ class Cast:
         same = before if before and before.tracks == tracks else None
         return Person(
             id=id,
-            name=texts.get("name") or f"{'Object' if tracks[0].origin == 'object' else 'Person'} {self.number(id)}",
+            name=texts.get("name") or f"{'Object' if tracks[0].origin == 'object' else 'Person'} {id}",
             is_named=bool(texts.get("name")),
             role=texts.get("role", ""),
             notes=texts.get("notes", ""),

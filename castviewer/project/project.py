@@ -1,7 +1,7 @@
 """An open project: the file, and the cast that always matches it."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from heapq import nlargest
 from pathlib import Path
@@ -9,7 +9,7 @@ from threading import Lock
 from typing import Any
 
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
-from castviewer.project import films, history, numbering, tracks
+from castviewer.project import films, history, tracks
 from castviewer.project.cast import Cast
 from castviewer.project.database import Database
 from castviewer.project.decisions import Decision
@@ -18,7 +18,6 @@ from castviewer.project.footage import SHAPING, Footage, stored_id
 from castviewer.project.records import Film, Grouping, Mark, Origin, Track
 
 _FORMER_FACES = "former faces"
-_NUMBERS = "numbers"
 _FORMER_TRACKS = 8  # of each person
 
 
@@ -104,14 +103,9 @@ class Project:
         """Settings steer the analysis, and are outside the undo history."""
         with self.changing():
             if self._settings.get(name) != value:
-                self._store_setting(name, value)
+                self.database.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
+                self._settings = self._settings | {name: value}
                 self._outdate_grouping()
-
-    def renumber(self, scanned: Collection[int]) -> None:
-        """Close the gaps that a live scan of these films has left in the default names. Ids stay."""
-        with self.changing():
-            self._store_setting(_NUMBERS, list(numbering.by_screen_time(self.cast, scanned).items()))
-            self._cast = None
 
     def add_films(self, files: Sequence[FilmFile]) -> list[int]:
         with self.changing():
@@ -200,10 +194,6 @@ class Project:
             self._move_to(history.redo(self.database, self._history))
             return self._history.done[-1].title
 
-    def _store_setting(self, name: str, value: Any) -> None:
-        self.database.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
-        self._settings = self._settings | {name: value}
-
     def _keep_former_faces(self, film: int) -> None:
         kept = self.former_faces
         if self._films[film].scanned and all(mark.film != film for _, mark in kept):
@@ -267,8 +257,5 @@ class Project:
         shaping = [each for edit in self._history.done for each in edit.decisions if isinstance(each, SHAPING)]
         if self._footage is None or self._footage.shaping != shaping:
             self._footage = Footage(self._films, self._tracks, shaping, self._found_marks)
-        numbers = {int(id): int(number) for id, number in self.setting(_NUMBERS, ())}
-        self._earlier = Cast(
-            self._films, self._footage, self._history, self._grouping, self._is_grouped, self._earlier, numbers
-        )
+        self._earlier = Cast(self._films, self._footage, self._history, self._grouping, self._is_grouped, self._earlier)
         return self._earlier

@@ -88,14 +88,6 @@ def test_people_appear_during_a_live_scan_and_keep_a_name_given_then(demo_film, 
     assert (cast.person(person.id).name, cast.person(person.id).screen_time) == ("Eileen", 15)
 
 
-def test_a_live_scan_ends_with_names_in_order_of_screen_time(demo_film, tmp_path, short_chunks):
-    with api.open_films([demo_film], tmp_path / "p.cast") as session:
-        session.project.change_setting("former faces", [[id, 1, 0, 0, 0, 0, 0] for id in (1, 2, 3)])  # ids in use
-        cast = session.analyze("none", live=True)
-    assert min(person.id for person in cast.people) > 3
-    assert [person.name for person in cast.people] == ["Person 1", "Person 2"]
-
-
 def test_a_second_analysis_scans_again_only_if_the_models_changed(demo_project, shared):
     with castviewer.open(demo_project) as session:
         before = session.cast
