@@ -13,4 +13,5 @@ PARTS = {
     "features": features.measure,
 }
 
-run_parts(PARTS, __doc__)
+if __name__ == "__main__":
+    run_parts(PARTS, __doc__)

@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple, Protocol
 
 import cv2
+from threadpoolctl import threadpool_limits
 
 from castviewer.engine.chunks import Chunk, plan_chunks, scan_chunk
 from castviewer.engine.films.locate import film_video
@@ -37,6 +38,7 @@ class Scanners(Protocol):
 class LocalScanners:
     def __init__(self, models: Models, threads: int | None) -> None:
         cv2.setNumThreads(1)  # the cores are busy with a chunk each
+        self._blas = threadpool_limits(1, "blas")
         self.threads = threads or os.cpu_count() or 1
         self._models = models
         self._pool = ThreadPoolExecutor(self.threads, "scan")
@@ -46,6 +48,7 @@ class LocalScanners:
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
+        self._blas.restore_original_limits()
 
 
 class _Pending(NamedTuple):
