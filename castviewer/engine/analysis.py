@@ -57,7 +57,9 @@ def analyse(
     errors = []
     if models and films:
         after_chunk = with_drawn_faces(project, films, models, _LiveGrouping(project, job) if live else job.check)
-        scanners = ClusterScanners(scheduler, setting, models, job) if scheduler else LocalScanners(models, threads)
+        scanners = (
+            ClusterScanners(scheduler, setting, models, job) if scheduler else LocalScanners(models, threads, live)
+        )
         with closing(scanners):
             errors = scan_films(project, films, models, job, after_chunk, scanners)
         if not errors:  # a new scan has replaced the faces that cut tracks were given

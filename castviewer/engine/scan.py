@@ -1,6 +1,7 @@
 """Scanning films on every core, or on a cluster's, and storing their chunks in order."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -20,6 +21,7 @@ from castviewer.project.records import Film
 from castviewer.video.film import Video
 
 _REPORT_SECONDS = 0.1
+_NICENESS = 8
 _CHUNKS_AHEAD_PER_THREAD = 3
 
 
@@ -36,12 +38,13 @@ class Scanners(Protocol):
 
 
 class LocalScanners:
-    def __init__(self, models: Models, threads: int | None) -> None:
+    def __init__(self, models: Models, threads: int | None, yielding: bool = False) -> None:
+        """`yielding` threads let a window's go first."""
         cv2.setNumThreads(1)  # the cores are busy with a chunk each
         self._blas = threadpool_limits(1, "blas")
         self.threads = threads or os.cpu_count() or 1
         self._models = models
-        self._pool = ThreadPoolExecutor(self.threads, "scan")
+        self._pool = ThreadPoolExecutor(self.threads, "scan", _yield_to_others if yielding else None)
 
     def submit(self, film: Film, video: Video, chunk: Chunk, on_frame: Callable[[int], None]) -> Future[FoundChunk]:
         return self._pool.submit(scan_chunk, video, chunk, self._models, on_frame)
@@ -49,6 +52,11 @@ class LocalScanners:
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
         self._blas.restore_original_limits()
+
+
+def _yield_to_others() -> None:
+    if sys.platform == "linux":  # elsewhere this would slow the whole process, and the system favours windows anyway
+        os.nice(_NICENESS)
 
 
 class _Pending(NamedTuple):
