@@ -15,6 +15,7 @@ from castviewer.video.picture import Picture
 from castviewer.video.reader import Reader
 
 _CHUNK_SECONDS = 10.0
+_FIRST_CHUNK = 0.4  # of that, so that the first people are soon listed
 _LONGEST_TRACKING_SECONDS = 60.0  # a tracker holds crops until it ends, and a film may be a single chunk
 _SILENCE_SECONDS = 1.0  # thinning never leaves out this much, so frames missing for longer are unreadable
 
@@ -33,7 +34,8 @@ def plan_chunks(video: Video, scanned: float = 0.0) -> list[Chunk]:
     starts = [0]
     for keyframe in video.index.keyframes:
         time = video.time_of(keyframe.frame)
-        if time - video.time_of(starts[-1]) >= _CHUNK_SECONDS and video.duration - time >= _CHUNK_SECONDS / 4:
+        length = _CHUNK_SECONDS * (1 if starts[-1] else _FIRST_CHUNK)
+        if time - video.time_of(starts[-1]) >= length and video.duration - time >= _CHUNK_SECONDS / 4:
             starts.append(keyframe.frame)
     first = int(video.index.times.searchsorted(scanned))
     edges = [first, *(frame for frame in starts if video.time_of(frame) > video.time_of(first)), video.frame_count]
