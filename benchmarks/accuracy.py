@@ -11,10 +11,13 @@ from benchmarks import footage
 from benchmarks.films import FILMS, MODELS, exported, labels, scanned, score, scorer
 from benchmarks.parts import run_parts
 from castviewer.api import Session
+from castviewer.boxes import Box
 from castviewer.people import auto
 from castviewer.people.auto import weights
 from castviewer.people.methods import METHODS
 from castviewer.project.tracks import describe_face, read_descriptions
+from castviewer.video.film import open_video
+from castviewer.video.reader import Reader
 
 Scores = dict[str, float]
 _HEADER = (
@@ -148,6 +151,21 @@ def parts() -> None:
             print(f"{film}, {models}:", "; ".join(shares))
 
 
+def tones() -> None:
+    """The share of the forty people's photos that is found, by the brightness of the face: darkest quarter first."""
+    film = footage.forty_people()
+    video, brightness = open_video(film.path), {}
+    with Reader(video) as reader:
+        for time, [(box, _)] in film.labels.items():
+            brightness[time] = reader.picture(video.frame_at(time)).grey(Box(*box).square(1, 0.5), 8, 8).mean()
+    quarters = np.array_split(sorted(brightness, key=brightness.__getitem__), 4)
+    for models in MODELS:
+        with scanned(film.path, models) as session:
+            cast = exported(session)
+        scores = (scorer().score(cast, {time: film.labels[time] for time in times}) for times in quarters)
+        print(f"{models}:", *(f"{each['found']:.2f}" for each in scores))
+
+
 EXTREMES: dict[str, Callable[[], footage.Footage]] = {
     "one person alone": lambda: footage.shots_where("alone", "drama", lambda all_: all(m == ["A"] for m in all_)),
     "nobody shares a frame": lambda: footage.shots_where("apart", "drama", lambda all_: all(len(m) == 1 for m in all_)),
@@ -171,7 +189,7 @@ def extremes(models: str = "models") -> None:
         )
 
 
-PARTS = {part.__name__: part for part in (methods, cues, variants, scale, confidence, parts, extremes)}
+PARTS = {part.__name__: part for part in (methods, cues, variants, scale, confidence, parts, tones, extremes)}
 PARTS["extremes-built-in"] = lambda: extremes("none")
 
 if __name__ == "__main__":

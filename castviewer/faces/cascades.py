@@ -22,6 +22,7 @@ _FRONT_MIRRORED = _FRONT._replace(cascade=("frontalface_alt", True))
 _LEFT = _Pose(("profileface", False), Box(0.11, 0.07, 0.67, 0.91), 0.25)
 _RIGHT = _Pose(("profileface", True), Box(0.22, 0.07, 0.67, 0.91), 0.25)
 
+_REDDISH = np.array([[0.03, 0.35, 0.62]])  # of blue, green and red
 _SWEEP_SCALES = tuple(1.19**-level for level in range(22))
 _SPARE_STAGES = 3  # a window that fails only the last few stages is half a vote
 _MOST_PROPOSALS = 80
@@ -42,7 +43,7 @@ class Cascades:
 
     def sweep(self, view: View, finest: int) -> list[Detection]:
         """A sparse search proposes places, and a dense one around each decides."""
-        grey = view.grey(WHOLE, *fitted_size(view, finest))
+        grey = _skin_light(view, WHOLE, *fitted_size(view, finest))
         boxes, votes, _ = _windows(grey, _SWEEP_SCALES, (_FRONT, _LEFT, _RIGHT))
         proposals: list[Box] = []
         for box in map(Box._make, boxes[np.argsort(-votes, kind="stable")].tolist()):
@@ -61,7 +62,7 @@ class Cascades:
 
     def _search(self, view: View, box: Box, least_votes: float) -> Detection | None:
         region = box.square(view.aspect, _NEAR_MARGIN)
-        grey = view.grey(region, _NEAR_SIDE, _NEAR_SIDE)
+        grey = _skin_light(view, region, _NEAR_SIDE, _NEAR_SIDE)
         boxes, votes, frontal = _windows(grey, _NEAR_SCALES, (_FRONT, _FRONT_MIRRORED, _LEFT, _RIGHT))
         if votes.sum() < least_votes:
             tilts = (_tilted_windows(grey, degrees) for degrees in (_TILT_DEGREES, -_TILT_DEGREES))
@@ -71,6 +72,11 @@ class Cascades:
             return None
         mean = region.part(Box(*(votes @ boxes / total).tolist()))
         return Detection(mean, total / (total + _EVEN_ODDS_VOTES), float(votes @ frontal) / total)
+
+
+def _skin_light(view: View, region: Box, width: int, height: int) -> np.ndarray:
+    """A grey that leans to red, in which dark skin has more contrast and the cascades find more of it."""
+    return cv2.transform(view.colour(region, width, height), _REDDISH)
 
 
 def _windows(

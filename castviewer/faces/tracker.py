@@ -24,6 +24,7 @@ _LOST_SECONDS = 0.8
 _COASTING_SECONDS = 3.0  # how long a face is followed by its look alone
 _CLOSING_SWEEP_SECONDS = 0.4
 _LEAST_SCORE = 0.5
+_LEAST_TOTAL = 2.0  # of the scores of a face seen often, but never well
 _LONE_SCORE = 0.8  # for a face seen only once
 _FINE_SIDE, _COARSE_SIDE = 640, 448
 _LARGE_FACE_PIXELS = 45  # in a fine sweep
@@ -91,7 +92,8 @@ class ShotTracker:
 
     def _is_believable(self, trail: Trail) -> bool:
         scores = [detection.score for detection in trail.sightings.values() if detection.score]
-        return max(scores, default=0) >= (_LEAST_SCORE if len(scores) > 1 else _LONE_SCORE)
+        needed = _LEAST_SCORE if len(scores) > 1 else _LONE_SCORE
+        return max(scores, default=0) >= needed or sum(scores) > _LEAST_TOTAL
 
     def _look(self) -> None:
         if self._unseen is None:

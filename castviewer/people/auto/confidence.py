@@ -7,6 +7,7 @@ from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.fit import fit
 
 _MOVED_ODDS = -1.0  # for a track that reached its person only after all the merging
+_LONE_ODDS = 4.0  # for a person's only track: it is nobody else's, but may be a piece of somebody
 _PER_SIZE, _PER_FIT = 0.6, 0.3
 _EVEN, _TEMPERATURE = 1.5, 2.0
 
@@ -18,7 +19,10 @@ def confidence(cues: Cues, stages: dict[float, np.ndarray], labels: np.ndarray, 
     core of its person. A weak merge is more often right for a lead. How its face alone fits counts a little.
     """
     lead = fit(cues.faces_alone(), labels, listed).lead
-    odds = _weakest_merges(stages, labels, cues.faces.weight) + _PER_SIZE * np.log(np.bincount(labels))[labels]
+    sizes = np.bincount(labels)[labels]
+    odds = np.where(sizes > 1, _weakest_merges(stages, labels, cues.faces.weight), _LONE_ODDS) + _PER_SIZE * np.log(
+        sizes
+    )
     return chance(np.where(listed[labels], (odds + _PER_FIT * lead - _EVEN) / _TEMPERATURE, lead))
 
 
