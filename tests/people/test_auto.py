@@ -20,9 +20,9 @@ for look, like, cosine in ((SIDE_OF_0, 0, 0.85), (KIN_OF_0, 0, 0.65), (BACK_OF_1
 CLOTHES = np.random.default_rng(2).integers(20, 240, (40, 3, 1, 3)).repeat([9, 13, 18], axis=1).repeat(24, axis=2)
 
 
-def sighting(look, clothes=None, quality=0.8, score=0.92):
+def sighting(look, clothes=None, quality=0.8, score=0.92, size=1):
     """`look` None is a face that tells nothing."""
-    return look, look if clothes is None else clothes, quality, score
+    return look, look if clothes is None else clothes, quality, score, size
 
 
 @pytest.fixture
@@ -33,8 +33,11 @@ def grouped(demo_film, tmp_path):
     def group(shots, people=None, confidence=False):
         random, length, tracks = np.random.default_rng(0), 20 / len(shots), []
         for number, shot in enumerate(shots):
-            for place, (look, clothes, quality, score) in enumerate(shot):
-                box, times = Box(0.05 + 0.3 * place, 0.3, 0.15, 0.25), (number + np.array([0, 0.4, 0.8])) * length
+            for place, (look, clothes, quality, score, size) in enumerate(shot):
+                box, times = (
+                    Box(0.05 + 0.3 * place, 0.3, 0.15 * size, 0.25 * size),
+                    (number + np.array([0, 0.4, 0.8])) * length,
+                )
                 faces = [FoundFace(time, box, quality, b"") for time in times]
                 for face in faces:
                     face.embedding = unit((0 if look is None else LOOKS[look]) + random.normal(0, 0.07, 128))
@@ -81,6 +84,13 @@ def test_a_head_in_the_foreground_is_the_other_person_of_the_scene(grouped):
     pair, head = [sighting(0), sighting(1)], sighting(BACK_OF_1, 8, quality=0.2, score=0.8)
     people = grouped([pair, pair, [sighting(0), head], pair])
     assert people[5] == people[1]
+
+
+@pytest.mark.parametrize(("size", "is_placed"), [(1, True), (0.4, False)])
+def test_a_faint_likeness_in_the_background_is_set_aside(grouped, size, is_placed):
+    pair = [sighting(0), sighting(1)]
+    people = grouped([pair, pair, pair, [sighting(1), sighting(KIN_OF_0, quality=0.25, size=size)]])
+    assert people[-1] == (people[0] if is_placed else None)
 
 
 def test_a_doubtful_merge_leaves_all_its_tracks_unsure(grouped):

@@ -7,7 +7,7 @@ import numpy as np
 from castviewer.people.auto.arrays import chance
 from castviewer.people.auto.confidence import confidence
 from castviewer.people.auto.cues import Cues
-from castviewer.people.auto.listing import listed_groups
+from castviewer.people.auto.listing import listed_groups, passers_by
 from castviewer.people.auto.merging import merge, starting_labels
 from castviewer.people.auto.revising import reconsidered, rescued
 from castviewer.people.auto.weights import Weights
@@ -45,7 +45,8 @@ class Auto:
         listed = listed_groups(cues, labels, people)
         kept, labels = np.unique(rescued(cues, labels, listed), return_inverse=True)
         listed = listed[kept]
-        return Groups(np.where(listed[labels], labels, -1), confidence(cues, stages, labels, listed))
+        sureness = confidence(cues, stages, labels, listed)
+        return Groups(np.where(listed[labels] & ~passers_by(cues, sureness), labels, -1), sureness)
 
 
 AUTO = Auto()

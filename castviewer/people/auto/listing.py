@@ -3,10 +3,12 @@
 import numpy as np
 
 from castviewer.people.auto.cues import Cues
+from castviewer.people.auto.presence import prominence
 
 _FULL_SECONDS = 2.0  # less time on screen than this counts against a group, and more counts for it
 _MOST_TIME_GAIN = 1.15
 _POOREST_FILM = 0.25  # even in a film of nothing better, worse faces are no cast
+_MURKY, _UNSURE = 0.45, 0.72
 
 
 def listed_groups(cues: Cues, labels: np.ndarray, people: int | None = None) -> np.ndarray:
@@ -26,3 +28,9 @@ def listed_groups(cues: Cues, labels: np.ndarray, people: int | None = None) -> 
         rank = np.argsort(np.lexsort((-best * seconds, ~decided)))
         return decided | (rank < people)
     return decided | (best * gain >= cues.weights.listing * max(good, _POOREST_FILM))
+
+
+def passers_by(cues: Cues, confidence: np.ndarray) -> np.ndarray:
+    """The murky tracks in the background that joined a person on little evidence. Most are nobody of the cast."""
+    is_slight = (prominence(cues) == 0) & (cues.face.clarity < _MURKY)
+    return is_slight & (confidence < _UNSURE) & (cues.evidence.pinned == 0)

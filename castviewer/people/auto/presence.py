@@ -11,18 +11,23 @@ _LEAST_STANDING = 0.3  # of a face that others are measured against
 _BACKGROUND, _FOREGROUND = 0.55, 0.85  # a face's height over the largest in frame with it
 
 
+def prominence(cues: Cues) -> np.ndarray:
+    """For each track: 0 in the background, and 1 in the foreground."""
+    heights = np.array([track.best_face.box.h for track in cues.evidence.tracks])
+    largest, counts = heights.copy(), cues.face.belief * cues.face.clarity > _LEAST_STANDING
+    for one, other in (cues.evidence.together.T, cues.evidence.together.T[::-1]):
+        np.maximum.at(largest, one, heights[other] * counts[other])
+    return np.interp(heights / largest, (_BACKGROUND, _FOREGROUND), (0, 1))
+
+
 def presence_links(cues: Cues) -> Links:
     """From each track to those around it."""
-    evidence, belief = cues.evidence, cues.face.belief
-    count = len(evidence.tracks)
-    films, starts, ends, heights = np.array([(t.film, t.start, t.end, t.best_face.box.h) for t in evidence.tracks]).T
-    largest = heights.copy()
-    for one, other in (evidence.together.T, evidence.together.T[::-1]):
-        np.maximum.at(largest, one, heights[other] * (belief[other] * cues.face.clarity[other] > _LEAST_STANDING))
-    prominence = np.clip((heights / largest - _BACKGROUND) / (_FOREGROUND - _BACKGROUND), 0, 1)
+    count = len(cues.evidence.tracks)
+    films, starts, ends = np.array([(track.film, track.start, track.end) for track in cues.evidence.tracks]).T
     source = np.repeat(np.arange(count), 2 * _REACH + 1)
     target = np.clip(source + np.tile(np.arange(-_REACH, _REACH + 1), count), 0, count - 1)
     gap = np.maximum(starts[target] - ends[source], starts[source] - ends[target])
-    odds = cues.weights.presence * prominence[source] * belief[target] * 0.5 ** (np.abs(gap) / _HALVING_SECONDS)
+    nearness = 0.5 ** (np.abs(gap) / _HALVING_SECONDS)
+    odds = cues.weights.presence * prominence(cues)[source] * cues.face.belief[target] * nearness
     kept = (gap > -1e-3) & (films[source] == films[target])
     return Links(source[kept], target[kept], odds[kept])
