@@ -94,9 +94,19 @@ def _rejoined(lines: Iterable[str]) -> list[str]:
 
 def _rows(lines: list[str]) -> list[tuple[str, str]]:
     table = find_table("".join(lines), lambda headings: any(map(_is_heading, headings)))
-    if table and len(table.header.cells) == 1:  # a lone "Actors" may as well head a worded list, or part of one
-        table = None if table.header.line > 2 or any(_worded(line)[1] for line in lines) else table
-    return _by_headings(table) if table else _without_headings(lines)
+    return _by_headings(table) if table and _is_headed(table, lines) else _without_headings(lines)
+
+
+def _is_headed(table: Table, lines: list[str]) -> bool:
+    """Somebody may play "Actor", and a lone "Actors" may stand over a list of any shape."""
+    line, cells = table.header
+    if len(cells) == 1:
+        has_roles = any(_worded(each)[1] for each in lines) or all(role for _, role in _without_headings(lines[line:]))
+        return line <= 2 and not has_roles
+    is_under_entries = any(
+        sum(map(_has_words, row.cells)) > 1 for row in split_rows(lines[: line - 1], table.delimiter)
+    )
+    return sum(map(_is_heading, cells)) > 1 or not (is_under_entries or _worded(lines[line - 1])[1])
 
 
 def _by_headings(table: Table) -> list[tuple[str, str]]:

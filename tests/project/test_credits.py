@@ -43,6 +43,19 @@ def test_with_roles_alone_people_are_called_by_them(text):
     assert parse_credits(text) == [("Cook", "Cook"), ("Lee, the elder", "Lee, the elder")]
 
 
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [
+        ("Actors\nAnn Lee, Mum\nBo Ray, Cop", "Cop"),
+        ("Name\nAnn Lee;Mum\nBo Ray;Cop", "Cop"),
+        ("Ann Lee,Mum\nBo Ray,Character", "Character"),
+        ("Ann Lee ... Mum\nBo Ray ... Singer, Actor", "Singer, Actor"),
+    ],
+)
+def test_a_word_that_could_be_a_heading_does_not_make_a_table(text, role):
+    assert parse_credits(text) == [("Ann Lee", "Mum"), ("Bo Ray", role)]
+
+
 def test_a_single_column_is_not_split_at_commas():
     assert parse_credits('Name\n"Roy, Bob"\nLee, Ann') == [("Roy, Bob", ""), ("Lee, Ann", "")]
 
