@@ -27,7 +27,7 @@ class Chunk(NamedTuple):
 
 
 def plan_chunks(video: Video, scanned: float = 0.0) -> list[Chunk]:
-    """Each starts on a keyframe, so that none needs another's decoder. Only what follows `scanned` is planned.
+    """They meet at keyframes, so that none needs another's decoder. Only what follows `scanned` is planned.
 
     An earlier release may have timed or cut the film otherwise, so the first starts at `scanned` wherever that is.
     """

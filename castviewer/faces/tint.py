@@ -13,7 +13,7 @@ _OVAL = 1.2  # a face's height over its width
 
 def tinted_if_grey(image: np.ndarray, margin: float | None = None) -> np.ndarray:
     """A grey BGR image in sepia. If it is `margin` times as wide as a face expected in its middle, only there."""
-    sample = image[8::16, 8::16]
+    sample = image[::16, ::16]
     if cv2.norm(sample[..., 0], sample[..., 2], cv2.NORM_INF) > _GREY:
         return image
     sepia = cv2.LUT(image, _SEPIA)

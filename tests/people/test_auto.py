@@ -9,12 +9,13 @@ from castviewer.boxes import Box
 from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
 from castviewer.faces.outfit import outfit
+from castviewer.people.auto.confidence import _weakest_merges
 from castviewer.people.auto.metric import anybody
 
 MODELS = ("yunet-made-up", "onnx-made-up")
 LOOKS = unit(np.random.default_rng(1).normal(size=(40, 128)))
-SIDE_OF_0, KIN_OF_0, BACK_OF_1 = 37, 38, 39
-for look, like, cosine in ((SIDE_OF_0, 0, 0.85), (KIN_OF_0, 0, 0.65), (BACK_OF_1, 1, 0.2)):
+FAINTLY_0, SIDE_OF_0, KIN_OF_0, BACK_OF_1 = range(36, 40)
+for look, like, cosine in ((FAINTLY_0, 0, 0.45), (SIDE_OF_0, 0, 0.85), (KIN_OF_0, 0, 0.65), (BACK_OF_1, 1, 0.2)):
     own = unit(LOOKS[look] - LOOKS[look] @ LOOKS[like] * LOOKS[like])
     LOOKS[look] = cosine * LOOKS[like] + (1 - cosine**2) ** 0.5 * own
 CLOTHES = np.random.default_rng(2).integers(20, 240, (40, 3, 1, 3)).repeat([9, 13, 18], axis=1).repeat(24, axis=2)
@@ -89,7 +90,7 @@ def test_a_head_in_the_foreground_is_the_other_person_of_the_scene(grouped):
 @pytest.mark.parametrize(("size", "is_placed"), [(1, True), (0.4, False)])
 def test_a_faint_likeness_in_the_background_is_set_aside(grouped, size, is_placed):
     pair = [sighting(0), sighting(1)]
-    people = grouped([pair, pair, pair, [sighting(1), sighting(KIN_OF_0, quality=0.25, size=size)]])
+    people = grouped([pair, pair, pair, [sighting(1), sighting(FAINTLY_0, quality=0.25, size=size)]])
     assert people[-1] == (people[0] if is_placed else None)
 
 
@@ -98,6 +99,11 @@ def test_a_doubtful_merge_leaves_all_its_tracks_unsure(grouped):
     assert len(set(grouped(shots)[:11])) == 1
     confidence = grouped(shots, confidence=True)
     assert max(confidence[8:11]) + 0.1 < min(confidence[:8])
+
+
+def test_two_equally_good_tracks_are_only_as_sure_as_their_merge():
+    apart, joined = np.array([0, 1]), np.array([0, 0])
+    assert _weakest_merges({10: apart, 2: apart, 1: joined, 0: joined}, joined, np.ones(2)).tolist() == [1, 1]
 
 
 def test_a_face_turned_away_goes_by_its_clothes(grouped):

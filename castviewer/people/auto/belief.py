@@ -11,7 +11,7 @@ _DOUBTFUL_SCORE, _SURE_SCORE = 0.55, 0.9
 _EXAMPLE_SCORE, _MOST_EXAMPLES = 0.72, 200
 _CLOSEST = 4
 _NO_LIKENESS, _USUAL_LIKENESS = 0.35, 0.45  # stand in for examples where there are hardly any
-_PLAIN_SCORE = 0.82  # beyond this, a face needs no likeness: somebody may look unlike everybody else
+_PLAIN_SCORE = 0.82  # beyond this, the score counts much more: somebody may look unlike everybody else
 
 
 def belief_by_score(evidence: Evidence) -> np.ndarray:
@@ -37,6 +37,7 @@ def belief_by_example(evidence: Evidence, embeddings: np.ndarray, outfits: np.nd
 
     redness, blueness = outfit.skin_tones(outfits).T
     discolouring = shortfall(redness, 0.2) + np.maximum(shortfall(-blueness, 0.3) - 0.05, 0)
+    discolouring *= outfit.has_colour(outfits)  # a flashback may have none
     shrinking = shortfall(np.log([track.best_face.box.h for track in evidence.tracks]), 1.0)
     by_score = 3.5 * scores + 30 * np.maximum(scores - _PLAIN_SCORE, 0)
     return chance(25.3 * likeness - 11.3 * usual - 7.4 * discolouring - 0.9 * shrinking + by_score - 5.1)

@@ -27,12 +27,13 @@ def confidence(cues: Cues, stages: dict[float, np.ndarray], labels: np.ndarray, 
 
 
 def _weakest_merges(stages: dict[float, np.ndarray], labels: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """The highest level down from which each track was always in the weightiest piece of its final group."""
+    """The highest level down from which each track was always in the one weightiest piece of its final group."""
     odds, in_core = np.full(len(labels), _MOVED_ODDS), np.ones(len(labels), bool)
     for level in sorted(stages):
         pieces = np.unique(stages[level] * len(labels) + labels, return_inverse=True)[1]
         weights, greatest = np.bincount(pieces, weight * in_core)[pieces], np.zeros(labels.max() + 1)
         np.maximum.at(greatest, labels, weights)
         in_core &= weights == greatest[labels]
+        in_core &= np.bincount(pieces, in_core)[pieces] == np.bincount(labels, in_core)[labels]  # a tie leaves none
         odds[in_core] = level
     return odds
