@@ -25,8 +25,7 @@ _HEADER = (
 )
 _CUES = {
     "without hair and clothes": {"colours": 0},
-    "without camera set-ups": {"layout": 0},
-    "faces alone": {"colours": 0, "layout": 0, "presence": 0},
+    "faces alone": {"colours": 0, "presence": 0},
     "without who is in the scene": {"presence": 0},
     "without single matches": {"match": 0},
 }

@@ -1,4 +1,4 @@
-"""What surrounds a face. Hair and clothes hold through a scene, and a camera set-up returns with all in place."""
+"""What surrounds a face. Hair and clothes hold through a scene."""
 
 import cv2
 import numpy as np
@@ -19,8 +19,7 @@ _GREY = 0.03
 SIZE = len(_BANDS) * _BINS**3 + 3 * _LAYOUT[0] * _LAYOUT[1]
 COLOURS = np.s_[..., : len(_BANDS) * _BINS**3]
 """The part of an outfit that says which colours there are: a unit vector."""
-LAYOUT = np.s_[..., len(_BANDS) * _BINS**3 :]
-"""The part that says where they are."""
+_PLACES = np.s_[..., len(_BANDS) * _BINS**3 :]  # the part that says where they are
 
 
 def surroundings(view: View, box: Box) -> np.ndarray:
@@ -48,7 +47,7 @@ def has_colour(outfits: np.ndarray) -> np.ndarray:
 
 
 def _hues(outfits: np.ndarray) -> np.ndarray:
-    return (outfits[LAYOUT].reshape(-1, *_LAYOUT[::-1], 3) / _LAYOUT_GAINS)[..., 1:]
+    return (outfits[_PLACES].reshape(-1, *_LAYOUT[::-1], 3) / _LAYOUT_GAINS)[..., 1:]
 
 
 def log_tones(pixels: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The default method: faces, outfits and staging, each measured against this film's own strangers."""
+"""The default method: faces, outfits and who is in the scene, each measured against this film's own strangers."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The cues that hold only within a scene: hair and clothes, and returning camera set-ups."""
+"""The cue that holds only within a scene: hair and clothes."""
 
 from typing import NamedTuple
 
@@ -14,9 +14,9 @@ _REACH = 150  # tracks to each side that may be of the same scene
 _LINKS = 8  # kept for each track
 _SCENE_SECONDS = 20.0
 # How far apart strangers usually are, and how many pairs that share a frame that knowledge is worth.
-_USUAL_COLOURS, _USUAL_LAYOUT, _PRIOR_PAIRS = 0.55, 45.0, 10
-_VARIED, _DULLNESS = 1.3, 0.55
+_USUAL, _PRIOR_PAIRS = 0.55, 10
 _CLOSEST = 0.06  # of that: any closer is no more telling
+_VARIED, _DULLNESS = 1.3, 0.55
 
 
 class Links(NamedTuple):
@@ -36,8 +36,7 @@ def track_outfits(evidence: Evidence) -> np.ndarray:
 
 def context_links(evidence: Evidence, outfits: np.ndarray, weights: Weights) -> Links:
     tracks, count = evidence.tracks, len(evidence.tracks)
-    colours = _Ratios(unit(outfits[outfit.COLOURS]), evidence.together, _USUAL_COLOURS)
-    layout = _Ratios(outfits[outfit.LAYOUT], evidence.together, _USUAL_LAYOUT)
+    colours = _Ratios(unit(outfits[outfit.COLOURS]), evidence.together)
     described = np.count_nonzero(outfits, axis=1) > 0
     films, starts, ends = np.array([(track.film, track.start, track.end) for track in tracks]).T
     found = []
@@ -45,7 +44,7 @@ def context_links(evidence: Evidence, outfits: np.ndarray, weights: Weights) -> 
         a = np.arange(block, min(block + _REACH, count))[:, None]
         b = np.arange(max(block - _REACH, 0), min(block + 2 * _REACH, count))[None]
         gap = np.maximum(starts[b] - ends[a], starts[a] - ends[b])
-        odds = weights.colours * colours.halvings(a, b) + weights.layout * layout.halvings(a, b)
+        odds = weights.colours * colours.halvings(a, b)
         odds -= weights.context_bar + weights.scene_fade * np.log2(1 + np.maximum(gap, 0) / _SCENE_SECONDS)
         odds[(gap < -1e-3) | (films[a] != films[b]) | ~(described[a] & described[b])] = 0
         best = np.argsort(-odds, axis=1, kind="stable")[:, :_LINKS]
@@ -57,16 +56,16 @@ def context_links(evidence: Evidence, outfits: np.ndarray, weights: Weights) -> 
 class _Ratios:
     """Squared distances as shares of that between this film's strangers."""
 
-    def __init__(self, vectors: np.ndarray, together: np.ndarray, usual: float) -> None:
+    def __init__(self, vectors: np.ndarray, together: np.ndarray) -> None:
         self._vectors = vectors
         self._squares = np.einsum("ij,ij->i", vectors, vectors)
         seen = ((vectors[together[:, 0]] - vectors[together[:, 1]]) ** 2).sum(axis=1)
         self._strangers = np.exp(
-            (np.log(seen + _CLOSEST * usual).sum() + _PRIOR_PAIRS * np.log(usual)) / (len(seen) + _PRIOR_PAIRS)
+            (np.log(seen + _CLOSEST * _USUAL).sum() + _PRIOR_PAIRS * np.log(_USUAL)) / (len(seen) + _PRIOR_PAIRS)
         )
 
         # Where strangers look alike anyway, as in black and white, many are close by chance.
-        self._worth = min(self._strangers / (_VARIED * usual), 1) ** _DULLNESS
+        self._worth = min(self._strangers / (_VARIED * _USUAL), 1) ** _DULLNESS
 
     def halvings(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """How many times closer than strangers, in doublings, for a column and a row of tracks."""

@@ -18,8 +18,7 @@ class Weights:
     sharing: float  # 1 if all of a group's links say only as much as one
     crowd: float  # per doubling of the larger group: a face is more often a lead's than a newcomer's
     colours: float  # per halving of the distance between outfits
-    layout: float  # per halving of the distance between camera set-ups
-    context_bar: float  # what those two must exceed to count at all
+    context_bar: float  # what that must exceed to count at all
     scene_fade: float  # lost per doubling of the time between
     presence: float  # for a head in the foreground, if that person is seen just before or after
     listing: float  # how clear a face must be, beside the film's best, to make a person
@@ -38,8 +37,7 @@ WITH_MODEL = Weights(
     sharing=0.75,
     crowd=0.35,
     colours=2.5,
-    layout=1.0,
-    context_bar=1.2,
+    context_bar=0.4,
     scene_fade=0.4,
     presence=3.5,
     listing=0.52,
@@ -56,8 +54,7 @@ BUILT_IN = Weights(
     sharing=0.8,
     crowd=0.3,
     match=9.5,
-    colours=2.2,
-    layout=0.5,
+    colours=2.6,
     context_bar=0.6,
     scene_fade=0.7,
     presence=3,
