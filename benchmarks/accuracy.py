@@ -23,6 +23,7 @@ Scores = dict[str, float]
 _HEADER = (
     "| | " + " | ".join([*FILMS, "mean `cast`", "lowest `precision`", "`fixes`", "`people` ratio", "`stray`"]) + " |"
 )
+_VARIANTS = {"mirrored": footage.mirrored, "black and white": footage.black_and_white}
 _CUES = {
     "without hair and clothes": {"colours": 0},
     "faces alone": {"colours": 0, "presence": 0},
@@ -74,7 +75,7 @@ def variants() -> None:
     """The same films, changed in ways that should matter little. They show how much of a score is luck."""
     print(_HEADER)
     for models in MODELS:
-        for title, make in (("mirrored", footage.mirrored), ("black and white", footage.black_and_white)):
+        for title, make in _VARIANTS.items():
             print(row(f"{models}, {title}", [_score(make(film), models) for film in FILMS]), flush=True)
 
 
@@ -103,17 +104,17 @@ def scale() -> None:
         print(row(f"{shift} + {shrink} × cosine", scores))
 
 
-def _matches(session: Session, film: str) -> list[tuple[str, dict]]:
-    return scorer().match(exported(session)["tracks"], labels(film))[0]
+def _matches(session: Session, moments: footage.Labels) -> list[tuple[str, dict]]:
+    return scorer().match(exported(session)["tracks"], moments)[0]
 
 
 def confidence() -> None:
-    """A track is wrong if its person is not the one that holds most of its label, or holds another label more."""
+    """On the films and their variants. A track is wrong if its person holds another label more."""
     for models in MODELS:
         tracks = []
-        for film in FILMS:
-            with scanned(film, models) as session:
-                pairs = _matches(session, film)
+        for path, moments in (make(film) for film in FILMS for make in (footage.plain, *_VARIANTS.values())):
+            with scanned(path, models) as session:
+                pairs = _matches(session, moments)
                 listed = [track for track in exported(session)["tracks"] if track["person"]]
             commonest = scorer().commonest
             label_of = commonest((track["id"], label) for label, track in pairs)
@@ -141,7 +142,7 @@ def parts() -> None:
             faces = Counter(who for moment in labels(film).values() for _, who in moment if who not in "?-")
             groups: dict[str, Counter[int]] = defaultdict(Counter)
             with scanned(film, models) as session:
-                for label, track in _matches(session, film):
+                for label, track in _matches(session, labels(film)):
                     groups[label][track["person"]] += 1
             shares = (
                 f"{who} {count}: {groups[who].total() / count:.2f} {max(groups[who].values(), default=0) / count:.2f}"

@@ -43,6 +43,10 @@ def regraded(name: str, film: str, look: str) -> Footage:
     return Footage(made(f"{name}.mp4", "-i", film_path(film), "-vf", look, *QUICK_H264), labels(film))
 
 
+def plain(film: str) -> Footage:
+    return Footage(film_path(film), labels(film))
+
+
 def black_and_white(film: str) -> Footage:
     return regraded(f"{film}-grey", film, "hue=s=0")
 
