@@ -10,7 +10,7 @@ from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
 from castviewer.faces.outfit import outfit
 from castviewer.people.auto.confidence import _weakest_merges
-from castviewer.people.auto.metric import anybody
+from castviewer.people.auto.metric import anybody, without_setting
 
 MODELS = ("yunet-made-up", "onnx-made-up")
 LOOKS = unit(np.random.default_rng(1).normal(size=(40, 128)))
@@ -147,6 +147,15 @@ def test_a_lead_does_not_become_the_mean_face():
     faces = unit(2 * LOOKS[10] + LOOKS[who] + np.random.default_rng(0).normal(0, 0.06, (len(who), 128)))
     mean = anybody(faces, np.ones(len(who))) - anybody(faces[60:], np.ones(18))
     assert mean @ LOOKS[0] < 0.6 * (faces.mean(axis=0) - faces[60:].mean(axis=0)) @ LOOKS[0]
+
+
+def test_what_faces_in_one_frame_share_is_played_down():
+    who = np.random.default_rng(0).permutation(np.arange(200) % 20)
+    faces = unit(LOOKS[who] + 0.7 * np.repeat([1, -1], 100)[:, None] * LOOKS[30]).astype(np.float32)
+    cleared = unit(without_setting(faces, np.arange(200).reshape(-1, 2), np.ones(200)))
+    same, of_one_scene = who[:100, None] == who[100:], np.s_[:100, :100]
+    assert (cleared @ cleared.T)[of_one_scene].mean() < 0.6 * (faces @ faces.T)[of_one_scene].mean()
+    assert (cleared[:100] @ cleared[100:].T)[same].mean() > 0.2 + (faces[:100] @ faces[100:].T)[same].mean()
 
 
 def test_without_models_no_clutter_is_listed_and_nobody_is_mixed_up(shared, tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 from castviewer.faces.embedder import unit
 from castviewer.people.auto.arrays import pooled
 from castviewer.people.auto.belief import belief_by_example, belief_by_score
-from castviewer.people.auto.metric import anybody, damped, shortened
+from castviewer.people.auto.metric import anybody, damped, shortened, without_setting
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 
@@ -83,6 +83,7 @@ class FaceCue:
         residues = (self._vectors[sample] - self._means[self._rows[sample]]) * self.belief[self._rows[sample], None]
         means = damped(self._means, residues.astype(np.float32))
         means = unit(shortened(unit(means - _CENTRING * anybody(means, self._weight * self.belief))))
+        means = unit(without_setting(means, self._evidence.together, self.belief))
         variety = np.vdot(residues, residues) / (np.sum(self.belief[self._rows[sample]] ** 2) + 1e-9)
         return means, float(np.interp(variety, (0, _USUAL_VARIETY), (_STILLS_GAIN, 1)))
 

@@ -7,6 +7,7 @@ from castviewer.faces.embedder import unit
 _SAMPLE = 900  # rows that directions are learnt from, so that the cost stays level
 _NUISANCES = 100
 _CROWDING, _LEAST_CROWD = 30, 0.2
+_BY_CHANCE, _DOUBTED_PAIRS, _MOST_SHARED = 4.0, 60, 0.9
 _KEPT_DIRECTIONS = 400
 
 
@@ -35,6 +36,18 @@ def anybody(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
     crowds = closeness @ weights + 1e-30
     usual = np.quantile(crowds, 0.5, weights=weights, method="inverted_cdf")
     return np.average(vectors, axis=0, weights=weights / (crowds / usual + _LEAST_CROWD)).astype(np.float32)
+
+
+def without_setting(vectors: np.ndarray, together: np.ndarray, belief: np.ndarray) -> np.ndarray:
+    """With what faces in one frame have in common played down: that is the scene's light and grain, and nobody's."""
+    together = together[:: len(together) // _SAMPLE + 1]
+    worth = belief[together].prod(axis=1).astype(np.float32)
+    common = (vectors[together[:, 0]] * worth[:, None]).T @ vectors[together[:, 1]]
+    energies, directions = np.linalg.eigh(common + common.T)
+    energies, directions = energies[energies > _BY_CHANCE], directions[:, energies > _BY_CHANCE]
+    along = vectors @ directions
+    shares = energies / (2 * worth.sum() + _DOUBTED_PAIRS) / np.average(along**2, axis=0, weights=belief**2 + 1e-9)
+    return vectors - along * (1 - np.sqrt(1 - np.minimum(shares, _MOST_SHARED), dtype=np.float32)) @ directions.T
 
 
 def shortened(vectors: np.ndarray) -> np.ndarray:
