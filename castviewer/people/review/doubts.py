@@ -14,7 +14,6 @@ from castviewer.project.records import Person
 from castviewer.project.verdicts import Pin
 
 _TEMPERATURE = 1.2  # the cues are not independent, so their sum overstates the odds
-_SHARED_FRAME = 8.0  # log odds against, if every track shares one; a few may be mirrors, double boxes or misplaced
 _PER_FACE_FIT, _PER_LEAD = 0.5, 0.1  # how far a track's fit speaks against its being misplaced
 _SUSPECTS = 3  # people that one group is put to, at most
 _LEAST_CHANCE = 0.04  # a long part is not put to somebody that it is plainly not
@@ -27,10 +26,11 @@ class _Prior(NamedTuple):
 
     stranger: float  # that a group is nobody better known
     misplaced: float  # that a track is with the wrong person
+    beside: float  # that a group is somebody it always shares a frame with: a mirror, or two boxes on one face
 
 
-_WITH_MODEL = _Prior(stranger=1.0, misplaced=-3.5)
-_BUILT_IN = _Prior(stranger=-1.0, misplaced=-2.5)
+_WITH_MODEL = _Prior(stranger=1.0, misplaced=-3.5, beside=-8.0)
+_BUILT_IN = _Prior(stranger=-2.5, misplaced=-2.5, beside=-4.0)
 
 
 class Doubt(NamedTuple):
@@ -89,7 +89,8 @@ class Doubts:
     def _chances_joined(self, refused: np.ndarray) -> np.ndarray:
         """(groups, people)"""
         groups, people = np.arange(len(self._groups))[:, None], np.arange(len(self._people))
-        odds = self._cues.odds(self._labels).between(groups, people[None]) - _SHARED_FRAME * np.sqrt(self._beside())
+        odds = self._cues.odds(self._labels).between(groups, people[None])
+        odds += self._prior.beside * np.sqrt(self._beside())
         odds[refused | (groups <= people)] = -np.inf
         odds[: sum(person.is_named for person in self._people)] = -np.inf  # two names are two people
         stranger = np.full(len(groups), self._prior.stranger)
