@@ -37,13 +37,22 @@ def _export(format: str) -> Feature:
     )
 
 
+def _lead(session: api.Session) -> int:
+    return session.cast.people[0].id
+
+
+def _lead_in(project: Path) -> str:
+    with api.Session(project) as session:
+        return str(_lead(session))
+
+
 FEATURES = {
     "rename and regroup": Feature(
-        lambda session, _: (session.edit.rename(1, "Lead"), session.regroup()),
-        lambda project, _: ["rename", project, "1", "Lead"],
+        lambda session, _: (session.edit.rename(_lead(session), "Lead"), session.regroup()),
+        lambda project, _: ["rename", project, _lead_in(project), "Lead"],
     ),
     "review queue": Feature(lambda session, _: session.review.queue()),
-    "propose a split": Feature(lambda session, _: session.inspect.propose_split(1)),
+    "propose a split": Feature(lambda session, _: session.inspect.propose_split(_lead(session))),
     "find a person": Feature(
         lambda session, _: session.find.person([_PHOTO]), lambda project, _: ["find", project, _PHOTO]
     ),
