@@ -13,6 +13,7 @@ MAX_CHARACTERS = 500_000
 KEY = "cast list"  # under which a project remembers it
 
 _LONGEST_LINE = 2000
+_TITLE_LINES = 2  # over a lone heading; further down, it heads only a part of the list
 _DOTS = r"\s*(?:\.{3,}|(?:\. ){2,}\.|…+)\s*"
 _WORDED = (_DOTS, r"\s+as\s+", r"\s+[-–—]\s+|—", r":\s+")  # between an actor and a role, surest first
 _BULLET = re.compile(r"^(?:[-*•·–]\s+|•|\d+[.)]\s+)")
@@ -102,7 +103,7 @@ def _is_headed(table: Table, lines: list[str]) -> bool:
     line, cells = table.header
     if len(cells) == 1:
         has_roles = any(_worded(each)[1] for each in lines) or all(role for _, role in _without_headings(lines[line:]))
-        return line <= 2 and not has_roles
+        return line <= _TITLE_LINES + 1 and not has_roles
     is_under_entries = any(
         sum(map(_has_words, row.cells)) > 1 for row in split_rows(lines[: line - 1], table.delimiter)
     )

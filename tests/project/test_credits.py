@@ -34,6 +34,7 @@ def test_names_alone_are_left_whole():
     "text",
     [
         "My film\nRole\nCook\nLee, the elder",
+        "My film\nDraft of May\n\nRole\nCook\nLee, the elder",
         "Actor;Role\n;Cook\n;Lee, the elder",
         'Character,Episodes\nCook,3\n"Lee, the elder",1',
         "Characters\n• Cook (voice)\n• Lee, the elder",
