@@ -5,6 +5,7 @@ import traceback
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import cv2
 import pytest
 
 _NOBODY = 65534
@@ -23,6 +24,7 @@ class Child:
                 sender.send((None, traceback.format_exc()))
 
         self._process = multiprocessing.get_context("fork").Process(target=run, daemon=True)
+        cv2.setNumThreads(1)  # a forked child would wait for ever to end threads that it does not have
         self._process.start()
         sender.close()
 
