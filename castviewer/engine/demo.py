@@ -6,13 +6,13 @@ The portraits are in the public domain: Eileen Collins (NASA, in scikit-image) a
 
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import av
 import cv2
 import numpy as np
 
+from castviewer.files import draft_of
 from castviewer.folders import data_folder
 
 WIDTH, HEIGHT, RATE = 960, 540, 24
@@ -67,8 +67,8 @@ def demo_film() -> Path:
     path = data_folder() / "demo" / "Demo.mp4"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.parent) as scratch:
-            write_demo(Path(scratch) / path.name).replace(path)
+        with draft_of(path) as draft:
+            write_demo(draft)
     return path
 
 

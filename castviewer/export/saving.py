@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from castviewer.errors import CastviewerError
+from castviewer.files import draft_of
 from castviewer.project.database import is_project
 from castviewer.project.records import Film
 from castviewer.video.container import open_container, picture_stream
@@ -45,14 +45,14 @@ def _is_film(path: Path, known: Iterable[Film]) -> bool:
 
 
 def save_file(path: Path, data: bytes) -> None:
-    with _draft(path) as draft, draft.open("wb") as file:
+    with draft_of(path.resolve()) as draft, draft.open("wb") as file:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
 
 
 def save_folder(path: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    with _draft(path) as draft:
+    with draft_of(path.resolve()) as draft:
         draft.mkdir()
         for name, data in files:
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
@@ -69,13 +69,3 @@ def plain_errors(path: Path) -> Iterator[None]:
         raise CastviewerError(f"{path} cannot be written: its folder does not exist.") from error
     except OSError as error:
         raise CastviewerError(f"{path} cannot be written: {error.strerror}.") from error
-
-
-@contextmanager
-def _draft(path: Path) -> Iterator[Path]:
-    """A place beside `path` to write to. It takes the name once all has gone well."""
-    target = path.resolve()
-    with TemporaryDirectory(prefix=".castviewer-", dir=target.parent) as folder:
-        draft = Path(folder) / "draft"
-        yield draft
-        draft.replace(target)

@@ -5,11 +5,11 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import monotonic, sleep
 from typing import NamedTuple
 
 from castviewer.errors import CastviewerError
+from castviewer.files import draft_of
 from castviewer.folders import data_folder
 
 TIMEOUT_SECONDS = 4.0
@@ -142,6 +142,5 @@ def _blocks(file: HubFile, start: int, timeout: float) -> Iterator[bytes]:
 
 
 def _save(content: bytearray, path: Path) -> None:
-    with TemporaryDirectory(dir=path.parent) as scratch:
-        (whole := Path(scratch) / path.name).write_bytes(content)
-        whole.replace(path)
+    with draft_of(path) as draft:
+        draft.write_bytes(content)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from castviewer.errors import CastviewerError
 from castviewer.faces import hub
+from castviewer.files import file_version
 
 if TYPE_CHECKING:  # the window names the settings before OpenCV has loaded
     from castviewer.faces.detector import Detector
@@ -79,8 +80,7 @@ def _load(detector: Path, detector_name: str, embedder: Path | None, embedder_na
 def _name(kind: str, path: Path) -> str:
     """By content, so that a moved or renamed model causes no new scan."""
     try:
-        status = path.stat()
-        return f"{kind}-{_digest(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))}"
+        return f"{kind}-{_digest(path, file_version(path))}"
     except OSError as error:
         raise CastviewerError(f"{path} cannot be read: {error.strerror}.") from error
 

@@ -10,11 +10,11 @@ import shutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zipfile import BadZipFile
 
 import numpy as np
 
+from castviewer.files import draft_of
 from castviewer.folders import cache_folder
 from castviewer.project.project import Project
 from castviewer.project.records import Face, Film
@@ -82,10 +82,8 @@ def _read(path: Path) -> Arrays:
 def _write(path: Path, arrays: Arrays) -> None:
     with suppress(OSError):  # a full or read-only disk costs time only
         path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder) / path.name
+        with draft_of(path) as draft:
             np.savez(draft, allow_pickle=False, **arrays)
-            draft.replace(path)
         size = 0
         for file in sorted(path.parent.glob("*.npz"), key=lambda file: -file.stat().st_mtime):
             size += file.stat().st_size

@@ -6,11 +6,12 @@ from hashlib import sha256
 from itertools import count
 from os import fsencode
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 
 from castviewer.engine.films.files import film_files
 from castviewer.engine.films.series import require_a_film
 from castviewer.errors import CastviewerError
+from castviewer.files import draft_of
 from castviewer.folders import data_folder
 from castviewer.project.database import Database, is_project
 from castviewer.project.project import Project
@@ -119,10 +120,5 @@ def _is_same_series(held: set[str], opened: set[str]) -> bool:
 
 
 def _copy(project: Path, place: Path) -> None:
-    with (
-        closing(Database(project, create=False)) as database,
-        TemporaryDirectory(dir=place.parent, prefix=".") as folder,
-    ):
-        draft = Path(folder) / place.name
+    with closing(Database(project, create=False)) as database, draft_of(place) as draft:
         database.rows("VACUUM INTO CAST(? AS TEXT)", [fsencode(draft)])
-        draft.replace(place)

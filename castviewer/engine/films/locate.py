@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from castviewer.engine.films.files import files_under
 from castviewer.errors import CastviewerError
+from castviewer.files import file_version
 from castviewer.project.films import stored_path
 from castviewer.project.project import Project
 from castviewer.project.records import Film
@@ -114,8 +115,7 @@ def _matches(files: Iterable[Path], films: list[Film], check: Callable[[], None]
 def _content(path: Path) -> str | None:
     """The file's fingerprint, or None if it cannot be read."""
     try:
-        status = path.stat()
-        return _fingerprint(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        return _fingerprint(path, file_version(path))
     except OSError:
         return None
 

@@ -1,0 +1,21 @@
+"""Writing a file whole or not at all, and noticing that one has changed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """A place beside `path` to write to. It takes the name once all has gone well."""
+    with TemporaryDirectory(prefix=".castviewer-", dir=path.parent) as folder:
+        draft = Path(folder) / f"draft{path.suffix}"  # by which libraries choose the format
+        yield draft
+        draft.replace(path)
+
+
+def file_version(path: Path) -> tuple[int, ...]:
+    """It differs once the file has been written to or replaced."""
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
