@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -69,6 +69,6 @@ def load_listed(listing: Listing) -> Method:
     return getattr(import_module(f"{__package__}.{module}"), attribute)
 
 
-def require_method(name: str) -> None:
-    if name not in METHODS:
-        raise CastviewerError(f"There is no method called {name}: choose from {', '.join(METHODS)}.")
+def require_method(name: str, listings: Mapping[str, Listing] = METHODS) -> None:
+    if name not in listings:
+        raise CastviewerError(f"There is no method called {name}: choose from {', '.join(listings)}.")

@@ -9,7 +9,7 @@ from castviewer.engine.job import Job
 from castviewer.engine.research.agreement import Scores, agreement, scored_tracks
 from castviewer.errors import CastviewerError
 from castviewer.people.evidence import Evidence
-from castviewer.people.methods import MAX_TRACKS, METHODS, Listing, Method, load_listed
+from castviewer.people.methods import MAX_TRACKS, METHODS, Listing, Method, load_listed, require_method
 from castviewer.project.project import Project
 from castviewer.project.records import Track
 
@@ -60,6 +60,5 @@ class Distances:
 
 
 def _load(name: str, listings: Mapping[str, Listing] = MEASURES) -> Method:
-    if name not in listings:
-        raise CastviewerError(f"There is no method called {name}: choose from {', '.join(listings)}.")
+    require_method(name, listings)
     return load_listed(listings[name])
