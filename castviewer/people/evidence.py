@@ -8,7 +8,7 @@ import numpy as np
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
 from castviewer.project.records import Face, Track
-from castviewer.project.shared_frames import pairs_together
+from castviewer.project.shared_frames import TOUCH_SECONDS, pairs_together
 from castviewer.project.tracks import Description, read_crop, read_descriptions
 
 
@@ -40,6 +40,16 @@ class Evidence:
     @cached_property
     def durations(self) -> np.ndarray:
         return np.array([track.duration for track in self.tracks])
+
+    def gaps(self, one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For pairs of rows: the seconds between the tracks, and whether one follows the other in the same film."""
+        films, starts, ends = self._places
+        seconds = np.maximum(starts[other] - ends[one], starts[one] - ends[other])
+        return seconds, (seconds > -TOUCH_SECONDS) & (films[one] == films[other])
+
+    @cached_property
+    def _places(self) -> np.ndarray:
+        return np.array([(track.film, track.start, track.end) for track in self.tracks]).T
 
     @cached_property
     def together(self) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from castviewer.project.records import Track
 
-_TOUCH_SECONDS = 1e-3
+TOUCH_SECONDS = 1e-3
 
 
 class SharedFrame(NamedTuple):
@@ -22,7 +22,7 @@ def pairs_together(tracks: Sequence[Track]) -> Iterator[tuple[int, int]]:
         on_screen = [
             other
             for other in on_screen
-            if tracks[other].film == track.film and tracks[other].end > track.start + _TOUCH_SECONDS
+            if tracks[other].film == track.film and tracks[other].end > track.start + TOUCH_SECONDS
         ]
         yield from ((other, row) for other in on_screen)
         on_screen.append(row)

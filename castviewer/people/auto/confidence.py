@@ -20,9 +20,8 @@ def confidence(cues: Cues, stages: dict[float, np.ndarray], labels: np.ndarray, 
     """
     lead = fit(cues.faces_alone(), labels, listed).lead
     sizes = np.bincount(labels)[labels]
-    odds = np.where(sizes > 1, _weakest_merges(stages, labels, cues.faces.weight), _LONE_ODDS) + _PER_SIZE * np.log(
-        sizes
-    )
+    odds = np.where(sizes > 1, _weakest_merges(stages, labels, cues.faces.weight), _LONE_ODDS)
+    odds += _PER_SIZE * np.log(sizes)
     return chance(np.where(listed[labels], (odds + _PER_FIT * lead - _EVEN) / _TEMPERATURE, lead))
 
 

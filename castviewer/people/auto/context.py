@@ -35,18 +35,17 @@ def track_outfits(evidence: Evidence) -> np.ndarray:
 
 
 def context_links(evidence: Evidence, outfits: np.ndarray, weights: Weights) -> Links:
-    tracks, count = evidence.tracks, len(evidence.tracks)
+    count = len(evidence.tracks)
     colours = _Ratios(unit(outfits[outfit.COLOURS]), evidence.together)
     described = np.count_nonzero(outfits, axis=1) > 0
-    films, starts, ends = np.array([(track.film, track.start, track.end) for track in tracks]).T
     found = []
     for block in range(0, count, _REACH):
         a = np.arange(block, min(block + _REACH, count))[:, None]
         b = np.arange(max(block - _REACH, 0), min(block + 2 * _REACH, count))[None]
-        gap = np.maximum(starts[b] - ends[a], starts[a] - ends[b])
+        gap, follows = evidence.gaps(a, b)
         odds = weights.colours * colours.halvings(a, b)
         odds -= weights.context_bar + weights.scene_fade * np.log2(1 + np.maximum(gap, 0) / _SCENE_SECONDS)
-        odds[(gap < -1e-3) | (films[a] != films[b]) | ~(described[a] & described[b])] = 0
+        odds[~(follows & described[a] & described[b])] = 0
         best = np.argsort(-odds, axis=1, kind="stable")[:, :_LINKS]
         found.append(np.broadcast_arrays(a, b[0, best], np.take_along_axis(odds, best, axis=1)))
     source, target, odds = (np.concatenate(column, axis=None) for column in zip(*found, strict=True))

@@ -23,11 +23,9 @@ def prominence(cues: Cues) -> np.ndarray:
 def presence_links(cues: Cues) -> Links:
     """From each track to those around it."""
     count = len(cues.evidence.tracks)
-    films, starts, ends = np.array([(track.film, track.start, track.end) for track in cues.evidence.tracks]).T
     source = np.repeat(np.arange(count), 2 * _REACH + 1)
     target = np.clip(source + np.tile(np.arange(-_REACH, _REACH + 1), count), 0, count - 1)
-    gap = np.maximum(starts[target] - ends[source], starts[source] - ends[target])
+    gap, follows = cues.evidence.gaps(source, target)
     nearness = 0.5 ** (np.abs(gap) / _HALVING_SECONDS)
     odds = cues.weights.presence * prominence(cues)[source] * cues.face.belief[target] * nearness
-    kept = (gap > -1e-3) & (films[source] == films[target])
-    return Links(source[kept], target[kept], odds[kept])
+    return Links(source[follows], target[follows], odds[follows])
