@@ -23,6 +23,19 @@ def in_form(source):
     return cache(lambda name: FORMS[name].make(source, source.with_name(name + FORMS[name].suffix)))
 
 
+@pytest.fixture(scope="session")
+def in_kinds(source, tmp_path_factory):
+    """Gives a folder with the source, and that sound, under each name and with its options."""
+
+    def encoded(kinds, sound):
+        folder = tmp_path_factory.mktemp("kinds")
+        for name, options in kinds.items():
+            ffmpeg("-i", source, "-f lavfi -i", sound, options, folder / name)
+        return folder
+
+    return encoded
+
+
 @pytest.fixture
 def no_faces():
     """Models that find nobody, for scans that only read the film."""

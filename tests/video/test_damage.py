@@ -26,12 +26,9 @@ KINDS = {
 
 
 @pytest.fixture(scope="module")
-def whole(source, tmp_path_factory):
+def whole(in_kinds):
     """Each kind's bytes. The sound outlasts the picture, which is no damage."""
-    folder = tmp_path_factory.mktemp("whole")
-    for name, options in KINDS.items():
-        ffmpeg("-i", source, "-f lavfi -i anullsrc=cl=mono:d=5.5 -b:a 32k", options, folder / name)
-    return folder
+    return in_kinds(KINDS, "anullsrc=cl=mono:d=5.5 -b:a 32k")
 
 
 def unreadable(path, no_faces):

@@ -21,11 +21,8 @@ KINDS = {
 
 
 @pytest.fixture(scope="module")
-def whole(source, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("stamps")
-    for name, options in KINDS.items():
-        ffmpeg("-i", source, "-f lavfi -i sine=d=4:r=48000", options, folder / name)
-    return folder
+def whole(in_kinds):
+    return in_kinds(KINDS, "sine=d=4:r=48000")
 
 
 def packet(number, byte):
