@@ -70,4 +70,5 @@ def score(session: api.Session, film: str) -> dict[str, float]:
 def _scan_version() -> str:
     places = [ROOT / "castviewer" / place for place in _SCAN_CODE]
     files = sorted(file for place in places for file in (place.glob("*.py") if place.is_dir() else [place]))
+    files += sorted((ROOT / "resources").glob("*.onnx"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]

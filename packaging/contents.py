@@ -9,7 +9,6 @@ from castviewer.engine.demo import PORTRAITS
 ROOT = Path(__file__).parent.parent
 
 BORROWED = {
-    "cv2": ["data/haarcascade_frontalface_alt.xml", "data/haarcascade_profileface.xml"],
     "onnx": ["onnx_ml_pb2.py"],
     "qtawesome": ["fonts/phosphor*"],
     **{portrait.package: [portrait.file] for portrait in PORTRAITS},

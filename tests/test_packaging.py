@@ -11,8 +11,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from castviewer.faces import cascades
-
 ROOT = Path(__file__).parent.parent
 
 
@@ -54,7 +52,5 @@ def test_the_app_leaves_out_no_import_but_dask(contents, imported):
 def test_the_app_carries_the_files_read_from_other_packages(contents, nodes):
     calls = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "find_spec"]
     assert {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)} <= set(contents.BORROWED)
-    poses = [value for value in vars(cascades).values() if isinstance(value, cascades._Pose)]
-    assert {f"data/haarcascade_{pose.cascade[0]}.xml" for pose in poses} == set(contents.BORROWED["cv2"])
     for source, _ in contents.data_files():
         assert list(Path(source).parent.glob(Path(source).name)), source

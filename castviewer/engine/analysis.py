@@ -15,7 +15,7 @@ from castviewer.engine.scan import LocalScanners, scan_films
 from castviewer.engine.trust import chosen_by_user, last_used
 from castviewer.errors import CastviewerError
 from castviewer.faces import hub
-from castviewer.faces.models import BUILT_IN, DEFAULT, Models, load_models
+from castviewer.faces.models import BUILT_IN, DEFAULT, Models, is_built_in, load_models
 from castviewer.project.cast import Cast
 from castviewer.project.film_summaries import damage_notices
 from castviewer.project.project import Project
@@ -74,14 +74,14 @@ def analyse(
 def project_models(project: Project) -> Models:
     """The models that the project's faces were described with, for describing more."""
     used = {(film.detector, film.embedder) for film in project.films.values() if film.detector}
-    built_in = load_models(BUILT_IN, lambda _: None)
-    if used <= {built_in.names}:
-        return built_in
+    setting = BUILT_IN if all(is_built_in(detector) for detector, _ in used) else last_used(project)
     try:
-        models = load_models(last_used(project), lambda _: None)
+        models = load_models(setting, lambda _: None)
     except hub.DownloadError as error:
         raise CastviewerError(f"This needs the models that the project was analysed with, but {error}.") from error
-    if models.names not in used:
+    if len(embedders := {embedder for _, embedder in used}) == 1:
+        models = models.beside(*embedders)
+    if used and not any(models.fit(*names) for names in used):
         raise CastviewerError("The face models have changed since this project was analysed: analyse it again.")
     return models
 
@@ -92,10 +92,9 @@ def _models(project: Project, setting: str, job: Job) -> Models | None:
     try:
         return load_models(setting, job.stage("Downloading models") if downloading else lambda _: None)
     except hub.DownloadError as error:
-        built_in = load_models(BUILT_IN, lambda _: None)
-        if all(film.detector in ("", built_in.detector.name) for film in project.films.values()):
+        if all(not film.detector or is_built_in(film.detector) for film in project.films.values()):
             job.notice(f"Using the weaker built-in detector: {error}. Analyse again to retry.")
-            return built_in
+            return load_models(BUILT_IN, lambda _: None)
         # Falling back would replace a better scan with a worse one.
         if all(film.is_scanned for film in project.films.values()):
             job.notice(f"The earlier scan is kept: {error}.")
@@ -116,15 +115,17 @@ def _fitting_every_film(project: Project, setting: str, models: Models, job: Job
     if film is None:
         return models
     why = f"{film.path.name} {reasons[film.id]}, so it cannot be scanned again with other face models"
-    built_in = load_models(BUILT_IN, lambda _: None)
-    if setting != DEFAULT or (film.detector, film.embedder) != built_in.names:
+    if setting == DEFAULT and is_built_in(film.detector):
+        models = load_models(BUILT_IN, lambda _: None)
+    models = models.beside(film.embedder)
+    if not models.fit(film.detector, film.embedder):
         raise CastviewerError(f"{why}.")
-    job.notice(f"{why}: the built-in detector is kept.")
-    return built_in
+    job.notice(f"{why}: the {'built-in detector' if is_built_in(film.detector) else 'earlier scan'} is kept.")
+    return models
 
 
 def _is_done(film: Film, models: Models) -> bool:
-    return film.is_scanned and (film.detector, film.embedder) == models.names
+    return film.is_scanned and models.fit(film.detector, film.embedder)
 
 
 class _LiveGrouping:

@@ -13,7 +13,7 @@ from castviewer.engine.chunks import Chunk, scan_chunk
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.faces.found import FoundChunk
-from castviewer.faces.models import BUILT_IN, Models, load_models
+from castviewer.faces.models import BUILT_IN, Models, is_built_in, load_models
 from castviewer.project.records import Film
 from castviewer.video.film import Video, fingerprint, open_video
 
@@ -32,8 +32,8 @@ class ClusterScanners:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise CastviewerError(f"No Dask scheduler answers at {address}.") from error
-        is_built_in = models.names == load_models(BUILT_IN, lambda _: None).names  # also as the default's stand-in
-        self._recipe = (version("castviewer"), BUILT_IN if is_built_in else setting, models.names)
+        setting = BUILT_IN if is_built_in(models.detector.name) else setting  # also as the default's stand-in
+        self._recipe = (version("castviewer"), setting, models.names)
         self._address = address
         if not self._client.nthreads():
             job.notice(f"The scheduler at {address} has no workers yet. The scan starts when one joins.")
@@ -96,7 +96,7 @@ def _worker_models(our_version: str, setting: str, names: tuple[str, str]) -> Mo
         raise CastviewerError(f"A worker has castviewer {version('castviewer')}, and not {our_version}.")
     cv2.setNumThreads(1)
     try:
-        models = load_models(setting, lambda _: None)
+        models = load_models(setting, lambda _: None).beside(names[1])
     except CastviewerError as error:
         raise CastviewerError(f"A worker cannot load the face models: {error}") from None
     if models.names != names:

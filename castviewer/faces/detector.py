@@ -27,7 +27,6 @@ class Detector(Protocol):
     name: str  # stored with each scan: a change means that films are scanned again
     family: str  # detectors of one family box faces alike
     sweep_seconds: float  # how often the whole frame is worth a look
-    has_landmarks: bool
 
     def sweep(self, view: View, finest: int) -> list[Detection]:
         """Every face in the picture, looking at it with at most `finest` pixels along its longer side."""
@@ -55,7 +54,7 @@ class Taken:
 
 def _of_one_head(one: Detection, other: Detection) -> bool:
     """Two sure faces may half hide each other. An unsure one that touches another is more often its ear or hair."""
-    is_unsure = 0 < min(one.score, other.score) < _SURE_SCORE
+    is_unsure = min(one.score, other.score) < _SURE_SCORE
     return one.box.overlap(other.box) >= (_SAME_HEAD_OVERLAP if is_unsure else SAME_FACE_OVERLAP)
 
 

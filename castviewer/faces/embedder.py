@@ -50,18 +50,24 @@ class OnnxEmbedder:
             raise CastviewerError(f"{path.name} does not take aligned {_SIDE}x{_SIDE} faces.")
 
     def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
-        face = align(crop, _USUAL_LANDMARKS if landmarks is None else landmarks)
+        face = align(crop, landmarks)
         return unit(self._session.run(None, {self._input: cv2.dnn.blobFromImage(face, swapRB=True)})[0].ravel())
 
 
-def align(crop: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
+def align(crop: np.ndarray, landmarks: np.ndarray | None, side: int = _SIDE, zoom: float = 1.0) -> np.ndarray:
     """The face moved, turned and scaled so that its landmarks best fit the template."""
-    points = (landmarks.astype(float) * crops.SIDE - 0.5) @ [1, 1j]
+    points = (_USUAL_LANDMARKS if landmarks is None else landmarks.astype(float)) * crops.SIDE
+    return cv2.warpAffine(crop, aligning(points, side, zoom), (side, side), borderMode=cv2.BORDER_REPLICATE)
+
+
+def aligning(landmarks: np.ndarray, side: int, zoom: float) -> np.ndarray:
+    """The affine map from landmarks in pixels to the template, in a picture of that side. Zooming out shows hair."""
+    points, middle = (landmarks - 0.5) @ [1, 1j], _SIDE / 2 * (1 + 1j)
+    template = (middle + (_TEMPLATE - middle) * zoom) * side / _SIDE
     centred = points - points.mean()
-    turn = np.vdot(centred, _TEMPLATE - _TEMPLATE.mean()) / max(np.vdot(centred, centred).real, 1e-6)
-    shift = _TEMPLATE.mean() - turn * points.mean()
-    similarity = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
-    return cv2.warpAffine(crop, similarity, (_SIDE, _SIDE), borderMode=cv2.BORDER_REPLICATE)
+    turn = np.vdot(centred, template - template.mean()) / max(np.vdot(centred, centred).real, 1e-6)
+    shift = template.mean() - turn * points.mean()
+    return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

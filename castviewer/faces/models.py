@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # the window names the settings before OpenCV has loaded
 
 DEFAULT = "default"
 BUILT_IN = "none"
+FIRST_BUILT_IN = "cascades"  # the family of the detector that projects from release 0.1.0 name
 
 
 class Models(NamedTuple):
@@ -27,6 +28,23 @@ class Models(NamedTuple):
     @property
     def names(self) -> tuple[str, str]:
         return self.detector.name, self.embedder.name
+
+    def fit(self, detector: str, embedder: str) -> bool:
+        """Whether a scan by the models of these names can stand beside one by these."""
+        is_same_kind = detector == self.detector.name or (is_built_in(detector) and is_built_in(self.detector.name))
+        return is_same_kind and embedder == self.embedder.name
+
+    def beside(self, embedder: str) -> Models:
+        """For adding to a scan by that embedder. Projects from release 0.1.0 describe faces by their texture alone."""
+        from castviewer.faces.built_in_embedder import BuiltInEmbedder
+
+        if isinstance(self.embedder, BuiltInEmbedder) and embedder == self.embedder.texture.name:
+            return self._replace(embedder=self.embedder.texture)
+        return self
+
+
+def is_built_in(detector: str) -> bool:
+    return detector.startswith(("builtin", FIRST_BUILT_IN))
 
 
 def load_models(setting: str, download_progress: Callable[[float], None]) -> Models:
@@ -56,10 +74,10 @@ def files_in(folder: Path) -> tuple[Path, Path | None]:
 
 @lru_cache(maxsize=1)
 def _built_in() -> Models:
-    from castviewer.faces.cascades import Cascades
-    from castviewer.faces.texture import TextureEmbedder
+    from castviewer.faces.built_in_detector import BuiltInDetector
+    from castviewer.faces.built_in_embedder import BuiltInEmbedder
 
-    return Models(Cascades(), TextureEmbedder())
+    return Models(BuiltInDetector(), BuiltInEmbedder())
 
 
 def _from_files(detector: Path, embedder: Path | None) -> Models:
@@ -69,11 +87,10 @@ def _from_files(detector: Path, embedder: Path | None) -> Models:
 @lru_cache(maxsize=1)
 def _load(detector: Path, detector_name: str, embedder: Path | None, embedder_name: str) -> Models:
     from castviewer.faces.embedder import OnnxEmbedder
-    from castviewer.faces.texture import TextureEmbedder
     from castviewer.faces.yunet import YuNet
 
     return Models(
-        YuNet(detector, detector_name), OnnxEmbedder(embedder, embedder_name) if embedder else TextureEmbedder()
+        YuNet(detector, detector_name), OnnxEmbedder(embedder, embedder_name) if embedder else _built_in().embedder
     )
 
 

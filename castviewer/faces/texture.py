@@ -1,4 +1,4 @@
-"""The built-in embedder: how a face's small patches differ from the usual patches at their places (VLAD), and its hair.
+"""A face's texture: how its small patches differ from the usual patches at their places (VLAD), and its hair.
 
 Patches find their nearest word wherever they have slid, so the face needs no alignment. The words come from
 two public-domain portraits, by `resources/make_vocabulary.py`. Grouping learns the rest from the film.

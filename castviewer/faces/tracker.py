@@ -21,8 +21,8 @@ _MOVED_LEVEL = 0.4  # of the picture's contrast
 _MOVED_SHARE, _NEW_SHARE = 0.015, 0.025  # of the picture: worth a look, and worth a sweep
 _MEMORY_SECONDS = 2.4  # how far back a newly found face is followed
 _LOST_SECONDS = 0.8
-_COASTING_SECONDS = 3.0  # how long a face is followed by its look alone
 _CLOSING_SWEEP_SECONDS = 0.4
+_TELLING_SCORE = 0.45  # less is enough to follow a face by, but no sign that it is one
 _LEAST_SCORE = 0.5
 _LEAST_TOTAL = 2.0  # of the scores of a face seen often, but never well
 _LONE_SCORE = 0.8  # for a face seen only once
@@ -91,7 +91,7 @@ class ShotTracker:
         return [time for time in lost if any(time in sightings for sightings in strangers)]
 
     def _is_believable(self, trail: Trail) -> bool:
-        scores = [detection.score for detection in trail.sightings.values() if detection.score]
+        scores = [detection.score for detection in trail.sightings.values() if detection.score >= _TELLING_SCORE]
         needed = _LEAST_SCORE if len(scores) > 1 else _LONE_SCORE
         return max(scores, default=0) >= needed or sum(scores) > _LEAST_TOTAL
 
@@ -111,8 +111,7 @@ class ShotTracker:
         while picture.time - self._looks[0].time > _MEMORY_SECONDS:
             self._taken.pop(self._looks.popleft().time, None)
         for trail in list(self._live):
-            lost = picture.time - trail.last_time > _LOST_SECONDS
-            if lost or picture.time - trail.last_detected > _COASTING_SECONDS:
+            if picture.time - trail.last_time > _LOST_SECONDS:
                 self._end(trail)
             else:
                 trail.release_frames(self._looks[0].time)

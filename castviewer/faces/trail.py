@@ -34,7 +34,7 @@ class _Offer(NamedTuple):
 class Trail:
     def __init__(self, picture: Picture, detection: Detection) -> None:
         self.sightings: dict[float, Detection] = {}
-        self.last_time = self.last_detected = picture.time
+        self.last_time = picture.time
         self._born = picture.time
         self._portraits: dict[int, _Offer | Cutout] = {}
         self.add(picture, detection)
@@ -46,8 +46,6 @@ class Trail:
     def add(self, picture: Picture, detection: Detection, offer_portrait: bool = True) -> None:
         self.sightings[picture.time] = detection
         self.last_time = max(self.last_time, picture.time)
-        if detection.score:
-            self.last_detected = max(self.last_detected, picture.time)
         stretch = int((picture.time - self._born) // _PORTRAIT_SECONDS)
         rival, own = self._portraits.get(stretch), promise(detection, picture.video.height)
         if offer_portrait and (rival is None or own > rival.quality):
@@ -80,7 +78,7 @@ class Trail:
         faces = [each.described(models) if each.time in described else each.plain() for each in portraits]
         boxes = np.array([(time, *detection.box) for time, detection in sorted(self.sightings.items())])
         score = float(np.quantile([detection.score for detection in self.sightings.values()], 0.75))
-        if models.detector.has_landmarks and all(face.landmarks is None for face in faces):
+        if all(face.landmarks is None for face in faces):
             score *= _UNCONFIRMED
         return FoundTrack(start, end, score, boxes, faces)
 

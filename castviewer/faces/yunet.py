@@ -30,7 +30,6 @@ _MAX_CANDIDATES = 5000
 class YuNet:
     family = "yunet"
     sweep_seconds = 1.0
-    has_landmarks = True
 
     def __init__(self, path: Path, name: str) -> None:
         self.name = name

@@ -5,7 +5,7 @@ from skimage import data
 
 from castviewer.boxes import Box
 from castviewer.errors import CastviewerError
-from castviewer.faces import crops, haar
+from castviewer.faces import crops
 from castviewer.faces.describe import describe_face
 from castviewer.faces.detector import Detection, distinct
 from castviewer.faces.models import load_models
@@ -65,21 +65,6 @@ def test_sharpness_falls_with_blur_and_not_with_exposure():
     crop = crops.cut(Still(ASTRONAUT), FACE)
     assert sharpness(cv2.GaussianBlur(crop, (0, 0), 3)) < 0.7 * sharpness(crop)
     assert sharpness(cv2.convertScaleAbs(crop, alpha=0.3)) == pytest.approx(sharpness(crop), abs=0.05)
-
-
-def test_our_cascades_pass_the_windows_that_opencv_passes():
-    grey = cv2.resize(cv2.cvtColor(ASTRONAUT, cv2.COLOR_BGR2GRAY), (104, 104), interpolation=cv2.INTER_AREA)
-    theirs = cv2.CascadeClassifier(cv2.data.haarcascades + "haarcascade_frontalface_alt.xml")
-    expected = {(x, y) for x, y, *_ in theirs.detectMultiScale(grey, 1.5, 0, 0, (20, 20), (20, 20)).tolist()}
-    ours = haar.Pyramid(grey, (1.0,)).find(("frontalface_alt", False))[0]
-    assert expected and {(round(x * 104), round(y * 104)) for x, y, *_ in ours} == expected
-
-
-def test_a_mirrored_cascade_finds_the_mirror_image():
-    grey = cv2.resize(cv2.cvtColor(ASTRONAUT, cv2.COLOR_BGR2GRAY), (104, 104), interpolation=cv2.INTER_AREA)
-    plain = haar.Pyramid(grey, (1.0,)).find(("profileface", False), 12)[0]
-    mirrored = haar.Pyramid(cv2.flip(grey, 1), (1.0,)).find(("profileface", True), 12)[0]
-    assert len(plain) and sorted(plain[:, 0]) == pytest.approx(sorted(1 - mirrored[:, 0] - mirrored[:, 2]))
 
 
 def test_yunet_agrees_with_opencvs_reading_of_it(shared):

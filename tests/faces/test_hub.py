@@ -142,7 +142,7 @@ def test_without_the_hub_the_built_in_path_stands_in_until_it_is_back(server, de
     server.fault = "refusal"
     cast = castviewer.analyze(demo_film, project=project, job=job)
     assert "built-in" in job.notices[0]
-    assert cast.films[1].detector.startswith("cascades") and len(cast.people) == 2
+    assert cast.films[1].detector.startswith("builtin") and len(cast.people) == 2
 
     server.fault, job = None, castviewer.Job()
     cast = castviewer.analyze(project=project, job=job)

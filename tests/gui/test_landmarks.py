@@ -1,12 +1,24 @@
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLabel
 
-from castviewer.faces.cascades import Cascades
+from castviewer.faces.built_in_detector import BuiltInDetector
 
 FACE = [(0.39, 0.43), (0.61, 0.43), (0.5, 0.66)]
+
+
+@pytest.fixture
+def demo_project(demo_project, monkeypatch):
+    """With no landmarks from the detector, unless a test gives some."""
+    with closing(sqlite3.connect(demo_project)) as database, database:
+        database.execute("UPDATE descriptions SET landmarks = NULL")
+    monkeypatch.setattr(BuiltInDetector, "landmarks", lambda *_: None)
+    return demo_project
 
 
 def enter(user):
@@ -59,14 +71,14 @@ def test_extras_are_dealt_last(user):
 def test_faces_in_profile_are_not_dealt(user, monkeypatch):
     rest_of_face = [(0.5, 0.55), (0.42, 0.66), (0.58, 0.66)]
     eyes = iter([[(0.48, 0.43), (0.52, 0.43)]] * 3)
-    monkeypatch.setattr(Cascades, "landmarks", lambda *_: np.array([*next(eyes, FACE[:2]), *rest_of_face]))
+    monkeypatch.setattr(BuiltInDetector, "landmarks", lambda *_: np.array([*next(eyes, FACE[:2]), *rest_of_face]))
     card = enter(user).deck.card
     assert (card.suggested[1][0] - card.suggested[0][0]) / card.region.w == pytest.approx(0.22)
 
 
 def test_the_detectors_points_are_accepted_dragged_and_nudged(user, monkeypatch):
     five = [*FACE[:2], (0.5, 0.55), (0.42, 0.66), (0.58, 0.66)]
-    monkeypatch.setattr(Cascades, "landmarks", lambda *_: np.array(five))
+    monkeypatch.setattr(BuiltInDetector, "landmarks", lambda *_: np.array(five))
     view = enter(user)
     first = view.deck.card
     user.press("Return")

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from castviewer.engine.job import Job
 from castviewer.engine.trust import chosen_by_user
-from castviewer.faces.models import BUILT_IN, DEFAULT
+from castviewer.faces.models import BUILT_IN, DEFAULT, FIRST_BUILT_IN, is_built_in
 from castviewer.project.film_summaries import damage_notices
 
 if TYPE_CHECKING:
@@ -50,8 +50,10 @@ class Analysis(QObject):
         films = self._document.cast.films.values()
         if damage := "\n".join(damage_notices(films)):
             self._document.notices.tell(damage)
-        if any(film.detector.startswith("cascades") for film in films) and models != BUILT_IN:
+        if any(is_built_in(film.detector) for film in films) and models != BUILT_IN:
             self.offer_again("This cast was found with the built-in detector. The face models find more faces.")
+        elif any(film.detector.startswith(FIRST_BUILT_IN) for film in films):
+            self.offer_again("This cast was found with an earlier built-in detector. Today's finds more faces.")
 
     def resume(self) -> None:
         """Scan new and unfinished films, with the models that the project already uses, if any."""

@@ -4,10 +4,11 @@ import numpy as np
 
 from castviewer.faces import outfit, texture
 from castviewer.faces.embedder import unit
+from castviewer.faces.models import is_built_in
 from castviewer.people.auto.arrays import chance
 from castviewer.people.evidence import Evidence
 
-_DOUBTFUL_SCORE, _SURE_SCORE = 0.55, 0.9
+_YUNET_SCORES, _BUILT_IN_SCORES = (0.55, 0.9), (0.3, 0.8)  # doubtful, and sure
 _EXAMPLE_SCORE, _MOST_EXAMPLES = 0.72, 200
 _CLOSEST = 4
 _NO_LIKENESS, _USUAL_LIKENESS = 0.35, 0.45  # stand in for examples where there are hardly any
@@ -15,11 +16,13 @@ _PLAIN_SCORE = 0.82  # beyond this, the score counts much more: somebody may loo
 
 
 def belief_by_score(evidence: Evidence) -> np.ndarray:
-    return np.clip((_scores(evidence) - _DOUBTFUL_SCORE) / (_SURE_SCORE - _DOUBTFUL_SCORE), 0, 1)
+    detector = evidence.cast.films[evidence.tracks[0].film].detector
+    return np.interp(_scores(evidence), _BUILT_IN_SCORES if is_built_in(detector) else _YUNET_SCORES, (0, 1))
 
 
 def belief_by_example(evidence: Evidence, embeddings: np.ndarray, outfits: np.ndarray) -> np.ndarray:
-    """Cascades also fire on lamps and collars. Those differ from the film's surest faces in texture, colour and size.
+    """For scans by release 0.1.0, whose detector was often sure of lamps and collars. Those differ from the film's
+    surest faces in texture, colour and size.
 
     The arrays have a row for each track. The weights are those of a logistic regression.
     """

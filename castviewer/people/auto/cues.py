@@ -4,6 +4,7 @@ from copy import copy
 
 import numpy as np
 
+from castviewer.faces.built_in_embedder import BuiltInEmbedder
 from castviewer.faces.texture import TextureEmbedder
 from castviewer.people.auto import weights as presets
 from castviewer.people.auto.arrays import paired_products, reduced
@@ -14,8 +15,7 @@ from castviewer.people.auto.odds import GroupOdds
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 
-_MATCHES, _MATCH_BAR = 12, 0.125
-_AGREEING_LIKENESS = 0.2
+_MATCHES = 12
 _USUAL_AGREEMENT, _PRIOR_WORTH = 0.6, 20.0  # how often faces bear links out, and what that knowledge is worth
 _MOST_LINK_WORTH = 4.0
 
@@ -23,13 +23,14 @@ _MOST_LINK_WORTH = 4.0
 class Cues:
     def __init__(self, evidence: Evidence, weights: Weights | None = None) -> None:
         self.evidence = evidence
-        self.is_learnt = evidence.cast.films[evidence.tracks[0].film].embedder == TextureEmbedder.name
-        self.weights = weights or (presets.BUILT_IN if self.is_learnt else presets.WITH_MODEL)
         outfits = track_outfits(evidence)
-        self.face = FaceCue(evidence, outfits, self.is_learnt)
+        self.face = FaceCue(evidence, outfits)
+        self.is_learnt = self.face.is_learnt
+        presets_by_embedder = {BuiltInEmbedder.name: presets.BUILT_IN, TextureEmbedder.name: presets.TEXTURE_ALONE}
+        self.weights = weights or presets_by_embedder.get(self.face.embedder, presets.WITH_MODEL)
         self.faces = self.face.faces
-        self._context = context_links(evidence, outfits, self.weights)
-        self.links = self._with_matches() if self.is_learnt else self._borne_out()
+        self._context = self._borne_out(context_links(evidence, outfits, self.weights))
+        self.links = self._with_matches() if self.is_learnt else self._context
         self._last: tuple[np.ndarray, Faces, GroupOdds] | None = None
 
     def learn_from(self, labels: np.ndarray) -> None:
@@ -50,12 +51,12 @@ class Cues:
             self._last = labels, self.faces, GroupOdds(self.faces, self.links, self.weights, labels)
         return self._last[2]
 
-    def _borne_out(self) -> Links:
+    def _borne_out(self, context: Links) -> Links:
         """The context's links, weakened if clear faces often contradict them: everyone may be in uniform."""
-        source, target, odds = self._context
+        source, target, odds = context
         known = self.faces.known(self.weights)
         worth = known[source] * known[target] * np.minimum(odds, _MOST_LINK_WORTH)
-        agreeing = paired_products(*self.faces.sides(self.weights), source, target) > _AGREEING_LIKENESS
+        agreeing = paired_products(*self.faces.sides(self.weights), source, target) > self.weights.agreeing
         agreement = (worth @ agreeing + _PRIOR_WORTH * _USUAL_AGREEMENT) / (worth.sum() + _PRIOR_WORTH)
         return Links(source, target, odds * min(agreement / _USUAL_AGREEMENT, 1) ** 2)
 
@@ -65,7 +66,7 @@ class Cues:
         source, target = nearest(first, second, _MATCHES)
         likeness = paired_products(first, second, source, target)
         belief = np.sqrt(self.face.belief[source] * self.face.belief[target])
-        odds = self.weights.match * np.maximum(likeness - _MATCH_BAR, 0) * belief
+        odds = self.weights.match * np.maximum(likeness - self.weights.match_bar, 0) * belief
         count, context = len(first), self._context
         pairs = np.append(source * count + target, context.source * count + context.target)
         pairs, odds = reduced(np.add, pairs, np.append(odds, context.odds))

@@ -4,19 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from castviewer.faces.embedder import unit
+from castviewer.faces.built_in_embedder import NETWORK_SIZE, BuiltInEmbedder
+from castviewer.faces.texture import TextureEmbedder
 from castviewer.people.auto.arrays import pooled
 from castviewer.people.auto.belief import belief_by_example, belief_by_score
-from castviewer.people.auto.metric import anybody, damped, shortened, without_setting
+from castviewer.people.auto.learnt import LearntLooks, telling_texture
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 
+_NETWORK_SIZES = {BuiltInEmbedder.name: NETWORK_SIZE, TextureEmbedder.name: 0}  # of the embedders that a film improves
 _CLEAR_QUALITY = 0.75
 _SAMPLE = 400  # tracks, whose pairs show how alike strangers are
 _PRIOR_PAIRS = 6  # what that sample is worth beside pairs that share a frame
-_SAMPLE_FACES = 2000
-_USUAL_VARIETY, _STILLS_GAIN = 0.12, 0.65  # within tracks; stills have none, and so teach nothing to play down
-_CENTRING = 0.9  # what is common to all may be one person's, so not all of it is taken out
 _MOST_STRANGER_LIKENESS = 0.3  # of the likeness within tracks
 
 
@@ -54,8 +53,9 @@ class Faces:
 
 
 class FaceCue:
-    def __init__(self, evidence: Evidence, outfits: np.ndarray, learnt: bool) -> None:
-        """A `learnt` cue has raw descriptions of heads, of which it must find the telling parts itself."""
+    def __init__(self, evidence: Evidence, outfits: np.ndarray) -> None:
+        self.embedder = evidence.cast.films[evidence.tracks[0].film].embedder
+        self.is_learnt = self.embedder in _NETWORK_SIZES
         self._rows, faces, vectors = evidence.described("embedding")
         self._vectors = vectors if faces else np.zeros((0, 1), np.float32)
         self._evidence = evidence
@@ -65,27 +65,25 @@ class FaceCue:
         totals = np.bincount(self._rows, self._clarity, count)
         self.clarity = np.zeros(count)
         np.maximum.at(self.clarity, self._rows, self._clarity)
-        self.belief = belief_by_example(evidence, self._means, outfits) if learnt else belief_by_score(evidence)
+        is_texture = self.embedder == TextureEmbedder.name
+        self.belief = belief_by_example(evidence, self._means, outfits) if is_texture else belief_by_score(evidence)
         self._weight = np.sqrt(self.clarity * totals) * (0.1 + self.belief) + 1e-3
-        means, gain = self._first_learnt() if learnt else (self._means, 1.0)
-        strangers = 0.0 if learnt else self._strangers()
+        if self.is_learnt:
+            self._looks = self._learnt_looks(_NETWORK_SIZES[self.embedder])
+            means, strangers, gain = self._looks.means, self._looks.strangers, self._looks.gain
+        else:
+            means, strangers, gain = self._means, self._strangers(), 1.0
         self.faces = Faces(means, self._weight, 1 - self.clarity, 1 - self.belief, strangers, gain)
 
     def relearnt(self, labels: np.ndarray) -> Faces:
-        """With what varies inside these groups, such as pose and light, played down as well."""
-        means = self.faces.means
-        residues = (means - self.faces.pooled(labels).means[labels]) * np.sqrt(self._weight, dtype=np.float32)[:, None]
-        return replace(self.faces, means=unit(damped(means, residues)))
+        """A learnt cue's faces, improved by taking these groups to be right."""
+        return replace(self.faces, means=self._looks.relearnt(labels, self._weight))
 
-    def _first_learnt(self) -> tuple[np.ndarray, float]:
-        """The `means` and `gain` of `Faces`."""
-        sample = slice(None, None, len(self._rows) // _SAMPLE_FACES + 1)
-        residues = (self._vectors[sample] - self._means[self._rows[sample]]) * self.belief[self._rows[sample], None]
-        means = damped(self._means, residues.astype(np.float32))
-        means = unit(shortened(unit(means - _CENTRING * anybody(means, self._weight * self.belief))))
-        means = unit(without_setting(means, self._evidence.together, self.belief))
-        variety = np.vdot(residues, residues) / (np.sum(self.belief[self._rows[sample]] ** 2) + 1e-9)
-        return means, float(np.interp(variety, (0, _USUAL_VARIETY), (_STILLS_GAIN, 1)))
+    def _learnt_looks(self, network_size: int) -> LearntLooks:
+        split = network_size if len(self._rows) else 0
+        vectors, means, together = self._vectors[:, split:], self._means[:, split:], self._evidence.together
+        texture = telling_texture(vectors, self._rows, means, self.belief, self._weight, together)
+        return LearntLooks(self._means[:, :split], *texture)
 
     def _strangers(self) -> float:
         """From faces that share a frame; and, as there may be none, from the less alike of all pairs."""

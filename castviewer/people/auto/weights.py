@@ -23,7 +23,9 @@ class Weights:
     presence: float  # for a head in the foreground, if that person is seen just before or after
     listing: float  # how clear a face must be, beside the film's best, to make a person
     levels: tuple[float, ...]  # the log odds that merges must pass, in turn; built-in, each step teaches the next
+    agreeing: float = 0.2  # the likeness of two faces that bears out what their outfits say
     match: float = 0  # per unit of likeness between two single tracks, beyond what strangers reach
+    match_bar: float = 0  # which is this
 
 
 WITH_MODEL = Weights(
@@ -44,6 +46,26 @@ WITH_MODEL = Weights(
     levels=(10, 7, 5, 3.5, 2.5, 1.5, 0.7, 0),
 )
 BUILT_IN = Weights(
+    face=13,
+    clear_bar=0.39,
+    murky_bar=0.09,
+    murk_likeness=0.3,
+    half_known=0.85,
+    murk_limit=0.3,
+    caution=1.2,
+    sharing=1.0,
+    crowd=0.1,
+    match=8,
+    match_bar=0.41,
+    colours=3.1,
+    context_bar=0.0,
+    scene_fade=0.75,
+    presence=2,
+    listing=0.48,
+    levels=(10, 7, 5, 4, 3.2, 2.6, 2, 1.5, 1.1, 0.7, 0.35, 0),
+)
+# For projects that release 0.1.0 scanned without models.
+TEXTURE_ALONE = Weights(
     face=14,
     clear_bar=0.22,
     murky_bar=0.0,
@@ -54,6 +76,8 @@ BUILT_IN = Weights(
     sharing=0.8,
     crowd=0.3,
     match=9.5,
+    match_bar=0.125,
+    agreeing=-1,
     colours=2.6,
     context_bar=0.6,
     scene_fade=0.7,

@@ -1,0 +1,55 @@
+"""What framing, grading and compression do to a picture. Each use of a photograph gets its own."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from training.chance import Chance
+
+_LEVELS = np.linspace(0, 1, 256, dtype=np.float32)[:, None, None]
+
+
+def somewhere(backdrops: Sequence[np.ndarray], now: Chance, side: int) -> np.ndarray:
+    backdrop = now.pick(backdrops)
+    span = int(now.between(0.7 * side, min(2 * side, len(backdrop))))
+    top, left = now.random.integers(len(backdrop) - span + 1, size=2)
+    picture = cv2.resize(backdrop[top : top + span, left : left + span], (side, side))
+    return cv2.convertScaleAbs(picture, alpha=now.between(0.6, 1.3) + now.sometimes(0.15, 0, 2))
+
+
+def paste(picture: np.ndarray, figure: np.ndarray, placing: np.ndarray, now: Chance) -> np.ndarray:
+    """Paints a cut-out figure into the picture through an affine map. Gives its opacity there."""
+    if (scale := np.linalg.norm(placing[1, :2])) < 0.8:
+        figure = cv2.GaussianBlur(figure, (5, 5), 0.38 / scale)
+    placed = cv2.warpAffine(figure, placing, picture.shape[1::-1])
+    cover = cv2.extractChannel(placed, 3)
+    colours = cv2.convertScaleAbs(
+        cv2.cvtColor(placed, cv2.COLOR_BGRA2BGR), alpha=now.about(0.95, 0.1) - now.sometimes(0.15, 0, 0.35)
+    )
+    cv2.add(colours, cv2.multiply(picture, cv2.merge([~cover] * 3), scale=1 / 255), picture)
+    return cover
+
+
+def graded(picture: np.ndarray, now: Chance, least_detail: float) -> np.ndarray:
+    side = len(picture)
+    if now.happens(0.08):
+        streak = np.ones(np.roll([1, int(now.between(1, 3)) * 2 + 1], now.happens(0.3)), np.float32)
+        picture = cv2.filter2D(picture, -1, streak / streak.size)
+    if now.happens(0.45):
+        small = int(side * now.between(least_detail, 0.95))
+        picture = cv2.resize(picture, (small, small), interpolation=cv2.INTER_AREA)
+    saturation = 0 if now.happens(0.15) else now.about(1.1, 0.3)
+    picture = cv2.transform(picture, saturation * np.eye(3) + (1 - saturation) * np.array([0.11, 0.59, 0.3]))
+    cast = now.tint(0.06) * np.exp(now.about(0.04, 0.1) * np.float32([-1, 0, 1])) if saturation else np.ones(3)
+    gain = np.exp(now.about(0, 0.15) - now.sometimes(0.22, 0, 0.8))
+    grade = _LEVELS ** now.about(1.22, 0.27) * cast * gain + now.about(0, 0.025) + now.sometimes(0.08, 0, 0.25)
+    picture = cv2.LUT(picture, np.clip(255 * grade, 0, 255).astype(np.uint8))
+    if now.happens(0.6):
+        grain = now.noise(picture.shape, *picture.shape[:2]) * now.between(0, 4)
+        picture = cv2.add(picture, cv2.merge([grain] * 3), dtype=cv2.CV_8U)
+    if now.happens(0.35):
+        picture = cv2.imdecode(
+            cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(now.between(45, 95))])[1], 1
+        )
+    return cv2.resize(picture, (side, side))
