@@ -8,21 +8,22 @@ from castviewer.people.auto.fit import fit
 
 _MOVED_ODDS = -1.0  # for a track that reached its person only after all the merging
 _LONE_ODDS = 4.0  # for a person's only track: it is nobody else's, but may be a piece of somebody
-_PER_SIZE, _PER_FIT = 0.6, 0.3
-_EVEN, _TEMPERATURE = 1.5, 2.0
+_NO_RIVAL = -6.0
+_MOST_LEAD = 2.0  # a good fit may be only to the tracks that it came with
+_EVEN, _TEMPERATURE = 1.0, 2.0
 
 
 def confidence(cues: Cues, stages: dict[float, np.ndarray], labels: np.ndarray, listed: np.ndarray) -> np.ndarray:
     """`stages` holds the groups as they were at each level of log odds.
 
     Wrongly merged tracks vouch for each other, so a track is only as sure as the weakest merge between it and the
-    core of its person. A weak merge is more often right for a lead. How its face alone fits counts a little.
+    core of its person. To that is added how much better its face alone fits that person than any other.
     """
-    lead = fit(cues.faces_alone(), labels, listed).lead
-    sizes = np.bincount(labels)[labels]
-    odds = np.where(sizes > 1, _weakest_merges(stages, labels, cues.faces.weight), _LONE_ODDS)
-    odds += _PER_SIZE * np.log(sizes)
-    return chance(np.where(listed[labels], (odds + _PER_FIT * lead - _EVEN) / _TEMPERATURE, lead))
+    fits = fit(cues.faces_alone(), labels, listed)
+    odds = _weakest_merges(stages, labels, cues.faces.weight)
+    odds += np.minimum(fits.own - np.maximum(fits.rival_odds, _NO_RIVAL), _MOST_LEAD)
+    odds[np.bincount(labels)[labels] == 1] = _LONE_ODDS
+    return chance(np.where(listed[labels], (odds - _EVEN) / _TEMPERATURE, fits.lead))
 
 
 def _weakest_merges(stages: dict[float, np.ndarray], labels: np.ndarray, weight: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from castviewer.people.auto.presence import prominence
 _FULL_SECONDS = 2.0  # less time on screen than this counts against a group, and more counts for it
 _MOST_TIME_GAIN = 1.15
 _POOREST_FILM = 0.25  # even in a film of nothing better, worse faces are no cast
-_MURKY, _UNSURE = 0.45, 0.72
+_MURKY, _UNSURE = 0.45, 0.82
 
 
 def listed_groups(cues: Cues, labels: np.ndarray, people: int | None = None) -> np.ndarray:
