@@ -14,7 +14,7 @@ from castviewer.errors import CastviewerError
 from castviewer.faces.models import Models
 from castviewer.faces.photos import PhotoFace, photo_faces, pictures_in, subfolders, unread_notice
 from castviewer.people.evidence import Evidence
-from castviewer.people.photo_likeness import ALIKE, has_embedder, likeness
+from castviewer.people.photo_likeness import ALIKE, is_rough, likeness
 from castviewer.project.editor import Editor
 from castviewer.project.project import Project
 from castviewer.project.records import Person
@@ -103,7 +103,7 @@ class Finder:
         cast = self._project.cast
         evidence = Evidence(self._project, cast, [track for person in cast.people for track in person.tracks])
         table = likeness([[face.crop for face in own] for own in queries], evidence, models, job.stage("Comparing"))
-        if not has_embedder(models):
+        if is_rough(models):
             job.notice(ROUGH)
         order = zip(*np.unravel_index(np.argsort(-table, axis=None, kind="stable"), table.shape), strict=True)
         return [(int(row), Match(cast.people[at], float(np.clip(table[row, at], 0, 1)))) for row, at in order]

@@ -12,6 +12,7 @@ import numpy as np
 from castviewer.faces import crops
 from castviewer.faces.embedder import OnnxEmbedder, unit
 from castviewer.faces.models import Models
+from castviewer.faces.texture import TextureEmbedder
 from castviewer.people.evidence import Evidence
 from castviewer.people.methods import Report
 from castviewer.project.records import Face, Person
@@ -30,9 +31,13 @@ Scorer = Callable[[Sequence[np.ndarray]], np.ndarray]
 """From stored-form crops to (crops, people), higher for more alike."""
 
 
-def has_embedder(models: Models) -> bool:
-    """A network, that is: the built-in one leans on what grouping learns within one film."""
-    return isinstance(models.embedder, OnnxEmbedder)
+def is_rough(models: Models) -> bool:
+    return not isinstance(models.embedder, OnnxEmbedder)
+
+
+def _has_network(models: Models) -> bool:
+    """Texture alone leans on what grouping learns within one film."""
+    return not isinstance(models.embedder, TextureEmbedder)
 
 
 def likeness(queries: Sequence[Sequence[np.ndarray]], evidence: Evidence, models: Models, report: Report) -> np.ndarray:
@@ -48,7 +53,7 @@ def likeness(queries: Sequence[Sequence[np.ndarray]], evidence: Evidence, models
         known.append([face for face in faces if face not in faces[_HELD_BACK]])
     held = held or [(column, faces[0]) for column, faces in enumerate(known)]
     held = held[:: -(-len(held) // _MOST_HELD_BACK)]
-    if has_embedder(models):
+    if _has_network(models):
         score = _by_embedder([[_vector(face, described, evidence, models) for face in own] for own in known], models)
     else:
         score = _by_profiles([[evidence.crop(face) for face in own] for own in known], report)
@@ -59,7 +64,7 @@ def likeness(queries: Sequence[Sequence[np.ndarray]], evidence: Evidence, models
         np.where(is_own, np.nan, scores) if not is_own.all(axis=0).any() else score([p[::-1].copy() for p in probes])
     )
     # A profile made from few faces is far from everybody, so each person then has a level of their own.
-    level = np.nanmedian(others, axis=None if has_embedder(models) else 0)
+    level = np.nanmedian(others, axis=None if _has_network(models) else 0)
     # The upper half may hold a person who is listed twice, so the spread is taken from the lower.
     spread = -np.nanquantile(others - level, 0.16)
     scale = max(np.median((scores - level)[is_own]), _STRANGER_SPREADS * spread / ALIKE, 1e-6)

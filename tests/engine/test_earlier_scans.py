@@ -9,6 +9,8 @@ import castviewer
 from castviewer.faces.built_in_detector import BuiltInDetector
 from castviewer.faces.models import load_models
 
+pytest_plugins = ["tests.photos"]
+
 EARLIER = ("cascades-1", "texture-1")
 
 
@@ -32,6 +34,12 @@ def test_a_cut_track_is_described_like_the_rest_without_a_new_scan(earlier):
     earlier.edit.cut_track(lead.tracks[0].id, lead.tracks[0].start + 0.15)
     cast = earlier.regroup()
     assert scanners(cast) == [EARLIER] and len(cast.person(lead.id).tracks) == len(lead.tracks) + 1
+
+
+def test_a_photo_finds_its_person_by_covariance_profiles(earlier, demo_photos):
+    collins, hopper = earlier.cast.people
+    matches = earlier.find.person([demo_photos / "Grace_Hopper" / "1.png"])
+    assert [(match.person, match.is_alike) for match in matches] == [(hopper, True), (collins, False)]
 
 
 def test_analysing_again_brings_todays_models_and_keeps_names(earlier):
