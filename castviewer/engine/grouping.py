@@ -6,7 +6,7 @@ from castviewer.engine.job import Job
 from castviewer.people.constraints import constrain
 from castviewer.people.evidence import Evidence
 from castviewer.people.identity import identify
-from castviewer.people.methods import DEFAULT_METHOD, Report, load_method, method_of
+from castviewer.people.methods import DEFAULT_METHOD, Report, load_method, method_of, repeatable
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
 from castviewer.project.records import Grouping, Track
@@ -41,11 +41,14 @@ def _group(project: Project, job: Job, report: Report, provisional: bool) -> Non
     objects = Evidence(project, cast, [track for track in cast.tracks.values() if track.origin == "object"])
     grouping, ids = Grouping(), cast.unused_ids()
     for faces in (Evidence(project, cast, tracks) for tracks in _comparable_faces(cast)):
-        grouping |= identify(constrain(load_method(method).group(faces, people, report), faces), faces, ids)
+        loaded = load_method(method)
+        with repeatable():
+            grouping |= identify(constrain(loaded.group(faces, people, report), faces), faces, ids)
     if objects.tracks:
         from castviewer.people.objects import group_objects  # loads numba
 
-        grouping |= identify(constrain(group_objects(objects, lambda _: job.check()), objects), objects, ids)
+        with repeatable():
+            grouping |= identify(constrain(group_objects(objects, lambda _: job.check()), objects), objects, ids)
     with project.changing():
         if project.revision == revision:
             project.set_grouping(grouping, provisional)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -62,6 +63,13 @@ def method_of(project: Project) -> str:
 def load_method(name: str) -> Method:
     require_method(name)
     return load_listed(METHODS[name])
+
+
+def repeatable() -> AbstractContextManager[object]:
+    """For running a loaded method: sums, and so groups, would differ with the number of threads."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1, "blas")
 
 
 def load_listed(listing: Listing) -> Method:

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from castviewer import CastviewerError
 from castviewer.methods import cp
@@ -63,3 +64,17 @@ def test_a_film_of_one_or_two_tracks(session, left, people):
     session.edit.not_a_face(list(session.cast.tracks)[left:])
     session.choose_method("cp", people)
     assert sum(len(person.tracks) for person in session.regroup().people) == left
+
+
+def test_sums_are_made_on_one_thread_so_that_they_never_differ(session, monkeypatch):
+    threads, measure = [], cp.track_distances
+
+    def counting(*arguments):
+        threads.extend(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
+        return measure(*arguments)
+
+    monkeypatch.setattr(cp, "track_distances", counting)
+    session.choose_method("cp")
+    with threadpool_limits(2, "blas"):
+        session.regroup()
+    assert set(threads) == {1}

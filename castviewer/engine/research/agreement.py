@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from castviewer.errors import CastviewerError
 from castviewer.methods import scores
 from castviewer.people.evidence import Evidence
-from castviewer.people.methods import Method, Report
+from castviewer.people.methods import Method, Report, repeatable
 from castviewer.project.cast import Cast
 from castviewer.project.records import Track
 
@@ -56,5 +56,6 @@ def people_of(cast: Cast, tracks: Sequence[Track]) -> list[int]:
 def agreement(method: Method, evidence: Evidence, report: Report) -> Scores:
     """The method is told how many people there are. A track that it sets aside is a group of its own."""
     people = people_of(evidence.cast, evidence.tracks)
-    found = method.group(evidence, len(set(people)), report).labels.tolist()
+    with repeatable():
+        found = method.group(evidence, len(set(people)), report).labels.tolist()
     return Scores.of(people, [label if label >= 0 else -1 - row for row, label in enumerate(found)])

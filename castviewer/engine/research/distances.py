@@ -9,7 +9,7 @@ from castviewer.engine.job import Job
 from castviewer.engine.research.agreement import Scores, agreement, scored_tracks
 from castviewer.errors import CastviewerError
 from castviewer.people.evidence import Evidence
-from castviewer.people.methods import MAX_TRACKS, METHODS, Listing, Method, load_listed, require_method
+from castviewer.people.methods import MAX_TRACKS, METHODS, Listing, Method, load_listed, repeatable, require_method
 from castviewer.project.project import Project
 from castviewer.project.records import Track
 
@@ -39,7 +39,8 @@ class Distances:
             raise CastviewerError("There are no faces to measure distances between.")
         if len(tracks) > MAX_TRACKS:
             raise CastviewerError(f"Distances are limited to {MAX_TRACKS:,} tracks: choose some people or films.")
-        return method.distances(self._evidence(tracks), (job or Job()).stage("Measuring distances"))
+        with repeatable():
+            return method.distances(self._evidence(tracks), (job or Job()).stage("Measuring distances"))
 
     def score(self, method: str, tracks: Sequence[Track] | None = None, job: Job | None = None) -> Scores:
         """How far the method's own groups agree with the cast, which stays as it is. By default, on `scored_tracks`."""

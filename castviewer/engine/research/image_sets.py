@@ -19,7 +19,7 @@ from castviewer.faces.photos import photo_faces, pictures_in, read_photo, subfol
 from castviewer.faces.view import Still
 from castviewer.methods.cp import CROP_SCALE
 from castviewer.people.cache import erase_cache
-from castviewer.people.methods import DEFAULT_METHOD, MAX_TRACKS, load_method
+from castviewer.people.methods import DEFAULT_METHOD, MAX_TRACKS, load_method, repeatable
 from castviewer.people.stills import Stills
 from castviewer.project.project import Project
 
@@ -72,7 +72,8 @@ def cluster_items(
         scratch = Project(Path(folder) / "scratch.cast", create=True)
         try:
             evidence = Stills(scratch, sets, models.embedder.name if models else "")
-            found, confidence = grouping.group(evidence, count, job.stage("Clustering"))
+            with repeatable():
+                found, confidence = grouping.group(evidence, count, job.stage("Clustering"))
         finally:
             scratch.close()
             erase_cache(scratch.path)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from castviewer.people.auto.arrays import chance
 from castviewer.people.auto.confidence import confidence
@@ -34,10 +33,6 @@ class Auto:
         return distances
 
     def group(self, evidence: Evidence, people: int | None, report: Report) -> Groups:
-        with threadpool_limits(1, "blas"):  # or sums would differ with the number of threads
-            return self._group(evidence, people, report)
-
-    def _group(self, evidence: Evidence, people: int | None, report: Report) -> Groups:
         cues = Cues(evidence, self.weights)
         labels, stages = starting_labels(evidence), {}
         for step, level in enumerate(cues.weights.levels):
