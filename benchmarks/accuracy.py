@@ -152,18 +152,20 @@ def parts() -> None:
 
 
 def tones() -> None:
-    """The share of the forty people's photos that is found, by the brightness of the face: darkest quarter first."""
+    """The forty people by the brightness of their faces, darkest ten first: the share found, precision and recall."""
     film = footage.forty_people()
-    video, brightness = open_video(film.path), {}
+    video, brightness = open_video(film.path), defaultdict(list)
     with Reader(video) as reader:
-        for time, [(box, _)] in film.labels.items():
-            brightness[time] = reader.picture(video.frame_at(time)).grey(Box(*box).square(1, 0.5), 8, 8).mean()
-    quarters = np.array_split(sorted(brightness, key=brightness.__getitem__), 4)
+        for time, [(box, who)] in film.labels.items():
+            brightness[who].append(reader.picture(video.frame_at(time)).grey(Box(*box).square(1, 0.5), 8, 8).mean())
+    quarters = np.array_split(sorted(brightness, key=lambda who: np.mean(brightness[who])), 4)
     for models in MODELS:
         with scanned(film.path, models) as session:
             cast = exported(session)
-        scores = (scorer().score(cast, {time: film.labels[time] for time in times}) for times in quarters)
-        print(f"{models}:", *(f"{each['found']:.2f}" for each in scores))
+        moments = ({time: faces for time, faces in film.labels.items() if faces[0][1] in people} for people in quarters)
+        scores = [scorer().score(cast, each) for each in moments]
+        for figure in ("found", "precision", "recall"):
+            print(f"{models}, {figure}:", *(f"{each[figure]:.2f}" for each in scores))
 
 
 EXTREMES: dict[str, Callable[[], footage.Footage]] = {

@@ -31,7 +31,7 @@ def grouped(demo_film, tmp_path):
     """Stages shots, each a list of sightings, and gives each one's person."""
     numbers = itertools.count()
 
-    def group(shots, people=None, confidence=False):
+    def group(shots, people=None, confidence=False, uncut=False):
         random, length, tracks = np.random.default_rng(0), 20 / len(shots), []
         for number, shot in enumerate(shots):
             for place, (look, clothes, quality, score, size) in enumerate(shot):
@@ -48,9 +48,8 @@ def grouped(demo_film, tmp_path):
         with castviewer.Session(tmp_path / f"{next(numbers)}.cast", create=True) as session:
             film = session.add_film(demo_film)
             session.project.start_scan(film, *MODELS)
-            session.project.add_chunk(
-                film, MODELS, FoundChunk(0, 20, [n * length for n in range(1, len(shots))], tracks)
-            )
+            cuts = [] if uncut else [n * length for n in range(1, len(shots))]
+            session.project.add_chunk(film, MODELS, FoundChunk(0, 20, cuts, tracks))
             session.choose_method("auto", people)
             cast = session.regroup()
         if confidence:
@@ -85,6 +84,13 @@ def test_a_head_in_the_foreground_is_the_other_person_of_the_scene(grouped):
     pair, head = [sighting(0), sighting(1)], sighting(BACK_OF_1, 8, quality=0.2, score=0.8)
     people = grouped([pair, pair, [sighting(0), head], pair])
     assert people[5] == people[1]
+
+
+@pytest.mark.parametrize("uncut", [True, False])
+def test_a_head_that_turns_up_where_a_face_was_lost_is_that_persons_unless_a_cut_lies_between(grouped, uncut):
+    pair, head = [sighting(0), sighting(1)], sighting(9, 8, quality=0.2)
+    people = grouped([pair, pair, [sighting(0), head], pair], uncut=uncut)
+    assert people[5] == (people[1] if uncut else None)
 
 
 @pytest.mark.parametrize(("size", "is_placed"), [(1, True), (0.4, False)])
@@ -163,4 +169,4 @@ def test_without_models_no_clutter_is_listed_and_nobody_is_mixed_up(shared, tmp_
         session.analyze("none")
         result = films.score(session, "sitcom-b")
     assert result["listed"] == result["people"] and result["precision"] >= 0.98
-    assert result["found"] >= 0.8 and result["stray"] <= 0.1
+    assert result["cast"] >= 0.85 and result["stray"] <= 0.1

@@ -7,6 +7,7 @@ from castviewer.people.auto.cues import Cues
 
 _REACH = 12  # tracks to each side
 _HALVING_SECONDS = 6.0
+_IN_PLACE, _BRIEF_SECONDS = 0.7, 1.0  # added for a face that turns up where another has just been lost
 _LEAST_STANDING = 0.3  # of a face that others are measured against
 _BACKGROUND, _FOREGROUND = 0.55, 0.85  # a face's height over the largest in frame with it
 
@@ -27,5 +28,20 @@ def presence_links(cues: Cues) -> Links:
     target = np.clip(source + np.tile(np.arange(-_REACH, _REACH + 1), count), 0, count - 1)
     gap, follows = cues.evidence.gaps(source, target)
     nearness = 0.5 ** (np.abs(gap) / _HALVING_SECONDS)
-    odds = cues.weights.presence * prominence(cues)[source] * cues.face.belief[target] * nearness
+    odds = prominence(cues)[source] * nearness + _IN_PLACE * _takes_place(cues, source, target) * (gap < _BRIEF_SECONDS)
+    odds *= cues.weights.presence * cues.face.belief[target]
     return Links(source[follows], target[follows], odds[follows])
+
+
+def _takes_place(cues: Cues, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """For pairs of tracks: the later starts in the same shot, and within a face's height of where the earlier ended."""
+    places = []
+    for track in cues.evidence.tracks:
+        film = cues.evidence.cast.films[track.film]
+        time, x, y, w, h = track.boxes[[0, -1]].T
+        places.append([time, [film.shot_at(at) for at in time], (x + w / 2) * film.width / film.height, y + h / 2, h])
+    times, shots, across, down, heights = np.array(places).transpose(1, 0, 2)
+    is_first = times[one, 0] < times[other, 0]
+    end, start = (np.where(is_first, one, other), 1), (np.where(is_first, other, one), 0)
+    distance = np.hypot(across[end] - across[start], down[end] - down[start])
+    return (shots[end] == shots[start]) & (distance < np.minimum(heights[end], heights[start]))
