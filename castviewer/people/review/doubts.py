@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, softmax
 
+from castviewer.faces.built_in_embedder import BuiltInEmbedder
+from castviewer.faces.texture import TextureEmbedder
 from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.fit import Fit, fit
 from castviewer.people.review.questions import Candidate
@@ -30,7 +32,10 @@ class _Prior(NamedTuple):
 
 
 _WITH_MODEL = _Prior(stranger=1.0, misplaced=-3.5, beside=-8.0)
-_BUILT_IN = _Prior(stranger=-2.5, misplaced=-2.5, beside=-4.0)
+_LEARNT = {
+    BuiltInEmbedder.name: _Prior(stranger=-1.0, misplaced=-3.0, beside=-6.0),
+    TextureEmbedder.name: _Prior(stranger=-2.5, misplaced=-2.5, beside=-4.0),
+}
 
 
 class Doubt(NamedTuple):
@@ -43,7 +48,7 @@ class Doubts:
 
     def __init__(self, cues: Cues, cast: Cast) -> None:
         self._cues, self._cast = cues, cast
-        self._prior = _BUILT_IN if cues.is_learnt else _WITH_MODEL
+        self._prior = _LEARNT.get(cues.face.embedder, _WITH_MODEL)
         self._tracks = tracks = cues.evidence.tracks
         self._rows = {track.id: row for row, track in enumerate(tracks)}
         self._people = sorted(cast.people, key=lambda person: not person.is_named)
