@@ -46,7 +46,7 @@ class Listing(NamedTuple):
 
 DEFAULT_METHOD = "auto"
 METHODS = {
-    "auto": Listing("Automatic", "Faces, clothes and staging, weighed on the film itself", "auto:AUTO"),
+    "auto": Listing("Automatic", "Faces, clothes and who is in the scene, weighed on the film itself", "auto:AUTO"),
     "aidm": Listing("Affine invariant", "Faces warped onto each other, with priors", "aidm.adapters:AIDM"),
     "cp": Listing("Covariance profiles", "The textures of whole tracks, in five regions", "profiles:CP"),
     "tangent": Listing("Tangent distance", "A baseline: one step of warping on each scale", "aidm.adapters:TANGENT"),
