@@ -1,4 +1,4 @@
-"""What framing, grading and compression do to a picture. Each use of a photograph gets its own."""
+"""What framing, grading and compression do to a picture. Each use of a figure gets its own."""
 
 from collections.abc import Sequence
 
@@ -24,9 +24,8 @@ def paste(picture: np.ndarray, figure: np.ndarray, placing: np.ndarray, now: Cha
         figure = cv2.GaussianBlur(figure, (5, 5), 0.38 / scale)
     placed = cv2.warpAffine(figure, placing, picture.shape[1::-1])
     cover = cv2.extractChannel(placed, 3)
-    colours = cv2.convertScaleAbs(
-        cv2.cvtColor(placed, cv2.COLOR_BGRA2BGR), alpha=now.about(0.95, 0.1) - now.sometimes(0.15, 0, 0.35)
-    )
+    exposure = now.about(0.95, 0.1) - now.sometimes(0.15, 0, 0.35)
+    colours = cv2.convertScaleAbs(cv2.cvtColor(placed, cv2.COLOR_BGRA2BGR), alpha=exposure)
     cv2.add(colours, cv2.multiply(picture, cv2.merge([~cover] * 3), scale=1 / 255), picture)
     return cover
 
@@ -49,7 +48,6 @@ def graded(picture: np.ndarray, now: Chance, least_detail: float) -> np.ndarray:
         grain = now.noise(picture.shape, *picture.shape[:2]) * now.between(0, 4)
         picture = cv2.add(picture, cv2.merge([grain] * 3), dtype=cv2.CV_8U)
     if now.happens(0.35):
-        picture = cv2.imdecode(
-            cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(now.between(45, 95))])[1], 1
-        )
+        _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(now.between(45, 95))])
+        picture = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
     return cv2.resize(picture, (side, side))

@@ -27,10 +27,8 @@ class Figure(NamedTuple):
 def figure(person: Person, now: Chance, yaw: float, side: int, margin: float, props: Sequence[Sheet] = ()) -> Figure:
     """The face is in the middle, and `side` pixels hold `margin` times its height."""
     pitch = now.about(0.03, 0.19) + now.sometimes(0.15, -0.35, 0.55)
-    head, body = (
-        turn(yaw, pitch, now.about(0, 0.08)),
-        turn(yaw + now.about(-0.4 * np.sin(yaw), 0.3), 0.4 * pitch + now.about(0.08, 0.17), now.about(0, 0.13)),
-    )
+    head = turn(yaw, pitch, now.about(0, 0.08))
+    body = turn(yaw + now.about(-0.4 * np.sin(yaw), 0.3), 0.4 * pitch + now.about(0.08, 0.17), now.about(0, 0.13))
     sheets = [*(turned(each, head) for each in person.head(now)), turned(person.body(now), body)]
     pixels, placed = drawn([*(moved(each, -head @ _FACE_MIDDLE) for each in sheets), *props], now, side, margin)
     front = placed[0][FRONT].reshape(-1, 2)

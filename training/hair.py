@@ -45,11 +45,8 @@ class Hair:
         volume = self._volume * now.about(1, 0.17) * (0.1 if self._shaven else 1)
         volume *= (1 + 0.22 * now.noise(shape, 6, 12)) * (1 if length else curve(_Y, (-4, 6), (0.25, 1)))
         rise = (0.22 + volume * np.clip(beyond / 2 + 0.25, 0, 1) + 0.09 * volume * locks) / 8.5
-        colour = (
-            self._colour
-            * now.about(1, 0.12)
-            * np.exp(now.between(0.05, 0.35) * strands + 0.25 * now.noise(shape, 5, 16))[..., None]
-        )
+        colour = self._colour * now.about(1, 0.12)
+        colour = colour * np.exp(now.between(0.05, 0.35) * strands + 0.25 * now.noise(shape, 5, 16))[..., None]
         colour += (self._skin - colour) * np.maximum(self._shaven, 0.45 * bump(beyond, 0.5))[..., None]
         gloss = now.between(0, 0.4) * (1 + 0.5 * strands)
         y = _Y + np.maximum(_Y, 0) * rise * 0.8

@@ -21,9 +21,8 @@ def lit(depth: np.ndarray, painted: np.ndarray, now: Chance, scale: float) -> np
     for lamp in range(3):
         across, up = now.about(0, 1.3 if lamp else 0.75), now.about(0.2 if lamp else 0.45, 0.33)
         towards = np.float32([np.sin(across) * np.cos(up), -np.sin(up), np.cos(across) * np.cos(up)])
-        colour = now.tint(0.1 if lamp else 0.03) * (
-            now.sometimes(0.7, 0, 0.5) + now.sometimes(0.06, 0, 2) if lamp else now.between(0.4, 1.2)
-        )
+        colour = now.tint(0.1 if lamp else 0.03)
+        colour *= now.sometimes(0.7, 0, 0.5) + now.sometimes(0.06, 0, 2) if lamp else now.between(0.4, 1.2)
         reach = openness if lamp else cv2.blur(raster.unshadowed(depth, towards, now.between(0.3, 1.8)), (3, 3))
         wrap = now.between(0, 0.3)
         light += (np.maximum(normals @ towards + wrap, 0) / (1 + wrap) * reach)[..., None] * colour

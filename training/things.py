@@ -41,9 +41,8 @@ def ornament(skin: np.ndarray, now: Chance) -> list[Sheet]:
     colour = (skin if now.happens(0.3) else now.colour()) * np.exp(0.15 * noise())[..., None]
     for _ in range(int(now.between(0, 4))):
         mix(colour, now.colour(), step(noise() - now.between(0.3, 1.5), now.between(0.05, 0.6)))
-    thing = sheet(
-        radius * np.sin(around), now.between(7, 22) * along, radius * np.cos(around), colour, now.between(0, 2)
-    )
+    y = now.between(7, 22) * along
+    thing = sheet(radius * np.sin(around), y, radius * np.cos(around), colour, now.between(0, 2))
     return [turned(thing, turn(now.about(0, 0.3), now.about(0, 0.3), now.sometimes(0.4, -2, 2)))]
 
 
