@@ -164,6 +164,13 @@ def test_what_faces_in_one_frame_share_is_played_down():
     assert (cleared[:100] @ cleared[100:].T)[same].mean() > 0.2 + (faces[:100] @ faces[100:].T)[same].mean()
 
 
+def test_people_of_like_colouring_do_not_snowball_into_one(shared, tmp_path):
+    (tmp_path / "yunet.onnx").symlink_to(shared / "models" / "face_detection_yunet_2023mar.onnx")
+    with castviewer.api.open_films([films.film_path("drama")], tmp_path / "p.cast") as session:
+        session.analyze(tmp_path)
+        assert films.score(session, "drama")["precision"] >= 0.9
+
+
 def test_without_models_no_clutter_is_listed_and_nobody_is_mixed_up(shared, tmp_path):
     with castviewer.api.open_films([films.film_path("sitcom-b")], tmp_path / "p.cast") as session:
         session.analyze("none")

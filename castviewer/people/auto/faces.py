@@ -45,7 +45,7 @@ class Faces:
         strangers and 1 for one and the same face, whatever the embedder's own range."""
         murk = self.murk * np.sqrt(weights.murk_likeness * (1 - self.strangers))
         spread = np.einsum("ij,ij->i", self.means, self.means) - self.strangers
-        lengths = np.sqrt(np.maximum(spread, 0.1 * (1 - self.strangers)))[:, None]
+        lengths = np.sqrt(np.maximum(spread, weights.least_spread * (1 - self.strangers)))[:, None]
         ones = np.ones(len(murk))
         first = np.column_stack([self.means, murk, self.strangers * ones]) / (lengths / self.gain)
         second = np.column_stack([self.means, -murk, -ones]) / lengths

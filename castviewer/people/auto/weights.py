@@ -23,6 +23,7 @@ class Weights:
     presence: float  # for a head in the foreground, if that person is seen just before or after
     listing: float  # how clear a face must be, beside the film's best, to make a person
     levels: tuple[float, ...]  # the log odds that merges must pass, in turn; built-in, each step teaches the next
+    least_spread: float = 0.1  # of one face's length squared. The mean of a mixed group is short, and like anybody
     agreeing: float = 0.2  # the likeness of two faces that bears out what their outfits say
     match: float = 0  # per unit of likeness between two single tracks, beyond what strangers reach
     match_bar: float = 0  # which is this
@@ -52,9 +53,11 @@ BUILT_IN = Weights(
     murk_likeness=0.3,
     half_known=0.85,
     murk_limit=0.3,
-    caution=1.2,
+    caution=1.35,
     sharing=1.0,
-    crowd=0.1,
+    crowd=0.2,
+    least_spread=0.5,
+    agreeing=0.27,
     match=8,
     match_bar=0.41,
     colours=3.1,
