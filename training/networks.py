@@ -3,9 +3,7 @@
 import torch
 from torch import nn
 
-from castviewer.faces.built_in_embedder import SIDE
-
-_EMBEDDING = 192
+from castviewer.faces.built_in_embedder import NETWORK_SIZE, SIDE
 
 
 def _convolution(before: int, after: int, stride: int = 1, size: int = 3) -> nn.Module:
@@ -49,7 +47,7 @@ class Embedder(nn.Module):
         self.layers = nn.Sequential(
             *(_layer(3, 32, 2, 4), _layer(32, 64, 2), _layer(64, 64)),
             *(_layer(64, 96, 2), _Residual(96), _layer(96, 128, 2), _Residual(128)),
-            *(nn.Flatten(), nn.Linear(128 * (SIDE // 16) ** 2, _EMBEDDING, bias=False), nn.BatchNorm1d(_EMBEDDING)),
+            *(nn.Flatten(), nn.Linear(128 * (SIDE // 16) ** 2, NETWORK_SIZE, bias=False), nn.BatchNorm1d(NETWORK_SIZE)),
         )
 
     def forward(self, pixels: torch.Tensor) -> torch.Tensor:

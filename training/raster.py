@@ -1,12 +1,13 @@
 """From sheets to pixels, and the shadows among them."""
 
 import numpy as np
-from numba import njit
+
+from castviewer.methods.kernels import kernel
 
 FAR = -100.0
 
 
-@njit(cache=True, fastmath=True)
+@kernel
 def draw(points: np.ndarray, paint: np.ndarray, depth: np.ndarray, painted: np.ndarray) -> None:
     """Adds a sheet whose x and y are in pixels, where it is nearer than what is there."""
     side = len(depth)
@@ -37,7 +38,7 @@ def draw(points: np.ndarray, paint: np.ndarray, depth: np.ndarray, painted: np.n
                                 )
 
 
-@njit(cache=True, fastmath=True)
+@kernel
 def unshadowed(depth: np.ndarray, light: np.ndarray, softness: float) -> np.ndarray:
     """0 to 1 for each pixel: how much of a light in that direction gets past what is nearer. Depth is in pixels."""
     side, flat = len(depth), max(np.hypot(light[0], light[1]), 1e-3)

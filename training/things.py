@@ -25,7 +25,7 @@ def hand(skin: np.ndarray, now: Chance, place: tuple[float, float, float] = (0, 
             start = start + turn(0, bend, -spread * finger) @ np.float32([0, 4.2, 0])
     parts.append(_limb(skin, (3, -6, 0), 8, 1.2, curl / 2, -now.between(0.3, 1)))
     rotation = turn(now.between(-np.pi, np.pi), now.about(0, 0.4), now.about(0, 0.7))
-    return [moved(turned(part, rotation), np.float32(place)) for part in parts]
+    return [moved(turned(part, rotation), place) for part in parts]
 
 
 def ornament(skin: np.ndarray, now: Chance) -> list[Sheet]:

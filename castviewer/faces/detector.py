@@ -10,7 +10,7 @@ import numpy as np
 from castviewer.boxes import Box
 from castviewer.faces.view import View
 
-SAME_FACE_OVERLAP = 0.55
+_SAME_FACE_OVERLAP = 0.55
 _SAME_HEAD_OVERLAP, _SURE_SCORE = 0.2, 0.8
 _GRID = 12
 
@@ -55,7 +55,7 @@ class Taken:
 def _of_one_head(one: Detection, other: Detection) -> bool:
     """Two sure faces may half hide each other. An unsure one that touches another is more often its ear or hair."""
     is_unsure = min(one.score, other.score) < _SURE_SCORE
-    return one.box.overlap(other.box) >= (_SAME_HEAD_OVERLAP if is_unsure else SAME_FACE_OVERLAP)
+    return one.box.overlap(other.box) >= (_SAME_HEAD_OVERLAP if is_unsure else _SAME_FACE_OVERLAP)
 
 
 def _cells(box: Box) -> Iterable[tuple[int, int]]:

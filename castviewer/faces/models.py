@@ -86,11 +86,12 @@ def _from_files(detector: Path, embedder: Path | None) -> Models:
 
 @lru_cache(maxsize=1)
 def _load(detector: Path, detector_name: str, embedder: Path | None, embedder_name: str) -> Models:
+    from castviewer.faces.built_in_embedder import BuiltInEmbedder
     from castviewer.faces.embedder import OnnxEmbedder
     from castviewer.faces.yunet import YuNet
 
     return Models(
-        YuNet(detector, detector_name), OnnxEmbedder(embedder, embedder_name) if embedder else _built_in().embedder
+        YuNet(detector, detector_name), OnnxEmbedder(embedder, embedder_name) if embedder else BuiltInEmbedder()
     )
 
 

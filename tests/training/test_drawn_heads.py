@@ -6,6 +6,7 @@ import pytest
 
 from castviewer.boxes import Box
 from castviewer.faces import crops
+from castviewer.faces.built_in_detector import STRIDE, USUAL_HEIGHT
 from castviewer.faces.models import load_models
 from castviewer.faces.view import Still
 from training import scenes, stock
@@ -64,7 +65,7 @@ def test_the_cells_of_a_scene_point_at_its_faces(built_in):
     for picture, wanted in (scenes.scene(props, now) for _ in range(30)):
         for row, column in np.argwhere(wanted[..., 0] > 0):
             cell = wanted[row, column]
-            middle, size = (np.add((column, row), cell[1:3]) + 0.5) * scenes.STRIDE, np.exp(cell[3:5]) * 32
+            middle, size = (np.add((column, row), cell[1:3]) + 0.5) * STRIDE, np.exp(cell[3:5]) * USUAL_HEIGHT
             box = Box(*(middle - size / 2) / scenes.SIDE, *size / scenes.SIDE)
             seen = built_in.detector.near(Still(picture), box)
             found.append(seen is not None and seen.box.iou(box) > 0.5)

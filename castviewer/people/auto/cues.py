@@ -25,17 +25,16 @@ class Cues:
         self.evidence = evidence
         outfits = track_outfits(evidence)
         self.face = FaceCue(evidence, outfits)
-        self.is_learnt = self.face.is_learnt
         presets_by_embedder = {BuiltInEmbedder.name: presets.BUILT_IN, TextureEmbedder.name: presets.TEXTURE_ALONE}
         self.weights = weights or presets_by_embedder.get(self.face.embedder, presets.WITH_MODEL)
         self.faces = self.face.faces
         self._context = self._borne_out(context_links(evidence, outfits, self.weights))
-        self.links = self._with_matches() if self.is_learnt else self._context
+        self.links = self._with_matches() if self.face.is_learnt else self._context
         self._last: tuple[np.ndarray, Faces, GroupOdds] | None = None
 
     def learn_from(self, labels: np.ndarray) -> None:
         """With no model, groups that are taken to be right show what varies within one person."""
-        if self.is_learnt:
+        if self.face.is_learnt:
             self.faces = self.face.relearnt(labels)
             self.links = self._with_matches()
 
