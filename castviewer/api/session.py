@@ -1,7 +1,7 @@
-"""The one entry point for the window, the command line and Python."""
+"""An open project."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
@@ -9,16 +9,14 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Self
 from castviewer.engine import grouping
 from castviewer.engine.editing import FilmEditor
 from castviewer.engine.erasing import Eraser
-from castviewer.engine.films.files import film_files
 from castviewer.engine.films.locate import film_video
-from castviewer.engine.films.series import Series, require_a_film
+from castviewer.engine.films.series import Series
 from castviewer.engine.inspection import Inspector
 from castviewer.engine.job import Job
 from castviewer.engine.research.distances import Distances
 from castviewer.errors import CastviewerError
 from castviewer.people.methods import DEFAULT_METHOD, method_of, require_method
 from castviewer.project.cast import Cast
-from castviewer.project.database import is_project
 from castviewer.project.project import Project
 from castviewer.project.tracks import read_crop
 
@@ -26,7 +24,6 @@ from castviewer.project.tracks import read_crop
 if TYPE_CHECKING:
     from castviewer.engine.drawing import Drawing
     from castviewer.engine.finding import Finder
-    from castviewer.engine.research.image_sets import Clustering
     from castviewer.engine.research.priors import Priors
     from castviewer.imports.prior_files import PriorFiles
     from castviewer.people.review.audit import Audit
@@ -183,88 +180,3 @@ class Session:
     def crop(self, face: int) -> bytes | None:
         """A face's square picture as JPEG, or None if a new scan has replaced it."""
         return read_crop(self.project.database, face)
-
-
-def open(path: AnyPath) -> Session:
-    """Open a project; or a film's or folder's own project, which is made if need be. Nothing is analysed yet."""
-    path = Path(path)
-    if is_project(path) or path.suffix.lower() == ".cast":
-        return Session(path)
-    return open_films([path])
-
-
-def open_films(films: Iterable[AnyPath], project: AnyPath | None = None, job: Job | None = None) -> Session:
-    """Open or make a project, by default the first film's or folder's own, and add the films to it.
-
-    Bad files are left out and listed in `session.films.refused`, unless all are bad.
-    """
-    from castviewer.engine.films.home import project_for, project_for_folder
-
-    paths = [Path(film) for film in films]
-    if not paths:
-        if project is None:
-            raise CastviewerError("No film was given.")
-        return Session(project)
-    files = film_files(paths)
-    first = require_a_film(files)  # bad films must leave no new project behind
-    project = project or (project_for_folder(paths[0]) if paths[0].is_dir() else project_for(first))
-    session = Session(project, create=True)
-    try:
-        session.films.add(files, job)
-    except BaseException:
-        session.close()
-        raise
-    return session
-
-
-def analyze(
-    *films: AnyPath,
-    project: AnyPath | None = None,
-    models: AnyPath | None = None,
-    method: str | None = None,
-    people: int | None = None,
-    job: Job | None = None,
-    scheduler: str | None = None,
-) -> Cast:
-    """List the cast of films, or folders of them. The work is kept in `project`, so a second call is quick.
-
-    With neither `method` nor `people`, the project keeps those that it had.
-    If some files are bad, the rest are analysed, and then `FilmsFailed` is raised with their `cast`.
-    """
-    from castviewer.engine.analysis import FilmsFailed
-
-    require_method(method or DEFAULT_METHOD)
-    with open_films(films, project, job) as session:
-        if method or people is not None:
-            session.choose_method(method or session.method, people)
-        session.films.notice_replaced(job or Job())
-        try:
-            cast = session.analyze(models, job, scheduler=scheduler)
-        except FilmsFailed as error:
-            raise FilmsFailed(session.films.refused + error.reasons, error.cast) from None
-        if session.films.refused:
-            raise FilmsFailed(session.films.refused, cast)
-        return cast
-
-
-def cluster_images(
-    folder: AnyPath,
-    method: str = "cp",
-    clusters: int | None = None,
-    labels: AnyPath | None = None,
-    detect: bool = False,
-    models: AnyPath | None = None,
-    job: Job | None = None,
-) -> "Clustering":
-    """Cluster a folder's images, or its subfolders of images. `labels` is a CSV file of item and label.
-
-    With `detect`, each image's central face is used rather than all of it.
-    """
-    from castviewer.engine.analysis import models_setting
-    from castviewer.engine.research.image_sets import cluster_items, list_items
-    from castviewer.imports.image_labels import read_labels
-
-    job = job or Job()
-    items = list_items(Path(folder), job)
-    truth = read_labels(Path(labels), items) if labels else {}
-    return cluster_items(items, method, clusters, truth, detect, models_setting(None, models), job)
