@@ -1,6 +1,6 @@
 """Makes texture-vocabulary.npz from the demo's two public-domain portraits, shifted, turned, blurred and relit.
 
-Other words make other embeddings: change `TextureEmbedder.name` with them.
+Other words make other embeddings: change `BuiltInEmbedder.name` with them.
 """
 
 from collections.abc import Iterator

@@ -11,7 +11,7 @@ from castviewer.engine.analysis import project_models
 from castviewer.faces import crops
 from castviewer.faces.photos import photo_faces, pictures_in, subfolders
 from castviewer.people.evidence import Evidence
-from castviewer.people.photo_likeness import ALIKE, likeness
+from castviewer.people.photo_matching import LEAST_MATCH, match_scores
 from castviewer.video.film import open_video
 from castviewer.video.reader import Reader
 
@@ -46,8 +46,8 @@ def main() -> None:
                 truth, photos = zip(*_frames(other, session, set(labels.values())), strict=True)
                 queries = [[crop] for crop in (*photos, *_strangers(session))]
                 evidence = Evidence(session.project, cast, list(cast.tracks.values()))
-                table = likeness(queries, evidence, project_models(session.project), lambda _: None)
-            best, matched = table.argmax(axis=1), table.max(axis=1) >= ALIKE
+                table = match_scores(queries, evidence, project_models(session.project), lambda _: None)
+            best, matched = table.argmax(axis=1), table.max(axis=1) >= LEAST_MATCH
             right = np.array([labels.get(cast.people[at].id) == who for at, who in zip(best, truth, strict=False)])
             count = len(right)
             print(

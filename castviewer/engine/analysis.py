@@ -15,7 +15,7 @@ from castviewer.engine.scan import LocalScanners, scan_films
 from castviewer.engine.trust import chosen_by_user, last_used
 from castviewer.errors import CastviewerError
 from castviewer.faces import hub
-from castviewer.faces.models import BUILT_IN, DEFAULT, Models, is_built_in, load_models
+from castviewer.faces.models import BUILT_IN, DEFAULT, Models, is_built_in, is_retired, load_models
 from castviewer.project.cast import Cast
 from castviewer.project.film_summaries import damage_notices
 from castviewer.project.project import Project
@@ -51,7 +51,7 @@ def analyse(
     """Bring the project up to date. With `live`, people are grouped as the scan goes."""
     find_nearby(project, absent_films(project))
     models = _models(project, setting, job)
-    models = models and _fitting_every_film(project, setting, models, job)
+    models = models and _compatible_with_every_film(project, setting, models, job)
     project.change_setting("models", setting)
     films = [film for film in project.films.values() if models and not _is_done(film, models)]
     errors = []
@@ -74,14 +74,14 @@ def analyse(
 def project_models(project: Project) -> Models:
     """The models that the project's faces were described with, for describing more."""
     used = {(film.detector, film.embedder) for film in project.films.values() if film.detector}
+    if any(is_retired(detector) for detector, _ in used):
+        raise CastviewerError("This project was analysed with face models that are now retired: analyse it again.")
     setting = BUILT_IN if all(is_built_in(detector) for detector, _ in used) else last_used(project)
     try:
         models = load_models(setting, lambda _: None)
     except hub.DownloadError as error:
         raise CastviewerError(f"This needs the models that the project was analysed with, but {error}.") from error
-    if len(embedders := {embedder for _, embedder in used}) == 1:
-        models = models.beside(*embedders)
-    if used and not any(models.fit(*names) for names in used):
+    if used and not any(models.is_compatible(*names) for names in used):
         raise CastviewerError("The face models have changed since this project was analysed: analyse it again.")
     return models
 
@@ -92,7 +92,8 @@ def _models(project: Project, setting: str, job: Job) -> Models | None:
     try:
         return load_models(setting, job.stage("Downloading models") if downloading else lambda _: None)
     except hub.DownloadError as error:
-        if all(not film.detector or is_built_in(film.detector) for film in project.films.values()):
+        detectors = {film.detector for film in project.films.values() if film.detector}
+        if all(is_built_in(detector) or is_retired(detector) for detector in detectors):
             job.notice(f"Using the weaker built-in detector: {error}. Analyse again to retry.")
             return load_models(BUILT_IN, lambda _: None)
         # Falling back would replace a better scan with a worse one.
@@ -102,7 +103,7 @@ def _models(project: Project, setting: str, job: Job) -> Models | None:
         raise CastviewerError(f"This project was analysed with face models, but {error}.") from error
 
 
-def _fitting_every_film(project: Project, setting: str, models: Models, job: Job) -> Models:
+def _compatible_with_every_film(project: Project, setting: str, models: Models, job: Job) -> Models:
     """Two models' faces cannot be compared, so the models change only if every film can be scanned again."""
     outdated = [
         film for film in project.films.values() if film.scanned and (film.detector, film.embedder) != models.names
@@ -117,15 +118,14 @@ def _fitting_every_film(project: Project, setting: str, models: Models, job: Job
     why = f"{film.path.name} {reasons[film.id]}, so it cannot be scanned again with other face models"
     if setting == DEFAULT and is_built_in(film.detector):
         models = load_models(BUILT_IN, lambda _: None)
-    models = models.beside(film.embedder)
-    if not models.fit(film.detector, film.embedder):
+    if not models.is_compatible(film.detector, film.embedder):
         raise CastviewerError(f"{why}.")
-    job.notice(f"{why}: the {'built-in detector' if is_built_in(film.detector) else 'earlier scan'} is kept.")
+    job.notice(f"{why}: the built-in detector is kept.")
     return models
 
 
 def _is_done(film: Film, models: Models) -> bool:
-    return film.is_scanned and models.fit(film.detector, film.embedder)
+    return film.is_scanned and models.is_compatible(film.detector, film.embedder)
 
 
 class _LiveGrouping:

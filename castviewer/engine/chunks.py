@@ -23,28 +23,22 @@ _SILENCE_SECONDS = 1.0  # thinning never leaves out this much, so frames missing
 class Chunk(NamedTuple):
     first: int  # frame numbers
     stop: int
-    start: float  # in seconds: that of `first`, or a little before it where a scan resumes
 
 
 def plan_chunks(video: Video, scanned: float = 0.0) -> list[Chunk]:
-    """They meet at keyframes, so that none needs another's decoder. Only what follows `scanned` is planned.
-
-    An earlier release may have timed or cut the film otherwise, so the first starts at `scanned` wherever that is.
-    """
-    starts = [0]
+    """The chunks from `scanned` seconds on. They meet at keyframes, so that none needs another's decoder."""
+    starts = [int(video.index.times.searchsorted(scanned))]
     for keyframe in video.index.keyframes:
         time = video.time_of(keyframe.frame)
         length = _CHUNK_SECONDS * (1 if starts[-1] else _FIRST_CHUNK)
         if time - video.time_of(starts[-1]) >= length and video.duration - time >= _CHUNK_SECONDS / 4:
             starts.append(keyframe.frame)
-    first = int(video.index.times.searchsorted(scanned))
-    edges = [first, *(frame for frame in starts if video.time_of(frame) > video.time_of(first)), video.frame_count]
-    return [Chunk(at, stop, video.time_of(at) if at > first else scanned) for at, stop in pairwise(edges) if at < stop]
+    return [Chunk(first, stop) for first, stop in pairwise([*starts, video.frame_count]) if first < stop]
 
 
 def scan_chunk(video: Video, chunk: Chunk, models: Models, on_frame: Callable[[int], None]) -> FoundChunk:
     """Cuts and tracks from one decode. `on_frame` is told each frame reached, and may raise to stop."""
-    found = FoundChunk(chunk.start, video.time_of(chunk.stop))
+    found = FoundChunk(video.time_of(chunk.first), video.time_of(chunk.stop))
     tracker = ShotTracker(models, found.start)
     onward, decoded = None, [chunk.first - 1]
 
@@ -83,5 +77,5 @@ def _unreadable(video: Video, chunk: Chunk, decoded: list[int], damaged: set[int
         if after - before > 8 and at(after) - at(before + 1) > _SILENCE_SECONDS:
             spans.append((at(before + 1), at(after)))
     end = at(chunk.stop) if chunk.stop < video.frame_count else inf
-    spans += [span for span in video.index.missing if chunk.start <= span[0] < end]
+    spans += [span for span in video.index.missing if at(chunk.first) <= span[0] < end]
     return joined(spans, _SILENCE_SECONDS)

@@ -96,7 +96,7 @@ def _worker_models(our_version: str, setting: str, names: tuple[str, str]) -> Mo
         raise CastviewerError(f"A worker has castviewer {version('castviewer')}, and not {our_version}.")
     cv2.setNumThreads(1)
     try:
-        models = load_models(setting, lambda _: None).beside(names[1])
+        models = load_models(setting, lambda _: None)
     except CastviewerError as error:
         raise CastviewerError(f"A worker cannot load the face models: {error}") from None
     if models.names != names:

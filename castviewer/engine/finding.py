@@ -14,7 +14,7 @@ from castviewer.errors import CastviewerError
 from castviewer.faces.models import Models
 from castviewer.faces.photos import PhotoFace, photo_faces, pictures_in, subfolders, unread_notice
 from castviewer.people.evidence import Evidence
-from castviewer.people.photo_likeness import ALIKE, is_rough, likeness
+from castviewer.people.photo_matching import LEAST_MATCH, is_rough, match_scores
 from castviewer.project.editor import Editor
 from castviewer.project.project import Project
 from castviewer.project.records import Person
@@ -33,7 +33,7 @@ class Match(NamedTuple):
 
     @property
     def is_alike(self) -> bool:
-        return self.likeness >= ALIKE
+        return self.likeness >= LEAST_MATCH
 
 
 class Suggestion(NamedTuple):
@@ -102,7 +102,7 @@ class Finder:
         """Each query's row with each person, most alike first."""
         cast = self._project.cast
         evidence = Evidence(self._project, cast, [track for person in cast.people for track in person.tracks])
-        table = likeness([[face.crop for face in own] for own in queries], evidence, models, job.stage("Comparing"))
+        table = match_scores([[face.crop for face in own] for own in queries], evidence, models, job.stage("Comparing"))
         if is_rough(models):
             job.notice(ROUGH)
         order = zip(*np.unravel_index(np.argsort(-table, axis=None, kind="stable"), table.shape), strict=True)

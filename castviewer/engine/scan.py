@@ -86,7 +86,7 @@ def scan_films(
         def on_frame(frame: int) -> None:
             if stopping:
                 raise Cancelled
-            reached[film.id, chunk] = video.time_of(frame) - chunk.start
+            reached[film.id, chunk] = video.time_of(frame) - video.time_of(chunk.first)
 
         return scanners.submit(film, video, chunk, on_frame)
 
@@ -143,13 +143,9 @@ def _chunks_left(
             continue
         if not (film := project.films.get(id)):
             continue
-        chunks = plan_chunks(video, scanned := _scanned(film, models))
-        # The scan ends at the film's end, which an earlier release may have put elsewhere.
-        if (duration := video.duration if chunks else scanned) != film.duration:
-            project.correct_duration(id, duration)
-        for chunk in chunks:
+        for chunk in plan_chunks(video, _scanned(film, models)):
             film = project.films.get(id)
-            if film and id not in errors and chunk.start >= _scanned(film, models):
+            if film and id not in errors and video.time_of(chunk.first) >= _scanned(film, models):
                 yield film, video, chunk
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from castviewer.faces.embedder import align, unit
-from castviewer.faces.texture import TextureEmbedder
+from castviewer.faces.texture import Texture
 from castviewer.resources import resource
 
 SIDE, ZOOM = 64, 0.8
@@ -20,9 +20,9 @@ class BuiltInEmbedder:
 
         path = resource("embedder.onnx")
         self._session = runtime.load(path.read_bytes(), path)
-        self.texture = TextureEmbedder()
+        self._texture = Texture()
 
     def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
         face = align(crop, landmarks, SIDE, ZOOM)
         look = unit(self._session.run(None, {"pixels": np.stack([face, face[:, ::-1]])})[0].sum(axis=0))
-        return unit(np.concatenate([look, self.texture.embed(crop, landmarks)]))
+        return unit(np.concatenate([look, self._texture.describe(crop)]))

@@ -18,7 +18,6 @@ if TYPE_CHECKING:  # the window names the settings before OpenCV has loaded
 
 DEFAULT = "default"
 BUILT_IN = "none"
-FIRST_BUILT_IN = "cascades"  # the family of the detector that projects from release 0.1.0 name
 
 
 class Models(NamedTuple):
@@ -29,22 +28,18 @@ class Models(NamedTuple):
     def names(self) -> tuple[str, str]:
         return self.detector.name, self.embedder.name
 
-    def fit(self, detector: str, embedder: str) -> bool:
-        """Whether a scan by the models of these names can stand beside one by these."""
-        is_same_kind = detector == self.detector.name or (is_built_in(detector) and is_built_in(self.detector.name))
-        return is_same_kind and embedder == self.embedder.name
-
-    def beside(self, embedder: str) -> Models:
-        """For adding to a scan by that embedder. Projects from release 0.1.0 describe faces by their texture alone."""
-        from castviewer.faces.built_in_embedder import BuiltInEmbedder
-
-        if isinstance(self.embedder, BuiltInEmbedder) and embedder == self.embedder.texture.name:
-            return self._replace(embedder=self.embedder.texture)
-        return self
+    def is_compatible(self, detector: str, embedder: str) -> bool:
+        """Whether faces found by the models of these names can be compared with those found by these."""
+        return (detector, embedder) == self.names
 
 
 def is_built_in(detector: str) -> bool:
-    return detector.startswith(("builtin", FIRST_BUILT_IN))
+    return detector.startswith("builtin")
+
+
+def is_retired(detector: str) -> bool:
+    """Whether a stored scan was made by a detector that this version no longer has."""
+    return bool(detector) and not (is_built_in(detector) or detector.startswith("yunet"))
 
 
 def load_models(setting: str, download_progress: Callable[[float], None]) -> Models:

@@ -14,12 +14,10 @@ _BINS = 6
 _LOWEST, _HIGHEST = np.array([2.6, -0.2, -0.6], np.float32), np.array([5.4, 0.8, 0.4], np.float32)
 _LAYOUT = (6, 10)
 _LAYOUT_GAINS = np.array([1, 3, 3])
-_GREY = 0.03
 
 SIZE = len(_BANDS) * _BINS**3 + 3 * _LAYOUT[0] * _LAYOUT[1]
 COLOURS = np.s_[..., : len(_BANDS) * _BINS**3]
 """The part of an outfit that says which colours there are: a unit vector."""
-_PLACES = np.s_[..., len(_BANDS) * _BINS**3 :]  # the part that says where they are
 
 
 def surroundings(view: View, box: Box) -> np.ndarray:
@@ -35,19 +33,6 @@ def outfit(picture: np.ndarray) -> np.ndarray:
     return np.concatenate(
         [*(weight * _histogram(tones[band]) for band, weight in _BANDS), layout - [4, 0, 0]], axis=None
     )
-
-
-def skin_tones(outfits: np.ndarray) -> np.ndarray:
-    """(outfits, 2): the logs of red and of blue over green, where the face is."""
-    return _hues(outfits)[:, 2:4, 2:4].mean(axis=(1, 2))
-
-
-def has_colour(outfits: np.ndarray) -> np.ndarray:
-    return np.abs(_hues(outfits)).max(axis=(1, 2, 3)) > _GREY
-
-
-def _hues(outfits: np.ndarray) -> np.ndarray:
-    return (outfits[_PLACES].reshape(-1, *_LAYOUT[::-1], 3) / _LAYOUT_GAINS)[..., 1:]
 
 
 def log_tones(pixels: np.ndarray) -> np.ndarray:

@@ -15,8 +15,6 @@ from castviewer.faces.outfit import log_tones
 from castviewer.resources import resource
 
 VOCABULARY_FILE = "texture-vocabulary.npz"
-FACE_PART = np.s_[..., :-180]
-"""An embedding without what `_head` adds."""
 
 _SIDE = 64
 _MARGIN = 1.05
@@ -41,16 +39,12 @@ class Vocabulary(NamedTuple):
         return np.hstack([(looks - self.mean) @ self.axes, _PLACE_WEIGHT * places])
 
 
-class TextureEmbedder:
-    name = "texture-1"
-    faces_per_track = 4
-    seconds_per_face = 0.6
-
+class Texture:
     def __init__(self) -> None:
         with np.load(resource(VOCABULARY_FILE)) as arrays:
             self._vocabulary = Vocabulary(**arrays)
 
-    def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
+    def describe(self, crop: np.ndarray) -> np.ndarray:
         return unit(np.concatenate([self._words(crop), _HEAD_WEIGHT * _head(crop)]))
 
     def _words(self, crop: np.ndarray) -> np.ndarray:

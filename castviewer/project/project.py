@@ -122,12 +122,6 @@ class Project:
                     films.move_film(self.database, film, paths[film])
                 self._reread_films(present)
 
-    def correct_duration(self, film: int, duration: float) -> None:
-        with self.changing():
-            if film in self._films:
-                self.database.write("UPDATE films SET duration = ? WHERE id = ?", [duration, film])
-                self._reread(film, [])
-
     def start_scan(self, film: int, detector: str, embedder: str) -> None:
         with self.changing():
             self._keep_former_faces(film)

@@ -1,8 +1,7 @@
-"""A scan that an earlier release began, which timed and cut the film otherwise."""
+"""A scan that was begun with chunks of another length."""
 
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,22 +9,19 @@ import pytest
 
 import castviewer
 from castviewer import api
-from castviewer.engine import chunks, scan
+from castviewer.engine import chunks
 from castviewer.video.film import open_video
 
 
-@pytest.mark.parametrize(("stretch", "duration"), [(1, 20), (1.003, 20), (0.997, 20), (1, 3000), (1, 19)])
-def test_it_is_finished_with_every_moment_scanned_once(stretch, duration, demo_film, tmp_path, shared, monkeypatch):
+def test_it_is_finished_with_every_moment_scanned_once(demo_film, tmp_path, shared, monkeypatch):
     video, project, job = open_video(demo_film), tmp_path / "p.cast", castviewer.Job()
-    earlier = replace(video, index=replace(video.index, times=video.index.times * stretch, duration=duration))
     with api.open_films([demo_film], project) as session, monkeypatch.context() as patch:
-        patch.setattr(scan, "film_video", lambda *_, **__: earlier)
         patch.setattr(chunks, "_CHUNK_SECONDS", 7.5)
         session.subscribe(lambda: session.project.films[1].scanned and job.cancel())
         with pytest.raises(castviewer.Cancelled):
             session.analyze(shared / "models", job)
         half = session.cast.films[1]
-    assert half.duration == duration and half.scanned not in [chunk.start for chunk in chunks.plan_chunks(video)]
+    assert half.scanned not in [video.time_of(chunk.first) for chunk in chunks.plan_chunks(video)]
 
     cast = castviewer.analyze(project=project)
     assert cast.films[1].scanned == cast.films[1].duration == 20

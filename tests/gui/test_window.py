@@ -73,11 +73,11 @@ def test_a_finished_project_is_not_scanned_again_but_better_models_are_offered(l
     assert not user.window.banner.texts
 
 
-def test_a_scan_by_the_first_built_in_detector_is_offered_todays(launch, demo_project):
+def test_a_scan_by_retired_models_is_offered_todays(launch, demo_project):
     with closing(sqlite3.connect(demo_project)) as database, database:
         database.execute("UPDATE films SET detector = 'cascades-1'")
     user = launch().open(demo_project).settle()
-    assert "earlier built-in detector" in user.window.banner.texts[0]
+    assert "now retired" in user.window.banner.texts[0]
 
 
 def test_a_film_without_faces_says_so(launch, tmp_path):

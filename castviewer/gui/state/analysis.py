@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from castviewer.engine.job import Job
 from castviewer.engine.trust import chosen_by_user
-from castviewer.faces.models import BUILT_IN, DEFAULT, FIRST_BUILT_IN, is_built_in
+from castviewer.faces.models import BUILT_IN, DEFAULT, is_built_in, is_retired
 from castviewer.project.film_summaries import damage_notices
 
 if TYPE_CHECKING:
@@ -52,8 +52,8 @@ class Analysis(QObject):
             self._document.notices.tell(damage)
         if any(is_built_in(film.detector) for film in films) and models != BUILT_IN:
             self.offer_again("This cast was found with the built-in detector. The face models find more faces.")
-        elif any(film.detector.startswith(FIRST_BUILT_IN) for film in films):
-            self.offer_again("This cast was found with an earlier built-in detector. Today's finds more faces.")
+        elif any(is_retired(film.detector) for film in films):
+            self.offer_again("This cast was found with face models that are now retired.")
 
     def resume(self) -> None:
         """Scan new and unfinished films, with the models that the project already uses, if any."""

@@ -5,7 +5,6 @@ from copy import copy
 import numpy as np
 
 from castviewer.faces.built_in_embedder import BuiltInEmbedder
-from castviewer.faces.texture import TextureEmbedder
 from castviewer.people.auto import weights as presets
 from castviewer.people.auto.arrays import paired_products, reduced
 from castviewer.people.auto.context import Links, context_links, track_outfits
@@ -24,8 +23,8 @@ class Cues:
     def __init__(self, evidence: Evidence, weights: Weights | None = None) -> None:
         self.evidence = evidence
         outfits = track_outfits(evidence)
-        self.face = FaceCue(evidence, outfits)
-        presets_by_embedder = {BuiltInEmbedder.name: presets.BUILT_IN, TextureEmbedder.name: presets.TEXTURE_ALONE}
+        self.face = FaceCue(evidence)
+        presets_by_embedder = {BuiltInEmbedder.name: presets.BUILT_IN}
         self.weights = weights or presets_by_embedder.get(self.face.embedder, presets.WITH_MODEL)
         self.faces = self.face.faces
         self._context = self._borne_out(context_links(evidence, outfits, self.weights))

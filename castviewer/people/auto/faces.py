@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from castviewer.faces.built_in_embedder import NETWORK_SIZE, BuiltInEmbedder
-from castviewer.faces.texture import TextureEmbedder
 from castviewer.people.auto.arrays import pooled
-from castviewer.people.auto.belief import belief_by_example, belief_by_score
+from castviewer.people.auto.belief import belief_by_score
 from castviewer.people.auto.learnt import LearntLooks, telling_texture
 from castviewer.people.auto.weights import Weights
 from castviewer.people.evidence import Evidence
 
-_NETWORK_SIZES = {BuiltInEmbedder.name: NETWORK_SIZE, TextureEmbedder.name: 0}  # of the embedders that a film improves
+_NETWORK_SIZES = {BuiltInEmbedder.name: NETWORK_SIZE}  # of the embedders that a film improves
 _CLEAR_QUALITY = 0.75
 _SAMPLE = 400  # tracks, whose pairs show how alike strangers are
 _PRIOR_PAIRS = 6  # what that sample is worth beside pairs that share a frame
@@ -53,7 +52,7 @@ class Faces:
 
 
 class FaceCue:
-    def __init__(self, evidence: Evidence, outfits: np.ndarray) -> None:
+    def __init__(self, evidence: Evidence) -> None:
         self.embedder = evidence.cast.films[evidence.tracks[0].film].embedder
         self.is_learnt = self.embedder in _NETWORK_SIZES
         self._rows, faces, vectors = evidence.described("embedding")
@@ -65,8 +64,7 @@ class FaceCue:
         totals = np.bincount(self._rows, self._clarity, count)
         self.clarity = np.zeros(count)
         np.maximum.at(self.clarity, self._rows, self._clarity)
-        is_texture = self.embedder == TextureEmbedder.name
-        self.belief = belief_by_example(evidence, self._means, outfits) if is_texture else belief_by_score(evidence)
+        self.belief = belief_by_score(evidence)
         self._weight = np.sqrt(self.clarity * totals) * (0.1 + self.belief) + 1e-3
         if self.is_learnt:
             self._looks = self._learnt_looks(_NETWORK_SIZES[self.embedder])

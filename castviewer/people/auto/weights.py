@@ -67,24 +67,3 @@ BUILT_IN = Weights(
     listing=0.48,
     levels=(10, 7, 5, 4, 3.2, 2.6, 2, 1.5, 1.1, 0.7, 0.35, 0),
 )
-# For projects that release 0.1.0 scanned without models.
-TEXTURE_ALONE = Weights(
-    face=14,
-    clear_bar=0.22,
-    murky_bar=0.0,
-    murk_likeness=0.0,
-    half_known=0.6,
-    murk_limit=0.3,
-    caution=3.4,
-    sharing=0.8,
-    crowd=0.3,
-    match=9.5,
-    match_bar=0.125,
-    agreeing=-1,
-    colours=2.6,
-    context_bar=0.6,
-    scene_fade=0.7,
-    presence=3,
-    listing=0.36,
-    levels=(10, 7, 5, 4, 3.2, 2.6, 2, 1.5, 1.1, 0.7, 0.35, 0),
-)

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from castviewer.faces.built_in_embedder import BuiltInEmbedder
-from castviewer.faces.texture import TextureEmbedder
 from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.fit import Fit, fit
 from castviewer.people.review.questions import Candidate
@@ -34,7 +33,6 @@ class _Prior(NamedTuple):
 _WITH_MODEL = _Prior(stranger=1.0, misplaced=-3.5, beside=-8.0)
 _LEARNT = {
     BuiltInEmbedder.name: _Prior(stranger=-1.0, misplaced=-3.0, beside=-6.0),
-    TextureEmbedder.name: _Prior(stranger=-2.5, misplaced=-2.5, beside=-4.0),
 }
 
 
