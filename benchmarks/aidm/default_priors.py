@@ -35,7 +35,7 @@ def fitted(detector: Detector) -> DeformationPrior:
 
 
 def main() -> None:
-    priors = json.loads(resource("priors.json").read_bytes())["detectors"]  # stored projects name earlier detectors too
+    priors = {}
     for setting in (str(STILLS.parent / "models"), BUILT_IN):
         detector = load_models(setting, print).detector
         prior = fitted(detector)

@@ -5,7 +5,7 @@ import numpy as np
 from benchmarks.aidm.report import table
 from benchmarks.films import FILMS, labels, scanned, score
 from castviewer.methods.aidm import MAX_MATRIX_FACES
-from castviewer.people.aidm.switches import Switches
+from castviewer.people.aidm.priors import Switches
 
 _NO_PRIORS = Switches(deformation=False, speed=False)
 _FEW_EXEMPLARS = 100  # the films are short: this prunes them more as 600 prunes a feature film

@@ -13,7 +13,6 @@ from castviewer.engine.films.locate import film_video
 from castviewer.engine.films.series import Series
 from castviewer.engine.inspection import Inspector
 from castviewer.engine.job import Job
-from castviewer.engine.research.distances import Distances
 from castviewer.errors import CastviewerError
 from castviewer.people.methods import DEFAULT_METHOD, method_of, require_method
 from castviewer.project.cast import Cast
@@ -24,6 +23,7 @@ from castviewer.project.tracks import read_crop
 if TYPE_CHECKING:
     from castviewer.engine.drawing import Drawing
     from castviewer.engine.finding import Finder
+    from castviewer.engine.research.distances import Distances
     from castviewer.engine.research.priors import Priors
     from castviewer.imports.prior_files import PriorFiles
     from castviewer.people.review.audit import Audit
@@ -49,7 +49,6 @@ class Session:
         self.inspect = Inspector(self.project)
         self.erase = Eraser(self.project)
         self.films = Series(self.project)
-        self.distances = Distances(self.project)
 
     def __enter__(self) -> Self:
         return self
@@ -82,6 +81,13 @@ class Session:
         from castviewer.engine.drawing import Drawing
 
         return Drawing(self.project)
+
+    @property
+    def distances(self) -> "Distances":
+        """Each method's distances between tracks, and its scores."""
+        from castviewer.engine.research.distances import Distances
+
+        return Distances(self.project)
 
     @property
     def priors(self) -> "Priors":

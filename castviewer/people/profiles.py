@@ -18,7 +18,7 @@ from castviewer.people.methods import MAX_TRACKS, Groups, Report
 from castviewer.project.footage import stored_id
 from castviewer.project.records import Face, Track
 
-_SHELF = 64  # track ids to a cache file, so that a new track costs few others their place
+_TRACKS_PER_FILE = 64  # of the cache, so that a new track invalidates few other descriptors
 _DESCRIBING_SHARE = 0.8
 _SIDE = 2 * cp.TRACKS.size
 
@@ -43,7 +43,7 @@ class Spectral:
             distances = self._among(evidence, every, report)
             labels = spectral_clusters(distances, people and min(people, len(distances)))
             if people:
-                _part_clashes(labels, distances, evidence.together)
+                _separate_cooccurring(labels, distances, evidence.together)
             return {"labels": labels, "confidence": loyalties(distances, labels)}
 
         key = self, people, self._keys(evidence, evidence.tracks), evidence.together.tolist()
@@ -64,19 +64,19 @@ class Spectral:
         return matrix[np.ix_(rows, rows)]
 
     def _descriptors(self, evidence: Evidence, tracks: Sequence[Track], report: Report | None) -> list[cp.Descriptor]:
-        by_shelf = defaultdict(list)
+        by_file = defaultdict(list)
         for track in tracks:
-            by_shelf[stored_id(track.id) // _SHELF].append(track)
-        shelves, found = list(by_shelf.values()), dict[int, cp.Descriptor]()
+            by_file[stored_id(track.id) // _TRACKS_PER_FILE].append(track)
+        batches, found = list(by_file.values()), dict[int, cp.Descriptor]()
 
-        def fetch(shelf: list[Track]) -> None:
+        def fetch(batch: list[Track]) -> None:
             def describe() -> Arrays:
-                return _packed([self._describe(evidence, track) for track in shelf])
+                return _packed([self._describe(evidence, track) for track in batch])
 
-            packed = cached(evidence.project, "cp-tracks-3", (self, self._keys(evidence, shelf)), describe)
-            found.update(zip((track.id for track in shelf), _unpacked(packed), strict=True))
+            packed = cached(evidence.project, "cp-tracks-3", (self, self._keys(evidence, batch)), describe)
+            found.update(zip((track.id for track in batch), _unpacked(packed), strict=True))
 
-        in_blocks(lambda start, stop: list(map(fetch, shelves[start:stop])), len(shelves), report)
+        in_blocks(lambda start, stop: list(map(fetch, batches[start:stop])), len(batches), report)
         return [found[track.id] for track in tracks]
 
     def _describe(self, evidence: Evidence, track: Track) -> cp.Descriptor:
@@ -99,21 +99,21 @@ class Profiles(Spectral):
         )
 
 
-def _part_clashes(labels: np.ndarray, distances: np.ndarray, together: np.ndarray) -> None:
-    """Of two faces in one frame and one cluster, the less fitting moves to the nearest cluster that is free.
+def _separate_cooccurring(labels: np.ndarray, distances: np.ndarray, together: np.ndarray) -> None:
+    """Of two faces in one frame and one cluster, move the more distant to the nearest cluster that can take it.
 
-    The constraint step would make a new person of it, beyond the number asked for.
+    Otherwise the constraint step would make a new person of it, beyond the number asked for.
     """
     both_ways = np.vstack([together, together[:, ::-1]])
     for pair in together.tolist():
         label = labels[pair[0]]
         if label == labels[pair[1]]:
             sizes = np.bincount(labels)
-            gaps = np.array([np.bincount(labels, distances[row]) / sizes for row in pair])
-            mover = gaps[:, label].argmax()
-            gaps[mover, labels[both_ways[both_ways[:, 0] == pair[mover], 1]]] = np.inf
-            if gaps[mover].min() < np.inf:
-                labels[pair[mover]] = gaps[mover].argmin()
+            means = np.array([np.bincount(labels, distances[row]) / sizes for row in pair])
+            mover = means[:, label].argmax()
+            means[mover, labels[both_ways[both_ways[:, 0] == pair[mover], 1]]] = np.inf
+            if means[mover].min() < np.inf:
+                labels[pair[mover]] = means[mover].argmin()
 
 
 def _packed(descriptors: list[cp.Descriptor]) -> Arrays:

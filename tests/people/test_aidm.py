@@ -82,7 +82,7 @@ def test_the_combined_matrix_is_the_sum_of_its_parts_and_switches_act(session):
     assert np.array_equal(session.distances.matrix("aidm", tracks), bare)
 
 
-@pytest.mark.parametrize("family", ["yunet", "builtin", "cascades"])
+@pytest.mark.parametrize("family", ["yunet", "builtin"])
 def test_each_detector_has_a_fitted_prior(family):
     assert default_prior(family).faces > 250
     assert np.abs(default_prior(family).shape - aidm.GENERIC_PRIOR.shape).max() < 8

@@ -1,4 +1,4 @@
-"""Distances between tracks, to be looked at and scored."""
+"""Each method's distances between tracks, an explanation of one pair, and the method's scores."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

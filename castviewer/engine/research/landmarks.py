@@ -1,4 +1,4 @@
-"""Faces to click eyes and mouth on, and what the clicks add up to."""
+"""The faces on which the user marks eyes and mouth, and the marked points in the method's coordinates."""
 
 from collections.abc import Sequence
 from random import Random
@@ -20,8 +20,8 @@ from castviewer.project.tracks import read_crop, read_descriptions
 POINTS = ("left_eye", "right_eye", "mouth")
 """Left is the picture's left."""
 
-_LEAST_CHANCE = 0.01
-_PROFILE_EYES = 0.5  # the eyes' distance over the mouth's; about 1 from the front
+_MIN_WEIGHT = 0.01  # in the shuffle, so that a face of quality 0 still comes up
+_PROFILE_EYES = 0.5  # eye to eye over eyes to mouth; about 1 from the front
 
 Point = tuple[float, float]
 
@@ -48,7 +48,7 @@ class Card(NamedTuple):
         return bool(np.linalg.norm(right - left) < _PROFILE_EYES * np.linalg.norm(mouth - (left + right) / 2))
 
 
-class Labelled(NamedTuple):
+class LabelledFace(NamedTuple):
     """A face with all three points."""
 
     decision: Landmarks
@@ -56,13 +56,13 @@ class Labelled(NamedTuple):
 
 
 def shuffled_faces(cast: Cast, seed: int | None = None) -> list[tuple[Track, Face]]:
-    """Every face in random order. Clear faces tend to come sooner, and more of one track later.
+    """Every face in random order. Clear faces tend to come first, and further faces of one track later.
 
     Extras come last, as whatever the detector mistook for a face is among them.
     """
     random = Random(seed)
     rounds = [
-        ((turn + 1) * random.expovariate(face.quality + _LEAST_CHANCE), track, face)
+        ((turn + 1) * random.expovariate(face.quality + _MIN_WEIGHT), track, face)
         for track in cast.tracks.values()
         if track.origin != "object"
         for turn, face in enumerate(random.sample(track.faces, len(track.faces)))
@@ -75,27 +75,27 @@ def shuffled_faces(cast: Cast, seed: int | None = None) -> list[tuple[Track, Fac
 def card(project: Project, track: Track, face: Face) -> Card:
     film, jpeg = project.films[track.film], read_crop(project.database, face.id) or b""
     region = crops.region(face.box, film.width / film.height)
-    five = read_descriptions(project.database, "landmarks", [face.id]).get(face.id)
-    if five is None:
-        five = _detected(project, jpeg)
-    if five is None:
+    detected = read_descriptions(project.database, "landmarks", [face.id]).get(face.id)
+    if detected is None:
+        detected = _detected(project, jpeg)
+    if detected is None:
         return Card(track, face, region, jpeg, ())
-    left, right, _nose, *corners = five.astype(float).reshape(5, 2) * region[2:] + region[:2]
+    left, right, _nose, *corners = detected.astype(float).reshape(5, 2) * region[2:] + region[:2]
     points = tuple((float(x), float(y)) for x, y in (left, right, np.mean(corners, axis=0)))
     return Card(track, face, region, jpeg, points)
 
 
-def labelled_faces(cast: Cast) -> list[Labelled]:
-    """Those that the present scan has."""
+def labelled_faces(cast: Cast) -> list[LabelledFace]:
+    """The faces with three landmarks that the current scan still contains."""
     return [
-        Labelled(decision, pixels)
+        LabelledFace(decision, pixels)
         for mark, decision in cast.verdicts.landmarks.items()
         if (pixels := in_crop(cast, mark, decision.points)) is not None
     ]
 
 
 def in_crop(cast: Cast, mark: Mark, points: Sequence[Point]) -> np.ndarray | None:
-    """The points against the box that the present detector gives that face; None without that face or all three."""
+    """The points in pixels of the face's current crop; None if the face is gone or a point is missing."""
     track = cast.footage.find(mark)
     if track is None or track.id not in cast.tracks or len(points) != len(POINTS):
         return None

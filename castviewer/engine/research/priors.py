@@ -9,16 +9,16 @@ from castviewer.engine.research.landmarks import POINTS, Point, in_crop, labelle
 from castviewer.errors import CastviewerError
 from castviewer.methods.aidm import MAX_MATRIX_FACES, DeformationPrior, Problem, check_landmarks, fit_prior
 from castviewer.people.aidm import priors
-from castviewer.people.aidm.switches import SETTING, Switches, switches_of
+from castviewer.people.aidm.priors import SETTING, Switches, switches_of
 from castviewer.project.editor import Editor
 from castviewer.project.project import Project
 from castviewer.project.records import Mark
 
-_FURTHEST = 10.0  # in pictures; a face may be partly outside its picture, but not by more
+_MAX_COORDINATE = 10.0  # in picture widths or heights; a face may lie partly outside its picture
 
 
-class Lesson(NamedTuple):
-    """What the landmarks placed so far teach."""
+class PriorFit(NamedTuple):
+    """A prior fitted to the landmarks placed so far."""
 
     prior: DeformationPrior  # the detector's default until two faces count
     labelled: int
@@ -67,7 +67,7 @@ class Priors:
             self._project.change_setting(SETTING, self._project.setting(SETTING, {}) | changes)
 
     def place(self, mark: Mark, points: Sequence[Point], moved: Sequence[bool]) -> Problem | None:
-        """Store up to three points of a face, in fractions of the picture. Gives what is wrong with all three."""
+        """Store up to three points of a face, in fractions of the picture. With all three, returns any problem."""
         if len(points) > len(POINTS) or len(moved) != len(points) or not are_near_picture(points):
             raise CastviewerError("Landmarks are up to three points in fractions of the picture, each moved or not.")
         self._edit.place_landmarks(mark, points, moved)
@@ -77,21 +77,21 @@ class Priors:
             return None
         return check_landmarks([*(face.pixels for face in labelled_faces(cast)), pixels], self.default)[-1]
 
-    def learn(self) -> Lesson:
+    def learn(self) -> PriorFit:
         """Fit a prior to the landmarks. Nothing changes until it is applied."""
         faces, default = labelled_faces(self._project.cast), self.default
         points = [face.pixels for face in faces]
         prior = fit_prior(points, np.logical_not([face.decision.moved for face in faces]), default)
         left_out = sum(problem in (Problem.COLLINEAR, Problem.OUTLIER) for problem in check_landmarks(points, default))
-        return Lesson(prior, len(faces), left_out, prior is not default)
+        return PriorFit(prior, len(faces), left_out, prior is not default)
 
     def apply(self, prior: DeformationPrior | None = None) -> None:
-        """Use this prior, or else the one that the landmarks teach. It can be undone."""
+        """Use this prior, or else the one fitted to the landmarks. It can be undone."""
         if prior is None:
-            lesson = self.learn()
-            if not lesson.is_learnt:
+            fit = self.learn()
+            if not fit.is_learnt:
                 raise CastviewerError("A prior needs the eyes and mouth of at least two faces.")
-            prior = lesson.prior
+            prior = fit.prior
         self._edit.remember("Apply a prior", priors.memory_key(self._project.cast), prior.to_dict())
 
     def reset(self) -> None:
@@ -101,4 +101,4 @@ class Priors:
 
 
 def are_near_picture(points: Sequence[Point]) -> bool:
-    return all(abs(value) < _FURTHEST for point in points for value in point)
+    return all(abs(value) < _MAX_COORDINATE for point in points for value in point)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QImage, QShowEvent
 
-from castviewer.engine.research.priors import Lesson
+from castviewer.engine.research.priors import PriorFit
 from castviewer.faces import crops
 from castviewer.gui.distances.scoreboard import can_score, show_scores
 from castviewer.gui.landmarks.figures import SAMPLES, WIDTH, Leads, Spread, Warps
@@ -29,7 +29,7 @@ class PriorPanel(Panel):
 
     def __init__(self, document: Document) -> None:
         super().__init__(role="side")
-        self.lesson: Lesson | None = None
+        self.lesson: PriorFit | None = None
         self.warps, self.spread = Warps(), Spread()
         self.tools = row(spacing=0)
         self._document = document
@@ -111,7 +111,7 @@ class PriorPanel(Panel):
         self._is_learning = True
         session, cast = self._document.session, self._document.cast
 
-        def work() -> tuple[Lesson, list[QImage]]:
+        def work() -> tuple[PriorFit, list[QImage]]:
             lesson = session.priors.learn()
             faces = (track.best_face for track in cast.tracks.values() if track.origin != "object")
             if (face := max(faces, key=lambda face: face.quality, default=None)) is None:
@@ -119,7 +119,7 @@ class PriorPanel(Panel):
             grey = method_crop(crops.decode(session.crop(face.id)))
             return lesson, [array_image(warp_image(grey, warp)) for warp in lesson.prior.sample_warps(SAMPLES)]
 
-        def done(result: tuple[Lesson, list[QImage]]) -> None:
+        def done(result: tuple[PriorFit, list[QImage]]) -> None:
             self._is_learning = False
             self._show(*result)
             if cast is not self._document.cast:
@@ -127,7 +127,7 @@ class PriorPanel(Panel):
 
         self._worker.submit(work, done)
 
-    def _show(self, lesson: Lesson, images: list[QImage]) -> None:
+    def _show(self, lesson: PriorFit, images: list[QImage]) -> None:
         cast = self._document.cast
         self.lesson, self.warps.images = lesson, images
         self.spread.learnt = lesson.prior.spread.tolist()

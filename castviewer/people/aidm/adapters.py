@@ -1,4 +1,4 @@
-"""The methods `aidm`, `tangent` and `euclidean`, and the parts of `aidm` that the paper draws apart."""
+"""The methods `aidm`, `tangent` and `euclidean`, and the single terms of `aidm` that the paper's figures show."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,8 +8,7 @@ import numpy as np
 
 from castviewer.methods import aidm
 from castviewer.people.aidm.faces import Faces, settings_key
-from castviewer.people.aidm.priors import prior_in_use
-from castviewer.people.aidm.switches import Switches, switches_of
+from castviewer.people.aidm.priors import Switches, prior_in_use, switches_of
 from castviewer.people.cache import cached
 from castviewer.people.evidence import Evidence
 from castviewer.people.methods import Groups, Report
@@ -71,7 +70,7 @@ class SpeedAlone(Affine):
 
 
 def _symmetric(count: int, measure: Callable[[np.ndarray], np.ndarray], report: Report) -> np.ndarray:
-    """A few rows at a time, so that the pairs never take more room than the matrix."""
+    """The matrix of `measure`, a few rows at a time, so that the list of pairs stays smaller than the matrix."""
     matrix = np.zeros((count, count), np.float32)
     step = max(_PAIRS_PER_BATCH // count, 1)
     for start in range(0, count, step):

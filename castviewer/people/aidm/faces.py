@@ -22,27 +22,27 @@ def method_crop(stored: np.ndarray) -> np.ndarray:
 
 
 class Faces:
-    """Every face, also of tracks that the user has dropped, so that only new faces call for aligning again."""
+    """Every face, including those of dropped tracks, so that the cached alignments survive an edit."""
 
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
         tracks = (track for track in evidence.cast.footage.tracks.values() if track.origin != "object")
         found = {face.id: (track, face) for track in tracks for face in track.faces}
-        self._found = [found[id] for id in sorted(found)]
-        self._rows = {face.id: row for row, (_, face) in enumerate(self._found)}
-        self.track_ids = np.array([track.id for track, _ in self._found])
+        self._faces = [found[id] for id in sorted(found)]
+        self._rows = {face.id: row for row, (_, face) in enumerate(self._faces)}
+        self.track_ids = np.array([track.id for track, _ in self._faces])
 
     def rows(self, faces: Iterable[Face]) -> np.ndarray:
         return np.array([self._rows[face.id] for face in faces], int)
 
     def keys(self, rows: Iterable[int]) -> list[object]:
         films = self._evidence.cast.films
-        return [face_key(films[track.film], face) for track, face in map(self._found.__getitem__, rows)]
+        return [face_key(films[track.film], face) for track, face in map(self._faces.__getitem__, rows)]
 
     @cached_property
     def sightings(self) -> aidm.Sightings:
         columns = []
-        for track, face in self._found:
+        for track, face in self._faces:
             film, (x, y) = self._evidence.cast.films[track.film], face.box.centre
             centre = x, y * film.height / film.width
             columns.append((film.id, face.time, centre, film.shot_at(face.time), stored_id(track.id)))
@@ -55,7 +55,7 @@ class Faces:
         )
 
     def scale(self, settings: aidm.Settings) -> float:
-        sample = range(0, len(self._found), -(-len(self._found) // _SCALE_SAMPLE))
+        sample = range(0, len(self._faces), -(-len(self._faces) // _SCALE_SAMPLE))
         return float(
             cached(
                 self._evidence.project,
@@ -66,7 +66,7 @@ class Faces:
         )
 
     def neighbours(self, settings: aidm.Settings, exemplars: int, report: Progress) -> aidm.Neighbours:
-        project, keys = self._evidence.project, self.keys(range(len(self._found)))
+        project, keys = self._evidence.project, self.keys(range(len(self._faces)))
 
         def measure() -> dict[str, np.ndarray]:
             reading = part(report, 0, _READING_SHARE)
@@ -83,12 +83,12 @@ class Faces:
 
         def read(start: int, stop: int) -> None:
             for place in range(start, stop):
-                grey[place] = method_crop(self._evidence.crop(self._found[rows[place]][1]))
+                grey[place] = method_crop(self._evidence.crop(self._faces[rows[place]][1]))
 
         in_blocks(read, len(rows), progress)
         return grey
 
 
 def settings_key(settings: aidm.Settings) -> object:
-    """With every digit of the prior, which an array's `repr` would round."""
+    """A cache key with every digit of the prior, which an array's `repr` would round."""
     return vars(settings) | {"deformation": settings.deformation and settings.deformation.covariance.tolist()}

@@ -1,18 +1,35 @@
-"""The deformation prior that holds for a cast: the one that the user applied, or its detector's default."""
+"""A project's settings for the method `aidm`: which priors are on, and which deformation prior it uses."""
 
 import json
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from castviewer.boxes import Box
 from castviewer.methods.aidm import CROP_MARGIN, CROP_SIZE, GENERIC_PRIOR, DeformationPrior
+from castviewer.methods.aidm.neighbours import EXEMPLARS
 from castviewer.project.cast import Cast
+from castviewer.project.project import Project
 from castviewer.resources import resource
+
+SETTING = "aidm"
+
+
+class Switches(NamedTuple):
+    deformation: bool = True
+    speed: bool = True
+    shot: bool = False
+    robust: bool = True
+    exemplars: int = EXEMPLARS  # how many faces pruning keeps
+
+
+def switches_of(project: Project) -> Switches:
+    return Switches(**project.setting(SETTING, {}))
 
 
 def detector_family(cast: Cast) -> str:
-    """That of the detector which scanned the films; empty before any scan. A detector's name starts with it."""
+    """The scan's detector without its version, such as "yunet"; empty before any scan."""
     return next((film.detector.partition("-")[0] for film in cast.films.values() if film.detector), "")
 
 
@@ -23,7 +40,7 @@ def default_prior(family: str) -> DeformationPrior:
 
 
 def memory_key(cast: Cast) -> str:
-    """A prior describes one detector's crops, so each detector has its own."""
+    """Where the applied prior is stored. A prior describes one detector's crops, so each detector has its own."""
     return f"deformation prior/{detector_family(cast)}"
 
 
@@ -37,6 +54,6 @@ def prior_in_use(cast: Cast) -> DeformationPrior:
 
 
 def crop_pixels(points: np.ndarray, box: Box, aspect: float) -> np.ndarray:
-    """Points (..., 2) in fractions of the picture, in the pixels of the crop that the method takes of `box`."""
+    """Convert points (..., 2) from fractions of the picture to pixels of the method's crop around `box`."""
     region = box.square(aspect, CROP_MARGIN)
     return (points - region[:2]) / region[2:] * CROP_SIZE - 0.5
