@@ -64,7 +64,7 @@ def methods() -> None:
 
 def cues() -> None:
     print(_HEADER)
-    for models, preset in zip(MODELS, (weights.WITH_MODEL, weights.BUILT_IN), strict=True):
+    for models, preset in zip(MODELS, (weights.MODEL_WEIGHTS, weights.BUILT_IN_WEIGHTS), strict=True):
         for title, zeroed in _CUES.items():
             if (without := replace(preset, **zeroed)) != preset:
                 with mock.patch.object(auto, "AUTO", auto.Auto(without)):

@@ -8,7 +8,7 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
 from castviewer.people.auto.cues import Cues
-from castviewer.people.auto.fit import fit
+from castviewer.people.auto.membership import membership
 from castviewer.people.auto.merging import compact
 from castviewer.people.evidence import Evidence
 from castviewer.project.cast import Cast
@@ -30,8 +30,8 @@ class Resemblance:
     def with_own_person(self, cast: Cast) -> dict[int, float]:
         """By track: that it is the same person as the rest of its person. For an extra, that it is anyone listed."""
         owners = self._owners(cast)
-        fits = fit(self._cues, compact(owners), np.unique(owners) > 0)
-        return dict(zip(self._rows, np.where(owners > 0, fits.own, fits.rival_odds).tolist(), strict=True))
+        member = membership(self._cues, compact(owners), np.unique(owners) > 0)
+        return dict(zip(self._rows, np.where(owners > 0, member.own, member.rival_odds).tolist(), strict=True))
 
     def with_people(self, cast: Cast, tracks: Sequence[Track]) -> dict[int, float]:
         """By person: that these tracks are theirs. Minus infinity for those who share a frame with one."""
@@ -47,7 +47,7 @@ class Resemblance:
     def split(self, tracks: Sequence[Track]) -> list[Track]:
         """The shorter side of the likeliest way to make two people of two or more tracks.
 
-        Sides are judged as wholes: track by track, the least alike would merely be the murkiest.
+        Sides are judged as wholes: track by track, the least alike would merely be the poorest.
         """
         rows, together = np.array([self._rows[track.id] for track in tracks]), self._cues.evidence.together
         places = np.full(len(self.tracks), -1)

@@ -9,8 +9,8 @@ from castviewer.boxes import Box
 from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
 from castviewer.faces.outfit import outfit
-from castviewer.people.auto.confidence import _weakest_merges
-from castviewer.people.auto.metric import anybody, without_setting
+from castviewer.people.auto.adaptation import mean_face, without_setting
+from castviewer.people.auto.membership import _weakest_merges
 
 MODELS = ("yunet-made-up", "onnx-made-up")
 LOOKS = unit(np.random.default_rng(1).normal(size=(40, 128)))
@@ -151,7 +151,7 @@ def test_a_real_cast_is_right_whatever_the_embedders_scale(shared, tmp_path, fil
 def test_a_lead_does_not_become_the_mean_face():
     who = [0] * 60 + [1, 2, 3, 4, 5, 6] * 3
     faces = unit(2 * LOOKS[10] + LOOKS[who] + np.random.default_rng(0).normal(0, 0.06, (len(who), 128)))
-    mean = anybody(faces, np.ones(len(who))) - anybody(faces[60:], np.ones(18))
+    mean = mean_face(faces, np.ones(len(who))) - mean_face(faces[60:], np.ones(18))
     assert mean @ LOOKS[0] < 0.6 * (faces.mean(axis=0) - faces[60:].mean(axis=0)) @ LOOKS[0]
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
-from castviewer.people.auto.arrays import chance
-from castviewer.people.auto.confidence import confidence
 from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.listing import listed_groups, passers_by
+from castviewer.people.auto.membership import confidence
 from castviewer.people.auto.merging import merge, starting_labels
 from castviewer.people.auto.revising import reconsidered, rescued
 from castviewer.people.auto.weights import Weights
@@ -28,7 +28,7 @@ class Auto:
         odds, distances = Cues(evidence, self.weights).odds(np.arange(count)), np.empty((count, count), np.float32)
         for rows in np.array_split(np.arange(count), count // _BLOCK + 1):
             report(rows[0] / count)
-            distances[rows] = chance(odds.with_all(rows) / -_DISTANCE_SCALE)
+            distances[rows] = expit(odds.with_all(rows) / -_DISTANCE_SCALE)
         np.fill_diagonal(distances, 0)
         return distances
 

@@ -1,4 +1,4 @@
-"""Array arithmetic for the cues. scipy would do some of it, but takes longer to load than a film takes to group."""
+"""Array arithmetic over groups and pairs of rows."""
 
 import numpy as np
 
@@ -16,10 +16,6 @@ def pooled(values: np.ndarray, labels: np.ndarray, weights: np.ndarray, count: i
         rows = order[firsts[same_size, None] + np.arange(size)]
         means[same_size] = np.einsum("gr,gr...->g...", shares[rows], values[rows])
     return means
-
-
-def chance(log_odds: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
 def paired_products(first: np.ndarray, second: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:

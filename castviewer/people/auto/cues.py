@@ -4,14 +4,12 @@ from copy import copy
 
 import numpy as np
 
-from castviewer.faces.built_in_embedder import BuiltInEmbedder
-from castviewer.people.auto import weights as presets
 from castviewer.people.auto.arrays import paired_products, reduced
 from castviewer.people.auto.context import Links, context_links, track_outfits
 from castviewer.people.auto.faces import FaceCue, Faces
 from castviewer.people.auto.neighbours import nearest
 from castviewer.people.auto.odds import GroupOdds
-from castviewer.people.auto.weights import Weights
+from castviewer.people.auto.weights import BUILT_IN_WEIGHTS, MODEL_WEIGHTS, Weights
 from castviewer.people.evidence import Evidence
 
 _MATCHES = 12
@@ -22,12 +20,10 @@ _MOST_LINK_WORTH = 4.0
 class Cues:
     def __init__(self, evidence: Evidence, weights: Weights | None = None) -> None:
         self.evidence = evidence
-        outfits = track_outfits(evidence)
         self.face = FaceCue(evidence)
-        presets_by_embedder = {BuiltInEmbedder.name: presets.BUILT_IN}
-        self.weights = weights or presets_by_embedder.get(self.face.embedder, presets.WITH_MODEL)
+        self.weights = weights or (BUILT_IN_WEIGHTS if self.face.is_learnt else MODEL_WEIGHTS)
         self.faces = self.face.faces
-        self._context = self._borne_out(context_links(evidence, outfits, self.weights))
+        self._context = self._borne_out(context_links(evidence, track_outfits(evidence), self.weights))
         self.links = self._with_matches() if self.face.is_learnt else self._context
         self._last: tuple[np.ndarray, Faces, GroupOdds] | None = None
 
@@ -62,9 +58,9 @@ class Cues:
         """The context's links, and links between close faces: two in the same pose may match where means do not."""
         first, second = self.faces.sides(self.weights)
         source, target = nearest(first, second, _MATCHES)
-        likeness = paired_products(first, second, source, target)
-        belief = np.sqrt(self.face.belief[source] * self.face.belief[target])
-        odds = self.weights.match * np.maximum(likeness - self.weights.match_bar, 0) * belief
+        similarity = paired_products(first, second, source, target)
+        face_probability = np.sqrt(self.face.face_probability[source] * self.face.face_probability[target])
+        odds = self.weights.match * np.maximum(similarity - self.weights.match_bar, 0) * face_probability
         count, context = len(first), self._context
         pairs = np.append(source * count + target, context.source * count + context.target)
         pairs, odds = reduced(np.add, pairs, np.append(odds, context.odds))

@@ -1,14 +1,15 @@
 """Each vector's closest others, without a matrix of all pairs."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from math import isqrt
 
 import numpy as np
 
+from castviewer.faces.embedder import unit
+from castviewer.people.auto.arrays import pooled
+
 _BLOCK = 512
-_MOST_EXACT = 8000  # rows; beyond that, an index is quicker than all the products
-_PROBES = 8  # of the index's cells, searched for each row
+_MOST_EXACT = 8000  # rows; beyond that, only the nearest cells are searched
+_PROBES = 8  # cells searched for each row
 _TRAINING_ROWS = 40  # for each cell
 _TRAINING_ROUNDS = 4
 
@@ -19,37 +20,45 @@ def nearest(first: np.ndarray, second: np.ndarray, count: int) -> tuple[np.ndarr
     Among very many rows the search is approximate, but the same on every run.
     """
     count = min(count, len(first) - 1)
-    best = _exact(first, second, count) if len(first) <= _MOST_EXACT else _approximate(first, second, count)
-    rows, ranks = np.nonzero(best >= 0)
+    best, products = np.full((len(first), count), -1), np.full((len(first), count), -np.inf, np.float32)
+    for rows, columns in _searches(first, second):
+        new = first[rows] @ second[columns].T
+        new[rows[:, None] == columns] = -np.inf
+        places, products[rows] = _highest(np.hstack([products[rows], new]), count)
+        kept = np.take_along_axis(best[rows], np.minimum(places, count - 1), axis=1)
+        best[rows] = np.where(places < count, kept, columns[np.maximum(places - count, 0)])
+    rows, ranks = np.nonzero(products > -np.inf)
     return rows, best[rows, ranks]
 
 
-def _exact(first: np.ndarray, second: np.ndarray, count: int) -> np.ndarray:
-    best = np.empty((len(first), count), int)
-    for start in range(0, len(first), _BLOCK):
-        products = first[start : start + _BLOCK] @ second.T
-        rows = np.arange(len(products))
-        products[rows, start + rows] = -np.inf
-        for rank in range(count):  # quicker than a partition, for so few
-            best[start + rows, rank] = products.argmax(axis=1)
-            products[rows, best[start + rows, rank]] = -np.inf
-    return best
+def _highest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The columns and values of each row's highest. For so few, this is quicker than a partition."""
+    places, highest, rows = np.empty((len(values), count), int), np.empty((len(values), count)), np.arange(len(values))
+    for rank in range(count):
+        places[:, rank] = values.argmax(axis=1)
+        highest[:, rank] = values[rows, places[:, rank]]
+        values[rows, places[:, rank]] = -np.inf
+    return places, highest
 
 
-def _approximate(first: np.ndarray, second: np.ndarray, count: int) -> np.ndarray:
-    """-1 where the cells searched hold too few. Faiss gets one thread for each call, so no sum's order varies."""
-    import faiss
+def _searches(first: np.ndarray, second: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Rows of `first` with the rows of `second` to compare them to: all, or an inverted file's nearest cells."""
+    every = np.arange(len(second))
+    if len(second) <= _MOST_EXACT:
+        return [(rows, every) for rows in _blocks(every)]
+    cells = isqrt(len(second))
+    sample = second[:: max(len(second) // (cells * _TRAINING_ROWS), 1)]
+    centres = sample[np.linspace(0, len(sample) - 1, cells, dtype=int)]
+    for _ in range(_TRAINING_ROUNDS):  # spherical k-means
+        centres = unit(pooled(sample, (sample @ centres.T).argmax(axis=1), np.ones(len(sample)), cells))
+    homes = np.concatenate([(second[rows] @ centres.T).argmax(axis=1) for rows in _blocks(every)])
+    probes = np.vstack([_highest(first[rows] @ centres.T, _PROBES)[0] for rows in _blocks(every)])
+    return [
+        (rows, np.flatnonzero(homes == cell))
+        for cell in np.unique(homes)
+        for rows in _blocks(np.flatnonzero(probes == cell) // _PROBES)
+    ]
 
-    size, cells = second.shape[1], min(2 * isqrt(len(second)), len(second) // _TRAINING_ROWS)
-    index = faiss.IndexIVFFlat(faiss.IndexFlatIP(size), size, cells, faiss.METRIC_INNER_PRODUCT)
-    index.nprobe, index.cp.niter, index.cp.max_points_per_centroid = _PROBES, _TRAINING_ROUNDS, _TRAINING_ROWS
 
-    def search(start: int) -> np.ndarray:
-        found = index.search(first[start : start + _BLOCK], count + 1)[1]
-        itself = found == np.arange(start, start + len(found))[:, None]
-        return np.take_along_axis(found, np.argsort(itself, axis=1, kind="stable")[:, :count], axis=1)
-
-    with ThreadPoolExecutor(os.cpu_count(), "neighbours", faiss.omp_set_num_threads, (1,)) as pool:
-        pool.submit(index.train, second).result()
-        pool.submit(index.add, second).result()
-        return np.vstack(list(pool.map(search, range(0, len(first), _BLOCK))))
+def _blocks(rows: np.ndarray) -> list[np.ndarray]:
+    return np.array_split(rows, len(rows) // _BLOCK + 1)

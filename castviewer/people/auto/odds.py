@@ -12,7 +12,7 @@ from castviewer.people.auto.neighbours import nearest
 from castviewer.people.auto.weights import Weights
 
 _NEIGHBOURS = 6
-_LEAST_BELIEF = 0.01  # that a track is a face
+_LEAST_PROBABILITY = 0.01  # that a track is a face
 _LEAD_WEIGHT = 30  # more than this makes nobody more of a lead, so a film's length does not matter
 
 
@@ -53,8 +53,8 @@ class GroupOdds:
         """A row for each of `groups`, and a column for every group."""
         return self._odds(self._first[groups] @ self._second.T, groups[:, None], np.arange(self.count))
 
-    def _odds(self, likeness: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
-        faces = face_odds(likeness, self.faces, one, self.faces, other, self._weights)
+    def _odds(self, similarity: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+        faces = face_odds(similarity, self.faces, one, self.faces, other, self._weights)
         return faces + np.maximum(self._context(one, other), self._context(other, one))
 
     def _context(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
@@ -66,12 +66,12 @@ class GroupOdds:
 
 
 def face_odds(
-    likeness: np.ndarray, faces: Faces, rows: np.ndarray, others: Faces, other_rows: np.ndarray, weights: Weights
+    similarity: np.ndarray, faces: Faces, rows: np.ndarray, others: Faces, other_rows: np.ndarray, weights: Weights
 ) -> np.ndarray:
-    """The more is known of both faces, the more alike one person's are, and the more their likeness counts."""
+    """The more is known of both faces, the more alike one person's are, and the more their similarity counts."""
     weight, other_weight = faces.weight[rows], others.weight[other_rows]
     known = faces.known(weights)[rows] * others.known(weights)[other_rows]
-    bar = weights.murky_bar + (weights.clear_bar - weights.murky_bar) * known
+    bar = weights.poor_bar + (weights.clear_bar - weights.poor_bar) * known
     prior = weights.crowd * np.log2(1 + np.minimum(np.maximum(weight, other_weight), _LEAD_WEIGHT)) - weights.caution
     doubt = np.maximum(faces.doubt[rows], others.doubt[other_rows])
-    return weights.face * np.sqrt(known) * (likeness - bar) + prior + np.log(1 + _LEAST_BELIEF - doubt)
+    return weights.face * np.sqrt(known) * (similarity - bar) + prior + np.log(1 + _LEAST_PROBABILITY - doubt)

@@ -3,13 +3,12 @@
 import numpy as np
 
 from castviewer.people.auto.cues import Cues
-from castviewer.people.auto.fit import Fit, fit
-from castviewer.people.auto.listing import listed_groups
+from castviewer.people.auto.listing import listed_groups, presence_links
+from castviewer.people.auto.membership import Membership, membership
 from castviewer.people.auto.merging import compact, merge
-from castviewer.people.auto.presence import presence_links
 
 _FORCED_ODDS = -3.0
-_GLIMPSE_BELIEF, _GLIMPSE_SECONDS = 0.6, 0.45
+_GLIMPSE_PROBABILITY, _GLIMPSE_SECONDS = 0.6, 0.45
 _MOVING_MARGIN = 1.0
 _PLAIN_ODDS = 5.0
 _RARE_MEETINGS = 0.3  # of the smaller group's tracks: twins meet more often
@@ -29,7 +28,7 @@ def reconsidered(cues: Cues, labels: np.ndarray, fewest: int) -> np.ndarray:
 def _glimpses(cues: Cues) -> np.ndarray:
     """The brief or doubtful tracks that share a frame with another."""
     evidence = cues.evidence
-    slight = (cues.face.belief < _GLIMPSE_BELIEF) | (evidence.durations < _GLIMPSE_SECONDS)
+    slight = (cues.face.face_probability < _GLIMPSE_PROBABILITY) | (evidence.durations < _GLIMPSE_SECONDS)
     return slight & (evidence.pinned == 0) & np.isin(np.arange(len(slight)), evidence.together)
 
 
@@ -48,8 +47,8 @@ def _obstacles(cues: Cues, labels: np.ndarray) -> np.ndarray:
 
 def _settled(cues: Cues, labels: np.ndarray) -> np.ndarray:
     """A track that joined early, on little evidence, moves if it now clearly fits another person better."""
-    fits = fit(cues, labels, listed_groups(cues, labels))
-    return compact(_moved(cues, labels, fits, fits.rival_odds > np.maximum(fits.own + _MOVING_MARGIN, 0)))
+    member = membership(cues, labels, listed_groups(cues, labels))
+    return compact(_moved(cues, labels, member, member.rival_odds > np.maximum(member.own + _MOVING_MARGIN, 0)))
 
 
 def rescued(cues: Cues, labels: np.ndarray, listed: np.ndarray) -> np.ndarray:
@@ -57,18 +56,18 @@ def rescued(cues: Cues, labels: np.ndarray, listed: np.ndarray) -> np.ndarray:
 
     A clear face that is not listed only because the number of people was given needs less.
     """
-    fits = fit(cues, labels, listed, presence_links(cues))
+    member = membership(cues, labels, listed, presence_links(cues))
     needed = np.where(listed_groups(cues, labels)[labels], _FORCED_ODDS, _MOVING_MARGIN)
-    return _moved(cues, labels, fits, ~listed[labels] & (fits.rival_odds > needed))
+    return _moved(cues, labels, member, ~listed[labels] & (member.rival_odds > needed))
 
 
-def _moved(cues: Cues, labels: np.ndarray, fits: Fit, moving: np.ndarray) -> np.ndarray:
+def _moved(cues: Cues, labels: np.ndarray, member: Membership, moving: np.ndarray) -> np.ndarray:
     """With those tracks in their rival groups, unless the user or a shared frame speaks against it."""
     evidence = cues.evidence
     moving = moving & (evidence.pinned == 0)
     moving[[row for row, _ in evidence.rejections]] = False
-    moved = np.where(moving, fits.rival, labels)
+    moved = np.where(moving, member.rival, labels)
     one, other = evidence.together[moved[evidence.together[:, 0]] == moved[evidence.together[:, 1]]].T
-    worse = np.where(fits.rival_odds[one] < fits.rival_odds[other], one, other)
+    worse = np.where(member.rival_odds[one] < member.rival_odds[other], one, other)
     moved[worse] = labels[worse]
     return moved

@@ -8,7 +8,7 @@ from scipy.special import expit, softmax
 
 from castviewer.faces.built_in_embedder import BuiltInEmbedder
 from castviewer.people.auto.cues import Cues
-from castviewer.people.auto.fit import Fit, fit
+from castviewer.people.auto.membership import Membership, membership
 from castviewer.people.review.questions import Candidate
 from castviewer.project.cast import Cast
 from castviewer.project.records import Person
@@ -56,7 +56,7 @@ class Doubts:
             self._labels[[self._rows[track.id] for track in group]] = label
         cues.learn_from(self._labels)
         self._listed = np.arange(len(self._groups)) < len(self._people)
-        self._fit = self._without_settled_rivals(fit(cues, self._labels, self._listed))
+        self._fit = self._without_settled_rivals(membership(cues, self._labels, self._listed))
         self._misplaced = self._chances_misplaced()
         trust = cues.face.clarity * (1 - self._misplaced) ** 8 * np.minimum(cues.evidence.durations, 2) ** 0.25
         self.trust = dict(zip(tracks, trust.tolist(), strict=True))  # how well each stands for its person
@@ -71,7 +71,7 @@ class Doubts:
         pins = self._cast.verdicts.pins
         is_open = [pins.get(track.id) != Pin(None, sure=True) for track in self._tracks]
         seconds = np.bincount(self._labels, cues.evidence.durations * is_open)
-        worth = np.maximum(cues.face.belief * cues.face.clarity, _MURKIEST_WORTH)
+        worth = np.maximum(cues.face.face_probability * cues.face.clarity, _MURKIEST_WORTH)
         seconds[count:] *= np.bincount(self._labels, worth)[count:]
         chances = self._chances_joined(refused)
         stakes = chances * (chances >= _LEAST_CHANCE) * (seconds * _PATIENCE ** refused.sum(axis=1))[:, None]
@@ -82,10 +82,10 @@ class Doubts:
 
     def _misfits(self, least: float) -> Iterator[Doubt]:
         """Tracks that may not be their person's. Where they fit another better, a yes to that one settles both."""
-        stakes, fits = self._misplaced * self._cues.evidence.durations, self._fit
+        stakes, member = self._misplaced * self._cues.evidence.durations, self._fit
         for row in np.flatnonzero(stakes >= least).tolist():
-            track, owner, rival = self._tracks[row], self._people[self._labels[row]], self._people[fits.rival[row]]
-            fits_rival = fits.rival_odds[row] > max(fits.own[row], self._prior.stranger)
+            track, owner, rival = self._tracks[row], self._people[self._labels[row]], self._people[member.rival[row]]
+            fits_rival = member.rival_odds[row] > max(member.own[row], self._prior.stranger)
             is_open = rival.id not in self._cast.verdicts.rejected.get(track.id, ())
             yield Doubt(rival if fits_rival and is_open else owner, Candidate((track,), owner, float(stakes[row])))
 
@@ -101,22 +101,26 @@ class Doubts:
 
     def _chances_misplaced(self) -> np.ndarray:
         """For each track."""
-        cues, labels, listed, fits = self._cues, self._labels, self._listed, self._fit
-        lead = fits.own - np.maximum(fits.rival_odds, self._prior.stranger)
-        odds = self._prior.misplaced - _PER_FACE_FIT * fit(cues.faces_alone(), labels, listed).own - _PER_LEAD * lead
-        odds = np.maximum(odds, self._prior.misplaced + (fits.rival_odds - fits.own) / _TEMPERATURE)
+        cues, labels, listed, member = self._cues, self._labels, self._listed, self._fit
+        lead = member.own - np.maximum(member.rival_odds, self._prior.stranger)
+        odds = (
+            self._prior.misplaced
+            - _PER_FACE_FIT * membership(cues.faces_alone(), labels, listed).own
+            - _PER_LEAD * lead
+        )
+        odds = np.maximum(odds, self._prior.misplaced + (member.rival_odds - member.own) / _TEMPERATURE)
         is_settled = np.array([self._cast.is_confirmed(track.id) for track in self._tracks])
         return np.where(is_settled | (np.bincount(labels)[labels] == 1), 0, expit(odds))
 
-    def _without_settled_rivals(self, fits: Fit) -> Fit:
+    def _without_settled_rivals(self, member: Membership) -> Membership:
         """Two people that the user has told apart must not come back as a question, track by track."""
         people, apart = self._people, self._cast.verdicts.apart
         is_settled = [
             own < len(people)
             and ((people[own].is_named and people[rival].is_named) or {people[own].id, people[rival].id} in apart)
-            for own, rival in zip(self._labels.tolist(), fits.rival.tolist(), strict=True)
+            for own, rival in zip(self._labels.tolist(), member.rival.tolist(), strict=True)
         ]
-        return fits._replace(rival_odds=np.where(is_settled, -np.inf, fits.rival_odds))
+        return member._replace(rival_odds=np.where(is_settled, -np.inf, member.rival_odds))
 
     def _beside(self) -> np.ndarray:
         """(groups, people): the share of the group's tracks that are in a frame with the person."""

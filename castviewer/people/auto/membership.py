@@ -1,9 +1,10 @@
-"""How well each track fits its own group, and the best other."""
+"""How well each track matches its own group and the best other, and the confidence that follows."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from castviewer.people.auto.context import Links
 from castviewer.people.auto.cues import Cues
@@ -11,9 +12,14 @@ from castviewer.people.auto.odds import face_odds
 
 _BLOCK = 1024
 _TEMPERATURE = 2.0  # the cues are not independent, so their sum overstates the odds
+_MOVED_ODDS = -1.0  # for a track that reached its person only after all the merging
+_LONE_ODDS = 4.0  # for a person's only track: it is nobody else's, but may be a piece of somebody
+_NO_RIVAL = -6.0
+_MOST_LEAD = 2.0  # a good fit may be only to the tracks that it came with
+_EVEN = 1.0
 
 
-class Fit(NamedTuple):
+class Membership(NamedTuple):
     """A row for each track. Odds are log odds, against being somebody else altogether."""
 
     own: np.ndarray  # with the rest of its group; 0 if there is no rest
@@ -26,7 +32,7 @@ class Fit(NamedTuple):
         return self.own / _TEMPERATURE - np.logaddexp(0, self.rival_odds / _TEMPERATURE)
 
 
-def fit(cues: Cues, labels: np.ndarray, listed: np.ndarray, *hints: Links) -> Fit:
+def membership(cues: Cues, labels: np.ndarray, listed: np.ndarray, *hints: Links) -> Membership:
     """`listed` says of each group whether it is in the cast. `hints` are further links, which count for rivals."""
     tracks, links, weights = cues.faces, cues.links, cues.weights
     groups = tracks.pooled(labels)
@@ -36,7 +42,9 @@ def fit(cues: Cues, labels: np.ndarray, listed: np.ndarray, *hints: Links) -> Fi
     share = (tracks.weight / rest_weight).astype(np.float32) * (np.bincount(labels)[labels] > 1)
     means = groups.means[labels]
     means = means + share[:, None] * (means - tracks.means)
-    rest = replace(tracks, means=means, weight=rest_weight, murk=groups.murk[labels], doubt=groups.doubt[labels])
+    rest = replace(
+        tracks, means=means, weight=rest_weight, poorness=groups.poorness[labels], doubt=groups.doubt[labels]
+    )
     every = np.arange(len(labels))
     own = face_odds(np.einsum("ij,ij->i", first, rest.sides(weights)[1]), tracks, every, rest, every, weights)
     inward = labels[links.source] == labels[links.target]
@@ -60,4 +68,30 @@ def fit(cues: Cues, labels: np.ndarray, listed: np.ndarray, *hints: Links) -> Fi
         one, other = together[together[:, 0] // _BLOCK == start // _BLOCK].T
         odds[one - start, columns[other]] = odds[np.arange(len(odds)), columns[rows]] = odds[:, -1] = -np.inf
         rival[rows], rival_odds[rows] = choices[odds.argmax(axis=1)], odds.max(axis=1)
-    return Fit(own, rival, rival_odds)
+    return Membership(own, rival, rival_odds)
+
+
+def confidence(cues: Cues, stages: dict[float, np.ndarray], labels: np.ndarray, listed: np.ndarray) -> np.ndarray:
+    """`stages` holds the groups as they were at each level of log odds.
+
+    Wrongly merged tracks vouch for each other, so a track is only as sure as the weakest merge between it and the
+    core of its person. To that is added how much better its face alone fits that person than any other.
+    """
+    member = membership(cues.faces_alone(), labels, listed)
+    odds = _weakest_merges(stages, labels, cues.faces.weight)
+    odds += np.minimum(member.own - np.maximum(member.rival_odds, _NO_RIVAL), _MOST_LEAD)
+    odds[np.bincount(labels)[labels] == 1] = _LONE_ODDS
+    return expit(np.where(listed[labels], (odds - _EVEN) / _TEMPERATURE, member.lead))
+
+
+def _weakest_merges(stages: dict[float, np.ndarray], labels: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """The highest level down from which each track was always in the one weightiest piece of its final group."""
+    odds, in_core = np.full(len(labels), _MOVED_ODDS), np.ones(len(labels), bool)
+    for level in sorted(stages):
+        pieces = np.unique(stages[level] * len(labels) + labels, return_inverse=True)[1]
+        weights, greatest = np.bincount(pieces, weight * in_core)[pieces], np.zeros(labels.max() + 1)
+        np.maximum.at(greatest, labels, weights)
+        in_core &= weights == greatest[labels]
+        in_core &= np.bincount(pieces, in_core)[pieces] == np.bincount(labels, in_core)[labels]  # a tie leaves none
+        odds[in_core] = level
+    return odds
