@@ -47,7 +47,7 @@ def test_the_explanation_is_of_the_distance_in_the_matrix(session):
 def test_a_face_that_clashes_moves_to_the_nearest_free_cluster():
     places = np.array([0, 0.1, 1, 3, 3.1, 9])
     labels = np.array([0, 0, 0, 1, 1, 2])
-    profiles._part_clashes(labels, np.abs(places - places[:, None]), np.array([[0, 2]]))
+    profiles._separate_cooccurring(labels, np.abs(places - places[:, None]), np.array([[0, 2]]))
     assert labels.tolist() == [0, 0, 1, 1, 1, 2]
 
 
