@@ -9,25 +9,21 @@ from castviewer.engine.demo import PORTRAITS
 ROOT = Path(__file__).parent.parent
 
 BORROWED = {
-    "onnx": ["onnx_ml_pb2.py"],
     "qtawesome": ["fonts/phosphor*"],
     **{portrait.package: [portrait.file] for portrait in PORTRAITS},
 }
 """Files that castviewer reads from other packages' folders."""
 
-NEVER_IMPORTED = ("onnx", "qtawesome", "skimage")
+NEVER_IMPORTED = ("qtawesome", "skimage")
 """Their code is left out, but for the `__init__.py` by which `find_spec` finds the folder."""
 
 LEFT_OUT = (
     *NEVER_IMPORTED,
     *("dask", "distributed"),  # a cluster's workers and its client must share one Python installation
-    *("hf_xet", "IPython", "OpenGL", "pandas", "tkinter", "matplotlib.pyplot"),  # libraries' optional imports
-    *("hypothesis", "mypy", "pytest", "setuptools"),
+    *("IPython", "OpenGL", "pandas", "tkinter", "matplotlib.pyplot"),  # libraries' optional imports
+    *("hypothesis", "mypy", "onnx", "pytest", "setuptools"),
     *("PySide6.QtTest", "PySide6.QtUiTools"),
 )
-
-# What onnx_ml_pb2.py imports.
-_PROTOBUF = ("descriptor", "descriptor_pool", "internal.builder", "runtime_version", "symbol_database")
 
 
 def own_modules() -> dict[str, Path]:
@@ -37,7 +33,7 @@ def own_modules() -> dict[str, Path]:
 
 
 def hidden_imports() -> list[str]:
-    return [*own_modules(), *(f"google.protobuf.{name}" for name in _PROTOBUF)]
+    return list(own_modules())
 
 
 def kernel_modules() -> list[str]:

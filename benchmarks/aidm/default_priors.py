@@ -8,7 +8,8 @@ import numpy as np
 from benchmarks.aidm.stills import STILLS, lfw_landmarks
 from castviewer.boxes import Box
 from castviewer.faces.detector import Detector
-from castviewer.faces.models import BUILT_IN, load_models
+from castviewer.faces.models import load_models
+from castviewer.faces.settings import BUILT_IN
 from castviewer.faces.view import Still
 from castviewer.methods.aidm import DeformationPrior, fit_prior
 from castviewer.people.aidm.priors import crop_pixels

@@ -15,7 +15,8 @@ from castviewer.engine.scan import LocalScanners, scan_films
 from castviewer.engine.trust import chosen_by_user, last_used
 from castviewer.errors import CastviewerError
 from castviewer.faces import hub
-from castviewer.faces.models import BUILT_IN, DEFAULT, Models, is_built_in, is_retired, load_models
+from castviewer.faces.models import Models, load_models
+from castviewer.faces.settings import BUILT_IN, DEFAULT, is_built_in, is_retired
 from castviewer.project.cast import Cast
 from castviewer.project.film_summaries import damage_notices
 from castviewer.project.project import Project

@@ -13,7 +13,8 @@ from castviewer.engine.chunks import Chunk, scan_chunk
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.faces.found import FoundChunk
-from castviewer.faces.models import BUILT_IN, Models, is_built_in, load_models
+from castviewer.faces.models import Models, load_models
+from castviewer.faces.settings import BUILT_IN, is_built_in
 from castviewer.project.records import Film
 from castviewer.video.film import Video, fingerprint, open_video
 
@@ -25,16 +26,17 @@ class ClusterScanners:
 
     def __init__(self, address: str, setting: str, models: Models, job: Job) -> None:
         try:
-            from distributed import Client
+            import distributed
         except ImportError as error:
             raise CastviewerError("A scheduler needs Dask: install castviewer[cluster].") from error
         try:
-            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise CastviewerError(f"No Dask scheduler answers at {address}.") from error
         setting = BUILT_IN if is_built_in(models.detector.name) else setting  # also as the default's stand-in
         self._recipe = (version("castviewer"), setting, models.names)
         self._address = address
+        self._killed_worker = distributed.KilledWorker
         if not self._client.nthreads():
             job.notice(f"The scheduler at {address} has no workers yet. The scan starts when one joins.")
 
@@ -59,13 +61,11 @@ class ClusterScanners:
         self._client.close()
 
     def _hand_over(self, path: Path, outcome: Future[FoundChunk], task: Any) -> None:
-        from distributed import KilledWorker
-
         try:
             outcome.set_result(task.result())
         except CastviewerError as error:
             outcome.set_exception(error)
-        except KilledWorker:
+        except self._killed_worker:
             outcome.set_exception(CastviewerError(f"{path.name} was given up: each worker that scanned it died."))
         except BaseException as error:
             failure = CastviewerError(f"A worker failed on {path.name}: {error!r}.")

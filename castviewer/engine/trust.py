@@ -6,7 +6,7 @@ from os import fsencode
 from pathlib import Path
 
 from castviewer.errors import CastviewerError
-from castviewer.faces.models import BUILT_IN, DEFAULT
+from castviewer.faces.settings import BUILT_IN, DEFAULT
 from castviewer.folders import data_folder
 from castviewer.project.project import Project
 

@@ -15,8 +15,8 @@ _LONGEST_SIDE = 960
 _LEAST_PIXELS = 8
 _LEAST_INSIDE = 0.5
 _LEAST_STEP_IOU = 0.15
-_GLANCE = 24
-_LEAST_LIKENESS = 0.1
+_PATCH = 24
+_LEAST_CORRELATION = 0.1
 _LEAST_CONTRAST = 0.35
 _LEARNING_RATE = 0.1
 
@@ -43,25 +43,25 @@ def follow_box(first: np.ndarray, box: Box, frames: Iterable[np.ndarray], tracke
     corner = np.clip(np.rint(size * box[:2]), 0, size - sides)
     tracker.init(first, tuple(int(each) for each in (*corner, *sides)))
     within = Box(*((size * box[:2] - corner) / sides).tolist(), *(size * box[2:] / sides).tolist())
-    drawn = recent = _look(first, box)
+    drawn = recent = _patch(first, box)
     for frame in frames:
         is_found, window = tracker.update(frame)
         before, box = box, Box(*np.divide(window, np.tile(size, 2)).tolist()).part(within)
         if not is_found or box.iou(before) < _LEAST_STEP_IOU or box.shared_area(WHOLE) < _LEAST_INSIDE * box.w * box.h:
             return
         # Trackers seldom admit a loss: they settle on the background, or on a neighbour.
-        look = _look(frame, box)
-        if _likeness(look, recent) < _LEAST_LIKENESS or look.std() < _LEAST_CONTRAST * drawn.std():
+        patch = _patch(frame, box)
+        if _correlation(patch, recent) < _LEAST_CORRELATION or patch.std() < _LEAST_CONTRAST * drawn.std():
             return
-        recent = recent + _LEARNING_RATE * (look - recent)
+        recent = recent + _LEARNING_RATE * (patch - recent)
         yield box
 
 
-def _look(frame: np.ndarray, box: Box) -> np.ndarray:
-    pixels = Still(frame).colour(box, _GLANCE, _GLANCE)
+def _patch(frame: np.ndarray, box: Box) -> np.ndarray:
+    pixels = Still(frame).colour(box, _PATCH, _PATCH)
     return pixels - pixels.mean(axis=(0, 1))
 
 
-def _likeness(one: np.ndarray, other: np.ndarray) -> float:
+def _correlation(one: np.ndarray, other: np.ndarray) -> float:
     """A correlation that also falls when the contrast differs."""
     return float(2 * np.vdot(one, other) / (np.vdot(one, one) + np.vdot(other, other) + 1))

@@ -8,7 +8,6 @@ import numpy as np
 from castviewer.boxes import WHOLE, Box
 from castviewer.faces import crops, runtime
 from castviewer.faces.detector import Detection, distinct
-from castviewer.faces.following import follow_look
 from castviewer.faces.view import Still, View, fitted_size
 from castviewer.resources import resource
 
@@ -24,7 +23,8 @@ _SAME_IOU = 0.45
 _LANDMARK_SIDE = 80
 _MIRRORED_LANDMARKS = [1, 0, 2, 4, 3]
 _REAL_FACE = Box(-0.03, -0.02, 1.06, 0.95)  # within its box: drawn faces are longer and narrower
-_TEMPERATURE = 3.0  # it is surer of drawn faces than it has a right to be of real ones
+_TEMPERATURE = 3.0  # softens its scores, which are overconfident on real faces
+_PATCH, _REACH, _LEAST_MATCH = 24, 14, 0.6  # template matching: pixels a side, pixels searched each way, correlation
 
 
 class _Cells(NamedTuple):
@@ -49,8 +49,7 @@ class BuiltInDetector:
     sweep_seconds = 0.7
 
     def __init__(self) -> None:
-        path = resource("detector.onnx")
-        self._session = runtime.load(path.read_bytes(), path)
+        self._session = runtime.load(resource("detector.onnx"))
 
     def sweep(self, view: View, finest: int) -> list[Detection]:
         """A look at the whole picture, at several sizes, proposes places. A closer look at each decides."""
@@ -68,7 +67,7 @@ class BuiltInDetector:
 
     def near(self, view: View, box: Box, before: View | None = None) -> Detection | None:
         found = self._search(view, box, _FOLLOWING_ODDS)
-        if found or not before or not (followed := follow_look(before, box, view)):
+        if found or not before or not (followed := _match_template(before, box, view)):
             return found
         return self._search(view, followed, _FOLLOWING_ODDS)
 
@@ -118,9 +117,19 @@ def _face_at(cells: _Cells, expected: Box) -> _Face | None:
     overlaps = np.array([box.iou(expected) for box in boxes])
     if not np.any(overlaps >= _NEAR_IOU):
         return None
-    chances = 1 / (1 + np.exp(-cells.odds))
-    best = boxes[np.argmax(chances * overlaps * (overlaps >= _NEAR_IOU))]
+    probabilities = 1 / (1 + np.exp(-cells.odds))
+    best = boxes[np.argmax(probabilities * overlaps * (overlaps >= _NEAR_IOU))]
     same = np.array([box.iou(best) >= _SAME_IOU for box in boxes])
-    shares = same * chances / chances[same].sum()
+    shares = same * probabilities / probabilities[same].sum()
     landmarks = np.einsum("c,c...->...", shares, cells.landmarks)
     return _Face(cells.odds[same].max(), Box(*shares @ cells.boxes), landmarks, shares @ cells.facing)
+
+
+def _match_template(before: View, box: Box, after: View) -> Box | None:
+    """Where the box's content is in the next picture, if it can still be recognised."""
+    patch = before.grey(box, _PATCH, _PATCH)
+    reach = _REACH / _PATCH
+    side = _PATCH + 2 * _REACH
+    window = after.grey(box.part(Box(-reach, -reach, 1 + 2 * reach, 1 + 2 * reach)), side, side)
+    _, match, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(window, patch, cv2.TM_CCOEFF_NORMED))
+    return box.part(Box((x - _REACH) / _PATCH, (y - _REACH) / _PATCH, 1, 1)) if match >= _LEAST_MATCH else None

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from castviewer.faces import runtime
 from castviewer.faces.embedder import align, unit
 from castviewer.faces.texture import Texture
 from castviewer.resources import resource
@@ -16,10 +17,7 @@ class BuiltInEmbedder:
     seconds_per_face = 0.6
 
     def __init__(self) -> None:
-        from castviewer.faces import runtime  # grouping needs only the name
-
-        path = resource("embedder.onnx")
-        self._session = runtime.load(path.read_bytes(), path)
+        self._session = runtime.load(resource("embedder.onnx"))
         self._texture = Texture()
 
     def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:

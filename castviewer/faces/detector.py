@@ -38,7 +38,7 @@ class Detector(Protocol):
         """Eyes, nose and mouth corners of a crop's face as (5, 2) fractions of the crop, if it sees one there."""
 
 
-class Taken:
+class Occupancy:
     """The places in one picture that have a face. They are kept on a grid, so that a crowd costs no more per face."""
 
     def __init__(self) -> None:
@@ -65,7 +65,7 @@ def _cells(box: Box) -> Iterable[tuple[int, int]]:
 
 def distinct(detections: Iterable[Detection]) -> list[Detection]:
     """The surest of each set of detections that cover one face."""
-    kept, taken = [], Taken()
+    kept, taken = [], Occupancy()
     for detection in sorted(detections, key=lambda each: -each.score):
         if detection not in taken:
             kept.append(detection)

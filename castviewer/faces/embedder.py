@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from castviewer.errors import CastviewerError
-from castviewer.faces import crops
+from castviewer.faces import crops, runtime
 
 _SIDE = 112
 # Where aligned faces have their eyes, nose and mouth corners, as in ArcFace and SFace.
@@ -36,17 +36,15 @@ class OnnxEmbedder:
     seconds_per_face = 1.8
 
     def __init__(self, path: Path, name: str) -> None:
-        from castviewer.faces import runtime
-
         self.name = name
-        self._session = runtime.load(path.read_bytes(), path)
+        self._session = runtime.load(path)
         first = self._session.get_inputs()[0]
         self._input = first.name
-        fits = [
+        matches = [
             not isinstance(got, int) or got == want
             for got, want in zip(first.shape, (1, 3, _SIDE, _SIDE), strict=False)
         ]
-        if len(first.shape) != 4 or not all(fits) or first.type != "tensor(float)":
+        if len(first.shape) != 4 or not all(matches) or first.type != "tensor(float)":
             raise CastviewerError(f"{path.name} does not take aligned {_SIDE}x{_SIDE} faces.")
 
     def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:

@@ -1,4 +1,7 @@
-"""Downloading the default models, once. This is the only code that uses the network."""
+"""Downloading the default models, once. This is the only code that uses the network.
+
+The hub's own client is not used: it retries for minutes, which would keep someone who is offline waiting.
+"""
 
 import hashlib
 import os
@@ -8,6 +11,8 @@ from pathlib import Path
 from time import monotonic, sleep
 from typing import NamedTuple
 
+import httpx2
+
 from castviewer.errors import CastviewerError
 from castviewer.files import draft_of
 from castviewer.folders import data_folder
@@ -15,10 +20,12 @@ from castviewer.folders import data_folder
 TIMEOUT_SECONDS = 4.0
 PATIENCE_SECONDS = 60.0  # without a new byte, once the hub has answered
 _RETRY_SECONDS = 0.5
+_HUB = "https://huggingface.co"
 
 
 class HubFile(NamedTuple):
     repository: str
+    revision: str
     name: str
     size: int
     sha256: str
@@ -27,12 +34,14 @@ class HubFile(NamedTuple):
 DEFAULT_FILES = (
     HubFile(
         "opencv/face_detection_yunet",
+        "3cc26e7f1014a5ee5d74a42acee58bafc9d0a310",
         "face_detection_yunet_2023mar.onnx",
         232_589,
         "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
     ),
     HubFile(
         "opencv/face_recognition_sface",
+        "3d7082438a6e4551e840c9b2bb60b71e8da4b524",
         "face_recognition_sface_2021dec.onnx",
         38_696_353,
         "0ba9fbfa01b5270c96627c4ef784da859931e02f04419c829e83484087c34e79",
@@ -42,6 +51,10 @@ DEFAULT_FILES = (
 
 class DownloadError(CastviewerError):
     pass
+
+
+class _WrongFile(DownloadError):
+    """The hub does not give the expected file at one revision."""
 
 
 def models_folder() -> Path:
@@ -61,10 +74,17 @@ def download(files: Sequence[HubFile], progress: Callable[[float], None]) -> Non
     """
     wanted = missing(files)
     total, done = sum(file.size for file in wanted), 0
+
+    def report(size: int) -> None:
+        progress((done + size) / total)
+
     for file in wanted:
         try:
             models_folder().mkdir(parents=True, exist_ok=True)
-            _fetch(file, lambda size: progress((done + size) / total), has_answered=done > 0)  # noqa: B023
+            try:
+                _fetch(file, report, has_answered=done > 0)
+            except _WrongFile:  # the pinned revision may be gone, and the checksum guards the latest just as well
+                _fetch(file._replace(revision="main"), report, has_answered=True)
         except OSError as error:
             raise DownloadError(f"{file.name} could not be saved ({error.strerror})") from error
         done += file.size
@@ -88,7 +108,7 @@ def _fetch(file: HubFile, report: Callable[[int], None], has_answered: bool) -> 
     elif kept:  # the fault may lie in what was kept
         _fetch(file, report, has_answered)
     else:
-        raise DownloadError(f"{file.name} arrived with the wrong checksum")
+        raise _WrongFile(f"{file.name} arrived with the wrong checksum")
 
 
 def _complete(file: HubFile, content: bytearray, report: Callable[[int], None], has_answered: bool) -> None:
@@ -115,23 +135,20 @@ def _complete(file: HubFile, content: bytearray, report: Callable[[int], None], 
 
 def _blocks(file: HubFile, start: int, timeout: float) -> Iterator[bytes]:
     """An empty block once the hub answers, then the file from `start`. A fault of the line is a `ConnectionError`."""
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    import httpx2
-    from huggingface_hub import get_session, hf_hub_url
-
-    # The client's own download function retries for minutes, which would leave people offline waiting.
-    url = hf_hub_url(file.repository, file.name, endpoint=os.environ.get("HF_ENDPOINT"))
+    if os.environ.get("HF_HUB_OFFLINE", "").upper() in ("1", "ON", "YES", "TRUE"):
+        raise DownloadError("HF_HUB_OFFLINE is set")
+    url = f"{os.environ.get('HF_ENDPOINT', _HUB).rstrip('/')}/{file.repository}/resolve/{file.revision}/{file.name}"
     headers = {"Range": f"bytes={start}-", "Accept-Encoding": "identity"} if start else {}
     try:
-        client = get_session()
+        client = httpx2.Client(timeout=timeout, follow_redirects=True)
     except (ImportError, ValueError) as error:  # the client has no SOCKS
         raise DownloadError("the model hub could not be reached through this computer's proxy") from error
     try:
-        with client.stream("GET", url, headers=headers, timeout=timeout, follow_redirects=True) as response:
+        with client, client.stream("GET", url, headers=headers) as response:
             if response.is_server_error:
                 raise ConnectionError(response.status_code)
             if response.status_code not in (httpx2.codes.OK, httpx2.codes.PARTIAL_CONTENT):
-                raise DownloadError(f"the model hub refused {file.name} (HTTP {response.status_code})")
+                raise _WrongFile(f"the model hub refused {file.name} (HTTP {response.status_code})")
             yield b""
             repeated = start if response.status_code == httpx2.codes.OK else 0  # a proxy may ignore the range
             for block in response.iter_bytes():

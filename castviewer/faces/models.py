@@ -1,23 +1,20 @@
-"""The three model settings: the default download, a folder, or none."""
-
-from __future__ import annotations
+"""Loading the detector and the embedder that a model setting names."""
 
 import hashlib
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from castviewer.errors import CastviewerError
 from castviewer.faces import hub
+from castviewer.faces.built_in_detector import BuiltInDetector
+from castviewer.faces.built_in_embedder import BuiltInEmbedder
+from castviewer.faces.detector import Detector
+from castviewer.faces.embedder import Embedder, OnnxEmbedder
+from castviewer.faces.settings import BUILT_IN, DEFAULT, files_in
+from castviewer.faces.yunet import YuNet
 from castviewer.files import file_version
-
-if TYPE_CHECKING:  # the window names the settings before OpenCV has loaded
-    from castviewer.faces.detector import Detector
-    from castviewer.faces.embedder import Embedder
-
-DEFAULT = "default"
-BUILT_IN = "none"
 
 
 class Models(NamedTuple):
@@ -33,15 +30,6 @@ class Models(NamedTuple):
         return (detector, embedder) == self.names
 
 
-def is_built_in(detector: str) -> bool:
-    return detector.startswith("builtin")
-
-
-def is_retired(detector: str) -> bool:
-    """Whether a stored scan was made by a detector that this version no longer has."""
-    return bool(detector) and not (is_built_in(detector) or detector.startswith("yunet"))
-
-
 def load_models(setting: str, download_progress: Callable[[float], None]) -> Models:
     """`setting` is `DEFAULT`, `BUILT_IN` or a folder. The default raises `DownloadError` if it cannot be had."""
     if setting == BUILT_IN:
@@ -53,24 +41,8 @@ def load_models(setting: str, download_progress: Callable[[float], None]) -> Mod
     return _from_files(*files_in(Path(setting)))
 
 
-def files_in(folder: Path) -> tuple[Path, Path | None]:
-    """A folder's detector, and its embedder if it has one."""
-    if not folder.is_dir():
-        raise CastviewerError(f"The models folder {folder} does not exist.")
-    files = sorted(path for path in folder.iterdir() if path.suffix.lower() == ".onnx" and path.name[0] != ".")
-    detectors = [path for path in files if "yunet" in path.name.lower()]
-    embedders = [path for path in files if path not in detectors]
-    if len(detectors) != 1 or len(embedders) > 1:
-        raise CastviewerError(
-            f"The models folder {folder} must hold one .onnx file with 'yunet' in its name, and at most one other."
-        )
-    return detectors[0], next(iter(embedders), None)
-
-
 @lru_cache(maxsize=1)
 def _built_in() -> Models:
-    from castviewer.faces.built_in_detector import BuiltInDetector
-    from castviewer.faces.built_in_embedder import BuiltInEmbedder
 
     return Models(BuiltInDetector(), BuiltInEmbedder())
 
@@ -81,9 +53,6 @@ def _from_files(detector: Path, embedder: Path | None) -> Models:
 
 @lru_cache(maxsize=1)
 def _load(detector: Path, detector_name: str, embedder: Path | None, embedder_name: str) -> Models:
-    from castviewer.faces.built_in_embedder import BuiltInEmbedder
-    from castviewer.faces.embedder import OnnxEmbedder
-    from castviewer.faces.yunet import YuNet
 
     return Models(
         YuNet(detector, detector_name), OnnxEmbedder(embedder, embedder_name) if embedder else BuiltInEmbedder()

@@ -1,19 +1,29 @@
 """onnxruntime, set up to stay on this computer and on the thread that calls it."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
 
 import onnxruntime
+from google.protobuf.message import DecodeError
 
 from castviewer.errors import CastviewerError
+from castviewer.faces.onnx_format import Model
 
 _ERRORS_ONLY = 3
 
 
-def load(model: bytes, path: Path) -> onnxruntime.InferenceSession:
-    """The scan runs a chunk on each core, so a session keeps to one thread."""
+def load(path: Path, edit: Callable[[Any], None] = lambda graph: None) -> onnxruntime.InferenceSession:
+    """`edit` may change the network's graph first. The scan runs a chunk on each core, so a session has one thread."""
+    unusable = CastviewerError(f"{path.name} is not an ONNX model that can be run.")
+    try:
+        model: Any = Model.FromString(path.read_bytes())
+    except DecodeError as error:
+        raise unusable from error
+    edit(model.graph)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = _ERRORS_ONLY
@@ -22,6 +32,6 @@ def load(model: bytes, path: Path) -> onnxruntime.InferenceSession:
         "session.model_external_initializers_file_folder_path", str(path.absolute().parent)
     )
     try:
-        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
     except Exception as error:  # its errors share no narrower base class
-        raise CastviewerError(f"{path.name} is not an ONNX model that can be run.") from error
+        raise unusable from error

@@ -2,14 +2,16 @@
 
 from collections import defaultdict, deque
 
+import cv2
 import numpy as np
 
+from castviewer.boxes import Box
 from castviewer.errors import CastviewerError
-from castviewer.faces.detector import Detection, Taken
-from castviewer.faces.following import goes_on
+from castviewer.faces.detector import Detection, Occupancy
 from castviewer.faces.found import FoundTrack
 from castviewer.faces.models import Models
 from castviewer.faces.trail import Trail
+from castviewer.faces.view import View
 from castviewer.video.cuts import dissolves
 from castviewer.video.picture import Picture
 
@@ -28,6 +30,9 @@ _LEAST_TOTAL = 2.0  # of the scores of a face seen often, but never well
 _LONE_SCORE = 0.8  # for a face seen only once
 _FINE_SIDE, _COARSE_SIDE = 640, 448
 _LARGE_FACE_PIXELS = 45  # in a fine sweep
+_STEADY_IOU = 0.45
+_PATCH = 16
+_STEADY_CORRELATION, _JUMP_CORRELATION = 0.25, 0.7  # needed of a box that moved a little, and of one that jumped
 
 
 class ShotTracker:
@@ -45,7 +50,7 @@ class ShotTracker:
         self._swept = np.empty(0)  # the thumbnail then
         self._live: list[Trail] = []
         self._ended: list[Trail] = []
-        self._taken: dict[float, Taken] = defaultdict(Taken)  # by the time of each look remembered
+        self._taken: dict[float, Occupancy] = defaultdict(Occupancy)  # by the time of each look remembered
 
     def see(self, picture: Picture, thumbnail: np.ndarray) -> None:
         self._unseen = picture, thumbnail
@@ -152,7 +157,7 @@ class ShotTracker:
         for trail, detection in found:
             if detection in self._taken[picture.time]:
                 continue
-            if goes_on(earlier[trail.last_time], trail.last_box, picture, detection.box):
+            if _is_same_face(earlier[trail.last_time], trail.last_box, picture, detection.box):
                 trail.add(picture, detection, offer_portraits)
             elif detection.score >= _LONE_SCORE and offer_portraits:
                 # Grouping can join two tracks of one face, but nobody would notice one track of two.
@@ -175,7 +180,7 @@ class ShotTracker:
             if found := self._detector.near(look, detection.box, later):
                 if found in self._taken[look.time]:
                     break
-                if goes_on(later, detection.box, look, found.box):
+                if _is_same_face(later, detection.box, look, found.box):
                     trail.add(look, found)
                 elif found.score >= _LONE_SCORE:
                     self._ended.append(trail := Trail(look, found))
@@ -189,3 +194,13 @@ class ShotTracker:
 
 def _has_moved(before: np.ndarray, after: np.ndarray, share: float = _MOVED_SHARE) -> bool:
     return bool(np.count_nonzero(np.abs(after - before) > _MOVED_LEVEL) > share * after.size)
+
+
+def _is_same_face(before: View, box: Box, after: View, new_box: Box) -> bool:
+    """Whether the second box surely holds the face of the first. In a whip pan, another may take its place."""
+    overlap = box.iou(new_box)
+    if overlap >= _STEADY_IOU:
+        return True
+    one, other = before.colour(box, _PATCH, _PATCH), after.colour(new_box, _PATCH, _PATCH)
+    needed = _JUMP_CORRELATION + (_STEADY_CORRELATION - _JUMP_CORRELATION) * overlap / _STEADY_IOU
+    return bool(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0] >= needed)

@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from castviewer.boxes import Box
-from castviewer.faces.describe import Cutout
+from castviewer.faces.describe import Cutout, detection_quality
 from castviewer.faces.detector import Detection
 from castviewer.faces.found import FoundTrack
 from castviewer.faces.models import Models
-from castviewer.faces.quality import promise
 from castviewer.video.picture import Picture
 
 MAX_FACES = 8  # kept per track and chunk
@@ -47,7 +46,7 @@ class Trail:
         self.sightings[picture.time] = detection
         self.last_time = max(self.last_time, picture.time)
         stretch = int((picture.time - self._born) // _PORTRAIT_SECONDS)
-        rival, own = self._portraits.get(stretch), promise(detection, picture.video.height)
+        rival, own = self._portraits.get(stretch), detection_quality(detection, picture.video.height)
         if offer_portrait and (rival is None or own > rival.quality):
             self._portraits[stretch] = _Offer(picture.time, detection.box, own, picture)
 

@@ -1,18 +1,18 @@
 """The YuNet face detector."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import dist, exp
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 
 from castviewer.boxes import WHOLE, Box
-from castviewer.faces import crops, runtime
+from castviewer.errors import CastviewerError
+from castviewer.faces import crops, onnx_format, runtime
 from castviewer.faces.detector import Detection, distinct
-from castviewer.faces.tint import tinted_if_grey
 from castviewer.faces.view import Still, View, fitted_size
-from castviewer.faces.yunet_graph import STRIDES, for_any_size
 
 Points = list[tuple[float, float]]
 
@@ -25,6 +25,12 @@ _NEAR, _CLOSER, _FAR = (2.3, 96, 96), (1.9, 160, 160), (5.0, 128, 64)
 _NEAR_IOU = 0.15
 _LANDMARK_SIDE = 128
 _MAX_CANDIDATES = 5000
+_STRIDES = (8, 16, 32)
+
+_GREY = 6  # levels between red and blue
+_LEVELS = np.arange(256)[:, None, None]
+_SEPIA = (_LEVELS * (1 + np.clip((1 - _LEVELS / 255) * 1.5, 0, 1) * [-0.25, -0.05, 0.3])).astype(np.uint8)
+_OVAL = 1.2  # a face's height over its width
 
 
 class YuNet:
@@ -33,7 +39,7 @@ class YuNet:
 
     def __init__(self, path: Path, name: str) -> None:
         self.name = name
-        self._session = runtime.load(for_any_size(path), path)
+        self._session = runtime.load(path, partial(_accept_any_size, path))
 
     def sweep(self, view: View, finest: int) -> list[Detection]:
         return distinct(detection for side in (finest, _COARSE_SIDE) for detection in self._sweep_at(view, side))
@@ -78,18 +84,18 @@ class YuNet:
         if not len(rows):
             return []
         # So few rows are quicker in plain Python than in arrays.
-        sureness, shapes = scores.take(rows).tolist(), shapes[0].take(rows, axis=0).tolist()
+        kept_scores, shapes = scores.take(rows).tolist(), shapes[0].take(rows, axis=0).tolist()
         cells = _grid(*image.shape[:2]).take(rows, axis=0).tolist()
         boxes = []
         for (column, row, across, down), (x, y, log_width, log_height, *_) in zip(cells, shapes, strict=True):
             w, h = exp(log_width) * across, exp(log_height) * down
             boxes.append(((column + x) * across - w / 2, (row + y) * down - h / 2, w, h))
         found = []
-        for kept in cv2.dnn.NMSBoxes(boxes, sureness, 0, 0.3, top_k=_MAX_CANDIDATES):
+        for kept in cv2.dnn.NMSBoxes(boxes, kept_scores, 0, 0.3, top_k=_MAX_CANDIDATES):
             (column, row, across, down), shape = cells[kept], shapes[kept]
             points = [((column + x) * across, (row + y) * down) for x, y in zip(shape[4::2], shape[5::2], strict=True)]
             frontal = _frontal(shape[4], shape[6], shape[8], exp(shape[3]))
-            found.append((Detection(region.part(Box(*boxes[kept])), sureness[kept], frontal), points))
+            found.append((Detection(region.part(Box(*boxes[kept])), kept_scores[kept], frontal), points))
         return found
 
 
@@ -102,6 +108,58 @@ def _frontal(left: float, right: float, nose: float, height: float) -> float:
 @lru_cache(maxsize=16)
 def _grid(height: int, width: int) -> np.ndarray:
     """Each output row's cell: column, row, and its width and height in fractions of the image."""
-    cells = [np.indices((height // stride, width // stride))[::-1].reshape(2, -1).T for stride in STRIDES]
-    strides = np.repeat(STRIDES, [len(level) for level in cells])
+    cells = [np.indices((height // stride, width // stride))[::-1].reshape(2, -1).T for stride in _STRIDES]
+    strides = np.repeat(_STRIDES, [len(level) for level in cells])
     return np.hstack([np.vstack(cells), strides[:, None] / np.array([width, height])])
+
+
+def _accept_any_size(path: Path, graph: Any) -> None:
+    """The file declares a 640x640 input. Make it take BGR bytes as `pixels`, at any multiple of 32, and join its
+    twelve outputs into `scores` and `shapes`."""
+    heads = {head: [f"{head}_{stride}" for stride in _STRIDES] for head in ("cls", "obj", "bbox", "kps")}
+    if {output.name for output in graph.output} != {name for names in heads.values() for name in names}:
+        raise CastviewerError(f"{path.name} is not a YuNet face detector of 2023 or later.")
+
+    def add(operation: str, inputs: list[str], output: str, **attributes: int | list[int]) -> None:
+        node = graph.node.add(op_type=operation, input=inputs, output=[output])
+        for name, value in attributes.items():
+            kind = (
+                {"type": onnx_format.INTS, "ints": value}
+                if isinstance(value, list)
+                else {"type": onnx_format.INT, "i": value}
+            )
+            node.attribute.add(name=name, **kind)
+
+    add("Cast", ["pixels"], "floats", to=onnx_format.FLOAT)
+    add("Transpose", ["floats"], graph.input[0].name, perm=[0, 3, 1, 2])
+    for head, names in heads.items():
+        add("Concat", names, head, axis=1)
+    add("Mul", ["cls", "obj"], "product")
+    add("Sqrt", ["product"], "scores")
+    add("Concat", ["bbox", "kps"], "shapes", axis=2)
+    del graph.input[:], graph.output[:], graph.value_info[:]
+    shape = {"dim": [{"dim_value": 1}, {"dim_param": "height"}, {"dim_param": "width"}, {"dim_value": 3}]}
+    graph.input.add(name="pixels", type={"tensor_type": {"elem_type": onnx_format.UINT8, "shape": shape}})
+    for name in ("scores", "shapes"):
+        graph.output.add(name=name, type={"tensor_type": {"elem_type": onnx_format.FLOAT}})
+
+
+def tinted_if_grey(image: np.ndarray, margin: float | None = None) -> np.ndarray:
+    """YuNet relies on skin colour, so a grey BGR image is made sepia.
+
+    If the image is `margin` times as wide as a face expected in its middle, only that part is.
+    """
+    sample = image[::16, ::16]
+    if cv2.norm(sample[..., 0], sample[..., 2], cv2.NORM_INF) > _GREY:
+        return image
+    sepia = cv2.LUT(image, _SEPIA)
+    if margin is None:
+        return sepia
+    face = _oval(len(image), margin)
+    return cv2.blendLinear(sepia, image, face, 1 - face)
+
+
+@lru_cache(maxsize=8)
+def _oval(side: int, margin: float) -> np.ndarray:
+    along = np.linspace(-margin, margin, side, dtype=np.float32)
+    return np.exp(-np.minimum((along**2 + (along[:, None] / _OVAL) ** 2) ** 2, 20))

@@ -14,7 +14,7 @@ from av.stream import Disposition, Stream
 from av.video.stream import VideoStream
 
 from castviewer.errors import CastviewerError
-from castviewer.video.endings import is_cut_short
+from castviewer.video.damage import is_cut_short
 
 # FFmpeg reads through our file object and may open nothing itself, so a playlist reaches no file or URL.
 _NO_PROTOCOLS = {"protocol_whitelist": "none"}

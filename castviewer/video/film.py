@@ -4,6 +4,7 @@ import hashlib
 import os
 from bisect import bisect_right
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from io import BufferedReader
 from itertools import chain, islice
@@ -16,6 +17,7 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from castviewer.errors import CastviewerError
+from castviewer.video.clip import Clip, Sound
 from castviewer.video.container import is_fragmented, open_container, open_file, picture_stream, read_packets
 from castviewer.video.damage import promised_end
 from castviewer.video.index import Index, Keyframe, read_index
@@ -25,6 +27,7 @@ MAX_PIXELS = 150_000_000
 MAX_HOURS = 48
 _PROBE_PACKETS = 1000
 _FINGERPRINT_BYTES = 1 << 18
+_RATE_TOLERANCE = 3e-4  # a whole rate and its NTSC neighbour are 1e-3 apart
 _TIME_SLACK = 1e-4  # a stored, rounded time still means its own frame
 
 Turn = tuple[int, int, int, int]
@@ -156,3 +159,21 @@ def fingerprint(path: Path) -> str:
             file.seek(max(size - _FINGERPRINT_BYTES, 0) * quarter // 4)
             digest.update(file.read(_FINGERPRINT_BYTES))
     return digest.hexdigest()
+
+
+def read_clip(video: Video) -> Clip:
+    with open_container(video.path) as container:
+        # QuickTime tags the picture or a timecode track, and MXF and Matroska the whole file.
+        tags = [container.streams[video.stream].metadata, container.metadata, *(s.metadata for s in container.streams)]
+        timecodes = (text for each in tags for tag, text in each.items() if tag.lower() == "timecode")
+        codecs = (stream.codec_context for stream in container.streams.audio)
+        sounds = tuple(Sound(codec.channels, codec.sample_rate) for codec in codecs if codec and codec.channels)
+        return Clip(_exact_rate(video.rate), next(timecodes, ""), sounds)
+
+
+def _exact_rate(rate: float) -> Fraction:
+    """Files round their rate in many ways, such as 2997/125 for 24000/1001."""
+    for standard in (Fraction(round(rate)), Fraction(round(rate * 1.001) * 1000, 1001)):
+        if abs(standard - rate) < _RATE_TOLERANCE * rate:
+            return standard
+    return Fraction(rate).limit_denominator(100_000)

@@ -13,8 +13,7 @@ from av.video.stream import VideoStream
 
 from castviewer.errors import CastviewerError
 from castviewer.video.container import has_breaks, is_fragmented, read_packets
-from castviewer.video.damage import promised_end, unexplained_bytes
-from castviewer.video.endings import is_cut_short
+from castviewer.video.damage import is_cut_short, promised_end, unexplained_bytes
 from castviewer.video.stamps import Clock, filled, steadied
 
 MAX_FRAMES = 20_000_000

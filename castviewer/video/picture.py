@@ -7,7 +7,7 @@ from av.video.plane import VideoPlane
 from av.video.reformatter import VideoReformatter
 
 from castviewer.boxes import Box
-from castviewer.video import hdr, levels
+from castviewer.video import tones
 from castviewer.video.film import Video
 
 # Formats whose planes are read where they lie, and their bits.
@@ -54,7 +54,7 @@ class Picture:
         self._planes: dict[int, np.ndarray] = {}
         self._bits = 8
         self._grades: list[np.ndarray | None] = []
-        self._curve = frame.color_trc if frame.color_trc in (hdr.PQ, hdr.HLG) else None
+        self._curve = frame.color_trc if frame.color_trc in (tones.PQ, tones.HLG) else None
 
     def display(self, width: int, height: int) -> np.ndarray:
         """The whole picture as (height, width, 4) BGRA."""
@@ -63,7 +63,7 @@ class Picture:
         pixels = self._scaled(*(max(round(side * share), 1) for side, share in zip(room, self._filled, strict=True)))
         if self._curve:
             pixels = cv2.cvtColor(
-                hdr.ordinary_colour(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), self._curve), cv2.COLOR_BGR2BGRA
+                tones.ordinary_colour(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), self._curve), cv2.COLOR_BGR2BGRA
             )
         across, down = room[0] - pixels.shape[1], room[1] - pixels.shape[0]
         if across or down:
@@ -74,7 +74,7 @@ class Picture:
     def grey(self, region: Box, width: int, height: int) -> np.ndarray:
         """A region's brightness as (height, width). Past the picture's edge, the edge repeats."""
         luma = self._sample(0, region, width, height)
-        return hdr.ordinary_grey(luma, self._curve) if self._curve else luma
+        return tones.ordinary_grey(luma, self._curve) if self._curve else luma
 
     def colour(self, region: Box, width: int, height: int) -> np.ndarray:
         """A region as (height, width, 3) BGR, given contrast if it is flat. Both sides must be even."""
@@ -85,13 +85,13 @@ class Picture:
         planar = np.concatenate([luma, *chroma], axis=None).reshape(-1, width)
         pixels = cv2.cvtColor(planar, cv2.COLOR_YUV2BGR_I420)
         if self._curve:
-            return hdr.ordinary_colour(cv2.transform(pixels, hdr.BT601_TO_BT2020), self._curve)
+            return tones.ordinary_colour(cv2.transform(pixels, tones.BT601_TO_BT2020), self._curve)
         grade = self._grade()
         return pixels if grade is None else cv2.transform(pixels, grade)
 
     def _grade(self) -> np.ndarray | None:
         if not self._grades:
-            self._grades.append(levels.grade(self.grey(levels.MIDDLE, 32, 18)))
+            self._grades.append(tones.grade(self.grey(tones.MIDDLE, 32, 18)))
         return self._grades[0]
 
     def _scaled(self, width: int, height: int) -> np.ndarray:

@@ -9,8 +9,8 @@ from timecode import Timecode
 
 from castviewer.api import Session
 from castviewer.export.timecode import Clock
-from castviewer.video.clip import Clip, Sound, read_clip
-from castviewer.video.film import open_video
+from castviewer.video.clip import Clip, Sound
+from castviewer.video.film import open_video, read_clip
 
 NTSC = Fraction(1000, 1001)
 CLIPS = [

@@ -6,12 +6,11 @@ from skimage import data
 from castviewer.boxes import Box
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops
-from castviewer.faces.describe import describe_face
+from castviewer.faces.describe import describe_face, sharpness
 from castviewer.faces.detector import Detection, distinct
 from castviewer.faces.models import load_models
-from castviewer.faces.quality import sharpness
-from castviewer.faces.tint import tinted_if_grey
 from castviewer.faces.view import Still
+from castviewer.faces.yunet import tinted_if_grey
 
 ASTRONAUT = np.ascontiguousarray(data.astronaut()[..., ::-1])
 FACE = Box(178 / 512, 63 / 512, 92 / 512, 113 / 512)

@@ -3,14 +3,13 @@ import os
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import huggingface_hub
 import pytest
 
 import castviewer
 from castviewer.faces import hub
 
 CONTENT = bytes(range(256)) * 2000
-FILE = hub.HubFile("makers/model", "model.onnx", len(CONTENT), hashlib.sha256(CONTENT).hexdigest())
+FILE = hub.HubFile("makers/model", "pinned", "model.onnx", len(CONTENT), hashlib.sha256(CONTENT).hexdigest())
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -20,17 +19,21 @@ class Hub(BaseHTTPRequestHandler):
         if server.fault == "silence":
             server.released.wait(20)
             return
-        name = self.path.rsplit("/", 1)[1]
+        name = self.path.rsplit("/", 1)[1].removesuffix("?old")
         if server.fault == "refusal":
             self.send_error(403)
+        elif server.fault == "pin gone" and "/pinned/" in self.path:
+            self.send_error(404)
         elif "/resolve/" in self.path:  # as the real hub hands large files on to its store
             self.send_response(302)
-            self.send_header("Location", f"/store/{name}")
+            self.send_header(
+                "Location", f"/store/{name}" + "?old" * (server.fault == "pin differs" and "pinned" in self.path)
+            )
             self.end_headers()
         else:
             start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if server.has_ranges else 0
             content = server.files[name]
-            content = (content[::-1] if server.fault == "checksum" else content)[start:]
+            content = (content[::-1] if server.fault == "checksum" or "?old" in self.path else content)[start:]
             self.send_response(206 if start else 200)
             self.send_header("Content-Length", str(len(content)))
             self.end_headers()
@@ -64,7 +67,7 @@ def test_a_model_is_fetched_once_with_progress_and_without_a_token(server, monke
     hub.download([FILE], shares.append)
     assert (hub.models_folder() / FILE.name).read_bytes() == CONTENT
     assert len(shares) > 2 and shares == sorted(shares) and shares[-1] == 1
-    assert [path for path, _ in server.requests] == ["/makers/model/resolve/main/model.onnx", "/store/model.onnx"]
+    assert [path for path, _ in server.requests] == ["/makers/model/resolve/pinned/model.onnx", "/store/model.onnx"]
     assert not any("secret" in str(headers) for _, headers in server.requests)
 
 
@@ -84,6 +87,21 @@ def test_a_failed_download_names_its_cause_leaves_no_model_and_can_be_repeated(s
     monkeypatch.setattr(hub, "TIMEOUT_SECONDS", 20)
     hub.download([FILE], lambda _: None)
     assert stored() == {FILE.name: CONTENT}
+
+
+@pytest.mark.parametrize("fault", ["pin gone", "pin differs"])
+def test_the_main_branch_stands_in_for_the_pinned_revision(server, fault):
+    server.fault = fault
+    hub.download([FILE], lambda _: None)
+    assert stored() == {FILE.name: CONTENT}
+    assert [path.split("/")[4] for path, _ in server.requests if "resolve" in path] == ["pinned", "main"]
+
+
+def test_the_hubs_offline_switch_is_obeyed(server, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    with pytest.raises(hub.DownloadError, match="HF_HUB_OFFLINE"):
+        hub.download([FILE], print)
+    assert server.requests == []
 
 
 def stored():
@@ -132,7 +150,8 @@ def default_models(server, shared, monkeypatch):
     """The hub offers the shared models as the default ones."""
     server.files = {path.name: path.read_bytes() for path in sorted((shared / "models").glob("*.onnx"))}
     files = [
-        hub.HubFile("a/b", name, len(data), hashlib.sha256(data).hexdigest()) for name, data in server.files.items()
+        hub.HubFile("a/b", "pinned", name, len(data), hashlib.sha256(data).hexdigest())
+        for name, data in server.files.items()
     ]
     monkeypatch.setattr(hub, "DEFAULT_FILES", files)
 
@@ -165,6 +184,5 @@ def test_a_proxy_that_the_client_cannot_use_is_a_download_error(server, monkeypa
     monkeypatch.setenv("ALL_PROXY", os.environ["HF_ENDPOINT"].replace("http", "socks"))
     monkeypatch.delenv("NO_PROXY", raising=False)
     monkeypatch.delenv("no_proxy", raising=False)
-    huggingface_hub.close_session()
     with pytest.raises(hub.DownloadError, match="proxy"):
         hub.download(hub.DEFAULT_FILES, print)

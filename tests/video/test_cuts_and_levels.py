@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from castviewer.video import levels
+from castviewer.video import tones
 from castviewer.video.cuts import dissolves
 
 TIMES = np.arange(0, 6, 0.2).tolist()
@@ -31,8 +31,8 @@ def test_a_pan_is_no_dissolve(pixels_a_look):
 
 
 def test_only_footage_with_lifted_blacks_is_given_contrast():
-    assert levels.grade(np.array([[20, 90]], np.uint8)) is None
+    assert tones.grade(np.array([[20, 90]], np.uint8)) is None
     dark, light = cv2.transform(
-        np.array([[[98] * 3, [190] * 3]], np.uint8), levels.grade(np.array([[100, 180]], np.uint8))
+        np.array([[[98] * 3, [190] * 3]], np.uint8), tones.grade(np.array([[100, 180]], np.uint8))
     )[0]
     assert dark.tolist() == pytest.approx([10] * 3, abs=3) and light.min() > 220

@@ -16,7 +16,7 @@ from castviewer.project.film_summaries import film_labels
 from castviewer.project.films import FilmFile
 from castviewer.project.project import Project
 from castviewer.project.records import Film
-from castviewer.video.clip import read_clip
+from castviewer.video.film import read_clip
 
 _SAVING_SECONDS = 1.0  # saving waits for the disk, so short clips are saved together
 

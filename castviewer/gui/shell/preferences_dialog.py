@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QRadioButton
 
 from castviewer.errors import CastviewerError
-from castviewer.faces.models import BUILT_IN, DEFAULT, files_in
+from castviewer.faces.settings import BUILT_IN, DEFAULT, files_in
 from castviewer.gui.widgets.parts import Label, Part, button, column, named, row
 from castviewer.gui.widgets.question import Question
 from castviewer.gui.window import Window

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from castviewer.engine.job import Job
 from castviewer.engine.trust import chosen_by_user
-from castviewer.faces.models import BUILT_IN, DEFAULT, is_built_in, is_retired
+from castviewer.faces.settings import BUILT_IN, DEFAULT, is_built_in, is_retired
 from castviewer.project.film_summaries import damage_notices
 
 if TYPE_CHECKING:

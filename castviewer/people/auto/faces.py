@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from castviewer.faces.built_in_embedder import NETWORK_SIZE, BuiltInEmbedder
-from castviewer.faces.models import is_built_in
+from castviewer.faces.settings import is_built_in
 from castviewer.people.auto.adaptation import LearntLooks, telling_texture
 from castviewer.people.auto.arrays import pooled
 from castviewer.people.auto.weights import Weights

@@ -1,6 +1,6 @@
-"""High dynamic range, brought down to ordinary pictures.
+"""Giving footage the tones that face models expect: HDR is tone-mapped, and flat footage such as log is given contrast.
 
-FFmpeg's scaler can do it, but takes a second to set up for each size and thread.
+FFmpeg's scaler can tone-map, but takes a second to set up for each size and thread.
 """
 
 from functools import cache
@@ -8,11 +8,20 @@ from functools import cache
 import cv2
 import numpy as np
 
+from castviewer.boxes import Box
+
 PQ, HLG = 16, 18  # FFmpeg's numbers for the two curves
 _WHITE_NITS = 203  # paper white, by ITU-R BT.2408
 _HLG_PEAK_NITS = 1000
 _KNEE = 0.6  # of white: brighter light is compressed, not clipped
 _BT2020_TO_BT709 = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]])
+
+MIDDLE = Box(0.13, 0.13, 0.74, 0.74)  # clear of black bars
+_LIFTED_BLACK = 50  # a picture with anything darker is left as it is
+_BLACK, _WHITE = 24, 235
+_MOST_GAIN = 2.5
+_FULL_EFFECT = 20  # levels of further lift, so that nothing flickers at the threshold
+_COLOUR_GAIN = 1.3
 
 
 def _to_yuv(red: float, blue: float) -> np.ndarray:
@@ -48,3 +57,16 @@ def _levels(curve: int) -> np.ndarray:
     over = np.maximum(light - _KNEE, 0)
     shown = np.minimum(light, _KNEE) + (1 - _KNEE) * over / (over + 1 - _KNEE)
     return (255 * shown ** (1 / 2.4)).astype(np.float32)
+
+
+def grade(luma: np.ndarray) -> np.ndarray | None:
+    """From a small picture of the `MIDDLE`: a 3x4 matrix for its BGR pixels, or None if it needs none."""
+    low, high = int(luma.min()), int(luma.max())
+    if low <= _LIFTED_BLACK:
+        return None
+    effect = min((low - _LIFTED_BLACK) / _FULL_EFFECT, 1)
+    gain = 1 + effect * (min((_WHITE - _BLACK) / max(high - low, 1), _MOST_GAIN) - 1)
+    colour = 1 + effect * (_COLOUR_GAIN - 1)
+    mixing = gain * (colour * np.eye(3) + (1 - colour) / 3)
+    black, new_black = (255 * (level - 16) / 219 for level in (low, low + effect * (_BLACK - low)))
+    return np.column_stack([mixing, np.full(3, new_black - gain * black)])
