@@ -90,13 +90,9 @@ class Window(QMainWindow):
         words, shown = f"Opening {paths[0].name}…", 0
 
         def session() -> Session:
-            from castviewer import api
+            from castviewer.api.opening import open_paths
 
-            if paths[1:]:
-                from castviewer.engine.films.home import project_for_several  # loads the decoder
-
-                return api.open_films(paths, project_for_several(paths), job)
-            return api.open_films(paths, job=job) if paths[0].is_dir() else api.open(paths[0])
+            return open_paths(sorted(paths), job)
 
         def show(progress: Progress) -> None:
             nonlocal shown

@@ -175,7 +175,7 @@ def test_every_format_is_offered_with_its_own_options(user):
     dialog.reject()
 
 
-def test_films_opened_together_leave_the_first_its_own_project(launch, demo_project, demo_film, tmp_path):
+def test_films_opened_together_join_the_first_ones_project(launch, demo_project, demo_film, tmp_path):
     first = Path(shutil.copy(demo_film, tmp_path))
     write_clips(tmp_path / "more", 2)
     second, third = sorted(path.rename(tmp_path / f"E{path.name}") for path in (tmp_path / "more").rglob("*.MP4"))
@@ -196,18 +196,17 @@ def test_films_opened_together_leave_the_first_its_own_project(launch, demo_proj
 
     assert dropped(first) == ("Demo", 1)
     rename("Ada")
-    assert dropped(second, first) == ("Demo and others", 2) and user.document.cast.named("Ada")
+    assert dropped(second, first) == ("Demo", 2) and user.document.cast.named("Ada")
     assert not user.window.banner.texts
     rename("Mary")
-    assert dropped(first) == ("Demo", 1) and user.document.cast.named("Ada")
-    user.wait(lambda: user.window.banner.texts)
-    assert user.window.banner.texts == ["Demo and others.cast holds edits to this footage that are not in Demo.cast."]
+    assert dropped(second) == (second.stem, 1)
+    pointer = f"Demo.cast holds edits to this footage that are not in {second.stem}.cast."
+    user.wait(lambda: pointer in user.window.banner.texts)
     user.click_button("Open It")
     user.wait(lambda: user.window.page and user.document.cast.named("Mary"))
-    assert dropped(first, third) == ("Demo and others 2", 2)
-    assert dropped(first, second, third) == ("Demo and others", 3) and user.document.cast.named("Mary")
+    assert dropped(first, second, third) == ("Demo", 3) and user.document.cast.named("Mary")
     (tmp_path / "Bad.mp4").write_text("no film")
-    assert dropped(tmp_path / "Bad.mp4", first) == ("Demo", 1)
+    assert dropped(tmp_path / "Bad.mp4", first) == ("Demo", 3)
 
 
 def test_a_series_in_its_first_films_project_is_found_again(launch, demo_project, demo_film, tmp_path):

@@ -1,0 +1,72 @@
+"""Looking into a project file without changing it. Opening it as a `Database` could migrate it."""
+
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from castviewer.errors import CastviewerError
+from castviewer.files import draft_of
+from castviewer.project.database import _uri, is_project
+from castviewer.project.schema import FORMAT_VERSION
+
+
+class Contents(NamedTuple):
+    """What a project holds. Edits are known by their decisions, which are the same in a copy."""
+
+    path: Path
+    films: dict[str, set[Path]]  # by fingerprint: where the film was last seen, and its path from the project
+    edits: set[str]
+    undone: set[str]
+    edit_count: int  # of all that were ever made, so undo does not lower it
+    is_readable: bool = True
+
+    def has_edits_missing_from(self, other: "Contents") -> bool:
+        return bool(self.edits - other.edits - other.undone)
+
+
+def peek(path: Path) -> Contents | None:
+    """None if the file is no project. One that is damaged or too new has no contents: opening it will say why."""
+    if not is_project(path):
+        return None
+    # After a crash only a writer can roll the journal back; `immutable` reads past it.
+    for options in ("mode=ro", "mode=ro&immutable=1"):
+        try:
+            with closing(sqlite3.connect(f"{_uri(path)}?{options}", uri=True)) as connection:
+                return _read(path, connection)
+        except (sqlite3.Error, TypeError, ValueError):
+            continue
+    return Contents(path, {}, set(), set(), 0, is_readable=False)
+
+
+def copy_project(source: Path, destination: Path) -> None:
+    """Whole or not at all, also while another program edits the source."""
+    try:
+        with (
+            closing(sqlite3.connect(f"{_uri(source)}?mode=ro", uri=True)) as connection,
+            draft_of(destination) as draft,
+        ):
+            connection.execute("VACUUM INTO CAST(? AS TEXT)", [os.fsencode(draft)])
+    except (sqlite3.Error, OSError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise CastviewerError(f"{source} cannot be copied to {destination.parent}: {cause}.") from error
+
+
+def _read(path: Path, connection: sqlite3.Connection) -> Contents:
+    connection.execute("PRAGMA trusted_schema = OFF")
+    connection.execute("BEGIN")
+    [(version,)] = connection.execute("PRAGMA user_version")
+    [(views,)] = connection.execute("SELECT count(*) FROM sqlite_schema WHERE type = 'view'")  # they may never end
+    if version > FORMAT_VERSION or views:
+        raise ValueError(path)
+    films = {
+        fingerprint: {Path(last_seen), Path(os.path.normpath(path.absolute().parent / relative))}
+        for fingerprint, last_seen, relative in connection.execute("SELECT fingerprint, path, relative_path FROM films")
+    }
+    edits, undone = (
+        {text for (text,) in connection.execute("SELECT decisions FROM edits WHERE undone = ?", [is_undone])}
+        for is_undone in (False, True)
+    )
+    [(count,)] = connection.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'edits'")
+    return Contents(path, films, edits, undone, int(count))
