@@ -16,6 +16,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.synthetic import make_project
+from castviewer.gui.app import make_window
 from castviewer.gui.window import Window
 from castviewer.project.cast import Cast
 from castviewer.project.editor import Editor
@@ -61,7 +62,7 @@ def time_edit(window: Window, change: Change) -> tuple[float, float]:
         loop.quit()
 
     starts = perf_counter(), process_time()
-    window.document.edit(change, paint)
+    window.page.document.edit(change, paint)
     loop.exec()
     return ends[0] - starts[0], ends[1] - starts[1]
 
@@ -77,7 +78,7 @@ def time_scrolling(window: Window) -> Iterator[tuple[float, float]]:
 
 
 def measure(window: Window) -> dict[str, list[tuple[float, float]]]:
-    document, times = window.document, defaultdict(list)
+    document, times = window.page.document, defaultdict(list)
 
     def is_idle() -> bool:
         return document.cast.is_grouped and not document.jobs.running
@@ -99,12 +100,13 @@ def measure(window: Window) -> dict[str, list[tuple[float, float]]]:
 
 
 def main(folder: Path) -> None:
-    window = Window()
+    window = make_window()
     window.resize(1440, 900)
     window.show()
     window.open(make_project(folder / "Synthetic.cast"))
     wait(lambda: window.page)
-    print(f"{len(window.document.cast.tracks):,} tracks, {len(window.document.cast.people)} people; milliseconds")
+    cast = window.page.document.cast
+    print(f"{len(cast.tracks):,} tracks, {len(cast.people)} people; milliseconds")
     print(f"{'':30}{'median':>8}{'worst':>8}{'median CPU':>12}")
     for name, times in measure(window).items():
         clock, processor = 1000 * np.array(times).T

@@ -10,7 +10,8 @@ from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from castviewer.gui.cast.toast import Toast
+from castviewer.gui.app import make_window
+from castviewer.gui.cast.history import Toast
 from castviewer.gui.window import Window
 
 IMAGES = Path(__file__).parent / "images"
@@ -42,12 +43,12 @@ def save(window: Window, name: str, appearance: str) -> None:
 
 
 def main() -> None:
-    window = Window()
+    window = make_window()
     window.resize(1280, 760)
     window.show()
     window.open_demo()
-    wait(lambda: window.page and not window.document.analysis.is_running)
-    document = window.document
+    wait(lambda: window.page and not window.page.document.analysis.is_running)
+    document = window.page.document
     people = document.cast.people
     document.edit(lambda edit: [edit.rename(person.id, name) for person, name in zip(people, NAMES, strict=False)])
     document.select(tracks=[track.id for track in people[0].tracks if track.covers(TWO_SHOT_SECONDS)])

@@ -18,8 +18,8 @@ from benchmarks.films import MODELS, SHARED, scanned
 from benchmarks.speed import inputs
 from benchmarks.speed.timing import command, seconds
 from castviewer import api
-from castviewer.gui import registry
-from castviewer.gui.window import Window
+from castviewer.gui.app import make_window
+from castviewer.gui.page import WORKSPACES
 
 _PHOTO = SHARED / "stills" / "lfw" / "s01" / "01.jpg"
 _BOX = (0.1, 0.6, 0.15, 0.25)
@@ -94,24 +94,23 @@ def _outside_window(project: Path) -> Iterator[tuple[str, str]]:
 def _measure(project: Path) -> Iterator[tuple[str, ...]]:
     outside = list(_outside_window(project))  # first, as a window takes over collecting garbage
     with _copy_of(project) as for_window:
-        window = Window(MODELS["models"])
+        window = make_window(MODELS["models"])
         window.show()
         window.open(for_window)
         wait(lambda: window.page and window.page.workspace("Cast").player.playback.frame)
-        document = window.document
+        document = window.page.document
         for (title, (call, _)), cells in zip(FEATURES.items(), outside, strict=True):
             wait(lambda: not document.jobs.running)
             job = lambda _, call=call: call(document.session, for_window.parent)  # noqa: E731
             yield title, *cells, _in_window(partial(document.jobs.start, "", job))
-        for workspace in registry.WORKSPACES[1:]:
+        for workspace in list(WORKSPACES)[1:]:
 
-            def visit(done: Callable[[object], None], title: str = workspace.title) -> None:
+            def visit(done: Callable[[object], None], title: str = workspace) -> None:
                 window.page.show_workspace(title)
-                wait(lambda: getattr(window.page.workspace(title), "view", True))  # some are loaded first
                 wait(lambda: not document.jobs.running)
                 document.sync(lambda: done(None))
 
-            yield f"show {workspace.title}", "", "", _in_window(visit)
+            yield f"show {workspace}", "", "", _in_window(visit)
         window.close()
         window.wait_until_closed(60)
 

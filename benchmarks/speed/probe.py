@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 STARTED, WHAT = float(sys.argv[1]), sys.argv[2]
 PATHS = [Path(path) for path in sys.argv[3:]]
-_IDLE_MILLISECONDS = 1500
+_IDLE_MILLISECONDS = 3000
 PLAY_SECONDS = 10
 _ticks: list[float] = []
 
@@ -62,12 +62,13 @@ def playing(window: Any) -> Callable[[], None]:
 
     def step() -> None:
         playback = window.page.workspace("Cast").player.playback
-        if not playback.speed and window.document.cast.people and playback.frame:
+        if not playback.speed and window.page.document.cast.people and playback.frame:
             playback.play()
             _ticks.clear()
         elif playback.speed and playback.frame.time >= PLAY_SECONDS:
             finish(
-                dropped=playback.dropped_frames / playback.frame.number, scanning=window.document.analysis.is_running
+                dropped=playback.dropped_frames / playback.frame.number,
+                scanning=window.page.document.analysis.is_running,
             )
 
     return step
@@ -81,7 +82,7 @@ def open_later(window: Any) -> None:
         window.repaint()
         finish(seconds=time() - chosen)
 
-    window.document_changed.connect(shown)
+    poll(window, shown)
     window.open(PATHS[0])
 
 
@@ -91,7 +92,7 @@ def watch(window: Any) -> None:
     elif WHAT == "opened":
         QTimer.singleShot(_IDLE_MILLISECONDS, lambda: open_later(window))
     elif WHAT == "people":
-        poll(window, lambda: finish_painted(window) if window.document.cast.people else None)
+        poll(window, lambda: finish_painted(window) if window.page.document.cast.people else None)
     else:
         poll(window, playing(window))
 

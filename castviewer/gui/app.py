@@ -3,6 +3,8 @@
 import os
 import signal
 import sys
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QLoggingCategory, QMessageLogContext, QtMsgType, qInstallMessageHandler
@@ -24,7 +26,7 @@ def run(paths: list[Path], models: str | None, demo: bool = False) -> int:
     start_log()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # everything is saved as it happens
     application = start_qt()
-    window = Window(models)
+    window = make_window(models)
     sys.excepthook = lambda _kind, error, _traceback: window.notices.report(error)
     window.show()
     if demo:
@@ -35,6 +37,30 @@ def run(paths: list[Path], models: str | None, demo: bool = False) -> int:
     if not window.wait_until_closed(_CLOSING_SECONDS):
         os._exit(status)  # a library call that cannot be cancelled; the project is safe at any moment
     return status
+
+
+def make_window(models: str | None = None) -> Window:
+    """A window that can be shown at once. After its first paint the rest of the program loads, and it starts to answer.
+
+    A worker loads the engine's libraries. The window's thread loads the views, because PySide builds a class when it is
+    first named, and meanwhile gives any other thread the half-built class.
+    """
+    window = Window()
+
+    def load_engine() -> None:
+        for module in ("review", "research"):
+            import_module(f"castviewer.api.{module}")
+        import_module("castviewer.api").load_libraries()
+
+    def load_views() -> None:
+        from castviewer.gui.opening import Opener
+
+        Opener(window, models)
+        window.requests.resume()
+
+    steps = partial(import_module, "pyqtgraph"), load_views  # two steps, so that the window answers between them
+    window.first_painted.connect(lambda: window.worker.submit(load_engine, lambda _: window.steps.add(steps)))
+    return window
 
 
 def start_qt() -> QApplication:

@@ -8,9 +8,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from castviewer.gui.window import Window
+from castviewer.gui.app import make_window
 
-PATIENCE = 120_000
+PATIENCE = int(__import__("os").environ.get("PAT", 120_000))
 
 
 class User:
@@ -18,14 +18,14 @@ class User:
 
     def __init__(self, qtbot, models):
         self.qtbot = qtbot
-        self.window = Window(models)
+        self.window = make_window(models)
         self.window.resize(1280, 720)
         self.window.show()
         self.activate()
 
     @property
     def document(self):
-        return self.window.document
+        return self.window.page.document
 
     @property
     def cast_view(self):

@@ -14,9 +14,9 @@ from castviewer.gui.distances.scoreboard import Scoreboard
 @pytest.fixture
 def view(user):
     user.window.page.show_workspace("Distances")
-    holder = user.window.page.workspace("Distances")
-    user.wait(lambda: holder.view and holder.view.panes[0].chart.picture)
-    return holder.view
+    view = user.window.page.workspace("Distances")
+    user.wait(lambda: view.panes[0].chart.picture)
+    return view
 
 
 def choose(box, key):

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 import castviewer
 from benchmarks.archive import write_clips
 from castviewer.export.formats import FORMATS
-from castviewer.gui.exporting.dialog import ExportDialog
-from castviewer.gui.widgets.question import Question
+from castviewer.gui.exporting import ExportDialog
+from castviewer.gui.widgets.parts import Dialog
 
 
 def shown(user, kind):
@@ -70,7 +70,7 @@ def test_a_film_is_locked_unlocked_and_removed(user):
         assert user.window.page.facts.text().endswith("Locked") == (state == "Locked")
     film = user.document.cast.films[1].path
     user.press("Delete")
-    QTest.mouseClick(shown(user, Question).yes, Qt.MouseButton.LeftButton)
+    QTest.mouseClick(shown(user, Dialog).yes, Qt.MouseButton.LeftButton)
     user.wait(lambda: not states(workspace))
     assert not user.settle().document.cast.tracks
     assert film.exists()

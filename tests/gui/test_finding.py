@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFileDialog
 
 import castviewer
 from castviewer.engine.trust import last_used
-from castviewer.gui.finding.dialogs import FaceChoice, Ranking, SuggestedNames
+from castviewer.gui.finding import FaceChoice, Ranking, SuggestedNames
 
 pytest_plugins = ["tests.photos"]
 

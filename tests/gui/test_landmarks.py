@@ -23,9 +23,9 @@ def demo_project(demo_project, monkeypatch):
 
 def enter(user):
     user.window.page.show_workspace("Landmarks")
-    holder = user.window.page.workspace("Landmarks")
-    user.wait(lambda: holder.view and holder.view.deck.is_ready and holder.view.prior.lesson)
-    return holder.view
+    view = user.window.page.workspace("Landmarks")
+    user.wait(lambda: view.deck.is_ready and view.prior.fit)
+    return view
 
 
 def click_points(user, view, points):
@@ -125,7 +125,7 @@ def test_the_prior_follows_the_clicks_and_is_applied_exported_and_imported(user,
     view, session = enter(user), user.document.session
     for _ in range(3):
         click_points(user, view, FACE)
-    user.wait(lambda: view.prior.lesson.labelled == 3)
+    user.wait(lambda: view.prior.fit.labelled == 3)
     assert sum(view.prior.spread.learnt) < sum(view.prior.spread.default) and len(view.prior.warps.images) == 10
     before = [person.tracks for person in user.document.cast.people]
     user.click_button("Apply the Prior")

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from shiboken6 import isValid
 
-from castviewer.gui.look.theme import person_colour
+from castviewer.gui.look.people import person_colour
 from castviewer.gui.player.player import Player
 from castviewer.video.reader import Reader
 

@@ -5,19 +5,18 @@ from PySide6.QtWidgets import QComboBox
 
 def test_the_switch_regroups_and_a_pair_shows_its_regions(user):
     user.window.page.show_workspace("Distances")
-    holder = user.window.page.workspace("Distances")
-    user.wait(lambda: holder.view)
-    chart = holder.view.panes[0].chart
-    switch = next(box for box in holder.findChildren(QComboBox) if box.accessibleName() == "Method")
+    view = user.window.page.workspace("Distances")
+    chart = view.panes[0].chart
+    switch = next(box for box in view.findChildren(QComboBox) if box.accessibleName() == "Method")
     for method in ("pa", "kpa", "cp"):
         switch.setCurrentIndex(switch.findData(method))
         switch.activated.emit(switch.currentIndex())
         user.wait(lambda method=method: chart.picture and chart.picture.measured.measure == method)
         user.settle().wait(lambda: user.document.cast.is_grouped)
     user.settle().click(chart.plane.viewport(), chart.plane.box.mapViewToScene(QPointF(6.5, 1.5)).toPoint())
-    user.wait(lambda: holder.view.pair.detail)
-    detail = holder.view.pair.detail
-    assert detail.pair.why.distance == pytest.approx(holder.view.pair.pair.distance, 1e-3)
+    user.wait(lambda: view.pair.detail)
+    detail = view.pair.detail
+    assert detail.pair.why.distance == pytest.approx(view.pair.pair.distance, 1e-3)
     regions = detail.accessibleDescription().split(", ")
     assert ["dropped" in text for text in regions] == [place == detail.pair.why.dropped for place in range(5)]
     before = detail.grab().toImage()

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtTest import QTest
 
-from castviewer.gui.review import wording
+from castviewer.gui.review.questions import progress_text
 from castviewer.project.records import Placement
 from tests.staging import SHOT, SHOTS, actor, actors, in_shot
 
@@ -95,7 +95,7 @@ def test_it_says_when_little_is_left(reviewer):
     reviewer.press("Y", "Y")
     reviewer.settle().wait(lambda: reviewer.asking.queue and reviewer.asking.queue.is_little_left)
     queue = reviewer.asking.queue._replace(questions=[None])
-    assert wording.progress(queue, reviewer.asking.answered).startswith("2 answered  ·  Little is left to gain")
+    assert progress_text(queue, reviewer.asking.answered).startswith("2 answered  ·  Little is left to gain")
 
 
 def test_a_name_given_meanwhile_shows_as_plain_text(reviewer):

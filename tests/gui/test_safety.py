@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QTextDocument
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLabel, QWidget
 
-from castviewer.gui.registry import WORKSPACES
+from castviewer.gui.page import WORKSPACES
 from castviewer.log import log, log_file, start_log
 
 MARKUP = "<b>Bold</b><img src=x>"
@@ -35,7 +35,7 @@ def test_erasing_the_only_film_leaves_a_window_that_works(user):
     user.document.edit(lambda _: user.document.session.erase.film(1))
     assert not user.settle().document.cast.films
     for workspace in WORKSPACES:
-        user.window.page.show_workspace(workspace.title)
+        user.window.page.show_workspace(workspace)
         user.settle().window.grab()
     assert not [text for text in user.window.banner.texts if "wrong" in text]
 
@@ -67,7 +67,7 @@ def test_names_stay_text_in_every_label_and_tooltip(user):
     user.document.edit(lambda edit: (edit.describe(lead, MARKUP, MARKUP), edit.rename(lead, MARKUP)))
     user.settle().document.select([lead])
     for workspace in WORKSPACES:
-        user.window.page.show_workspace(workspace.title)
+        user.window.page.show_workspace(workspace)
         user.settle()
     user.window.notices.tell(MARKUP)
     labels = [label for label in user.window.findChildren(QLabel) if "Bold" in label.text()]

@@ -19,24 +19,35 @@ class Watcher:
         if threading.current_thread() is not threading.main_thread():
             on_workers.append(name)
 
+def heavy():
+    return [name for name in ("numpy", "av", "cv2", "scipy", "numba", "onnxruntime") if name in sys.modules]
+
 sys.meta_path.insert(0, Watcher())
+from PySide6.QtCore import QTimer
 from castviewer.gui.window import Window
 
 def watch(window):
-    heavy = [name for name in ("av", "cv2", "scipy", "numba", "onnxruntime") if name in sys.modules]
-    window.document.sync(lambda: (print(json.dumps([heavy, on_workers]), flush=True), os._exit(0)))
+    def look():
+        if window.page:
+            print(json.dumps([at_first_paint, heavy(), on_workers]), flush=True)
+            os._exit(0)
 
-show = Window.show
-Window.show = lambda window: (window.document_changed.connect(lambda: watch(window)), show(window))
+    at_first_paint = heavy()
+    timer = QTimer(window, interval=5, objectName='watch')
+    timer.timeout.connect(look)
+    timer.start()
+
+paint = Window.paintEvent
+Window.paintEvent = lambda window, event: (window.findChild(QTimer, 'watch') or watch(window), paint(window, event))
 cli.main()
 """
 
 
-def test_a_cast_shows_before_the_heavy_libraries_load_and_no_worker_imports_a_view(demo_project):
+def test_the_libraries_load_on_a_worker_behind_the_first_paint_and_no_worker_imports_a_view(demo_project):
     ran = subprocess.run([sys.executable, "-c", WATCHED_START, demo_project], capture_output=True, timeout=120)
-    heavy, on_workers = json.loads(ran.stdout)
-    assert not heavy
-    assert {"av", "cv2"} <= set(on_workers)
+    at_first_paint, once_open, on_workers = json.loads(ran.stdout)
+    assert not at_first_paint
+    assert len(once_open) == 6 and set(once_open) <= set(on_workers)
     assert not [name for name in on_workers if name.startswith(("castviewer.gui", "PySide6"))]
 
 

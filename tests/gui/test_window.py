@@ -23,9 +23,8 @@ from PySide6.QtWidgets import (
 
 import castviewer
 from benchmarks.archive import write_clips
-from castviewer.gui import registry
-from castviewer.gui.registry import WORKSPACES
-from castviewer.gui.shell.preferences_dialog import PreferencesDialog
+from castviewer.gui.page import WORKSPACES
+from castviewer.gui.preferences_dialog import PreferencesDialog
 
 
 def test_a_dropped_film_is_analysed_and_a_tile_leads_to_its_frame_and_box(launch, fresh_film):
@@ -149,6 +148,7 @@ def test_appearance_and_layout_are_remembered(user, launch, demo_project):
 
 def test_preferences_refuse_a_folder_without_models_and_keep_a_choice(user, tmp_path):
     user.press("Ctrl+,")
+    user.wait(lambda: user.window.findChild(PreferencesDialog))
     dialog = user.window.findChild(PreferencesDialog)
     dialog.folder.setText(str(tmp_path))
     user.click_button("Save")
@@ -162,18 +162,13 @@ def test_preferences_refuse_a_folder_without_models_and_keep_a_choice(user, tmp_
 def test_a_workspace_is_built_when_shown_and_takes_over_the_shortcuts(launch, demo_project, monkeypatch):
     pressed = []
 
-    class Other:
-        @staticmethod
-        def build(window):
-            widget = QWidget()
-            pressed.append("built")
-            window.commands.add("People/other", "Answer", lambda: pressed.append("space"), "Space", owner=widget)
-            return widget
+    def build(document, commands):
+        widget = QWidget()
+        pressed.append("built")
+        commands.add("People/other", "Answer", lambda: pressed.append("space"), "Space", owner=widget)
+        return widget
 
-    monkeypatch.setitem(sys.modules, "castviewer.gui.other", Other)
-    monkeypatch.setattr(
-        registry, "WORKSPACES", (*registry.WORKSPACES[:1], registry.Workspace("Other", "user", "other"))
-    )
+    monkeypatch.setitem(WORKSPACES, "Review", ("user", build))
     user = launch().open(demo_project)
     user.wait_for_frame(0)
     assert not pressed
@@ -195,7 +190,7 @@ def test_controls_have_names_and_no_shortcut_is_used_twice(user):
 
 def test_the_welcome_page_needs_no_heavy_library():
     code = (
-        "import sys; from castviewer.gui import app; qt = app.QApplication([]); window = app.Window();"
+        "import sys; from castviewer.gui import app; qt = app.QApplication([]); window = app.make_window();"
         "print(*{'numpy', 'av', 'cv2', 'pyqtgraph', 'qtawesome'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
@@ -224,8 +219,7 @@ def test_no_python_runs_for_qts_messages_once_it_has_started():
 def test_no_workspace_has_clashing_shortcuts_or_a_menu_taller_than_a_small_screen(user):
     window = user.window
     for workspace in WORKSPACES:
-        window.page.show_workspace(workspace.title)
-        user.wait(lambda title=workspace.title: getattr(window.page.workspace(title), "view", True))
+        window.page.show_workspace(workspace)
         keys = [key.toString() for action in window.actions() if action.isVisible() for key in action.shortcuts()]
         assert sorted(keys) == sorted(set(keys))
         assert max(menu.sizeHint().height() for menu in window.commands.menus.values()) < 640

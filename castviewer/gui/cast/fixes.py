@@ -6,17 +6,15 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from castviewer.api import Editor, Person, SharedFrameError, Track
+from castviewer.gui.cast.dialogs import SharedFrameDialog
 from castviewer.gui.cast.gallery_panel import GalleryPanel
 from castviewer.gui.cast.picker import Picker
-from castviewer.gui.cast.questions import SharedFrameQuestion
 from castviewer.gui.cast.side_by_side import Comparison, SplitProposal
 from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS, Selection, owner, successor
 from castviewer.gui.widgets.parts import button
-from castviewer.project.edit_checks import SharedFrameError
-from castviewer.project.editor import Editor
-from castviewer.project.records import Person, Track
 
 
 class Fixes:
@@ -156,7 +154,7 @@ class Fixes:
         def ask(error: BaseException) -> None:
             if isinstance(error, SharedFrameError):
                 force = partial(document.edit, lambda edit: change(edit, True), done)
-                SharedFrameQuestion(self._parent, document, error, force)
+                SharedFrameDialog(self._parent, document, error, force)
             else:
                 document.notices.report(error)
 

@@ -4,15 +4,15 @@ from PySide6.QtCore import QModelIndex, QRectF, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
+from castviewer.api import total_length
 from castviewer.clock import duration_text
-from castviewer.gui.cast.person_row import paint_portrait
 from castviewer.gui.cast.tiles import Tiles
-from castviewer.gui.look.painting import SMOOTH, inset
+from castviewer.gui.look.painting import SMOOTH, Empty, inset
+from castviewer.gui.look.people import paint_portrait
 from castviewer.gui.look.theme import font
 from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS
-from castviewer.gui.widgets.empty import Empty
 from castviewer.gui.widgets.parts import (
     ARROW_KEYS,
     STRETCH,
@@ -25,7 +25,6 @@ from castviewer.gui.widgets.parts import (
     row,
     tool_button,
 )
-from castviewer.project.spans import length
 
 _SORTS = {"Time": "By time", "Confidence": "Least sure first", "Likeness": "Odd ones first"}
 
@@ -127,7 +126,7 @@ class GalleryPanel(Panel):
         self.tiles.show_tracks(sorted(tracks, key=lambda track: self._scores.get(track.id, 0.0)), selection.tracks)
         names = [person.name for person in people] + ["Extras"] * (EXTRAS in selection.people)
         visible, in_shot = (
-            duration_text(sum(map(length, spans.values()))) for spans in (cast.appearances(tracks), cast.shots(tracks))
+            duration_text(total_length(spans)) for spans in (cast.appearances(tracks), cast.shots(tracks))
         )
         is_object = bool(tracks) and tracks[0].origin == "object"
         self.name.setText(", ".join(names))

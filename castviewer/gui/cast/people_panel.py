@@ -1,18 +1,61 @@
 """The cast list."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QWidget
 
+from castviewer.api import Cast
 from castviewer.clock import clock_text, duration_text
-from castviewer.gui.cast.people_list import PeopleList
+from castviewer.gui.cast.dragging import Cargo, drag
 from castviewer.gui.cast.person_row import Entry, NamingRow
 from castviewer.gui.look.icons import icon
+from castviewer.gui.look.painting import SMOOTH, Empty, outline
+from castviewer.gui.look.theme import colours
 from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
-from castviewer.gui.state.selection import EXTRAS
-from castviewer.gui.widgets.empty import Empty
+from castviewer.gui.state.selection import EXTRAS, Selection
+from castviewer.gui.state.thumbnails import Thumbnails
+from castviewer.gui.widgets.keyed_list import KeyedList
 from castviewer.gui.widgets.parts import STRETCH, Label, Panel, column, keep_keys, named, row
-from castviewer.project.cast import Cast
+
+_SCROLL_EDGE = 36
+_SCROLL_STEP = 14
+
+
+class PeopleList(KeyedList):
+    dragging = Signal(bool)
+
+    def __init__(self, thumbnails: Thumbnails) -> None:
+        super().__init__("Cast", Entry.describe)
+        self._thumbnails = thumbnails
+        self._drop_point: QPoint | None = None
+        self.setDragEnabled(True)
+
+    def key_at(self, point: QPoint) -> int | None:
+        index = self.indexAt(point)
+        return self.contents.keys[index.row()] if index.isValid() else None
+
+    def show_drop(self, point: QPoint | None) -> None:
+        """Outline the row that cargo hangs over, and scroll when it nears an edge."""
+        self._drop_point = point
+        if point is not None:
+            way = (point.y() > self.viewport().height() - _SCROLL_EDGE) - (point.y() < _SCROLL_EDGE)
+            self.verticalScrollBar().setValue(self.verticalScrollBar().value() + way * _SCROLL_STEP)
+        self.viewport().update()
+
+    def startDrag(self, supportedActions: Qt.DropAction) -> None:
+        if person := self.contents.item(self.currentIndex()).person:
+            self.dragging.emit(True)
+            drag(self, Cargo(Selection(tuple(self.selected_keys())), person.portrait.id), self._thumbnails)
+            self.dragging.emit(False)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._drop_point is not None:
+            with QPainter(self.viewport()) as painter:
+                painter.setRenderHints(SMOOTH)
+                area = QRectF(self.visualRect(self.indexAt(self._drop_point)))
+                outline(painter, area.adjusted(8, 1, -8, -1), colours().accent, 9, 2.5)
 
 
 class PeoplePanel(Panel):
@@ -24,7 +67,6 @@ class PeoplePanel(Panel):
         self.search.addAction(icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition)
         self.list = PeopleList(document.thumbnails)
         self.rows = NamingRow(self.list, document)
-        self.list.setItemDelegate(self.rows)
         self._count = Label(role="caption")
         self.totals = Label(role="caption", wrap=True)
         self.tools = row(spacing=0)

@@ -3,27 +3,91 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QRectF, QSize, Signal
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QRectF,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import (
+    QCompleter,
+    QLineEdit,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
+from castviewer.api import MAX_NAME, Cast, Person
 from castviewer.clock import duration_text
-from castviewer.gui.cast.name_field import ENDING_KEYS, NameField
 from castviewer.gui.look.icons import paint_icon
-from castviewer.gui.look.painting import RIGHT, SMOOTH, fill, inset, outline, paint_face, write
-from castviewer.gui.look.theme import colours, font, person_colour
+from castviewer.gui.look.painting import RIGHT, fill, write
+from castviewer.gui.look.people import paint_portrait, person_colour
+from castviewer.gui.look.theme import colours, font
 from castviewer.gui.look.wording import counted, share_text
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS
 from castviewer.gui.state.thumbnails import Thumbnails
-from castviewer.gui.widgets.keyed_list import Index, KeyedList
-from castviewer.project.cast import Cast
-from castviewer.project.records import Person
+from castviewer.gui.widgets.keyed_list import Index, KeyedList, RowPainter, paint_card
+from castviewer.gui.widgets.parts import keep_keys, named
 
+ENDING_KEYS: dict[int, int] = {Qt.Key.Key_Return: 0, Qt.Key.Key_Enter: 0, Qt.Key.Key_Tab: 1, Qt.Key.Key_Backtab: -1}
+"""Each ends the typing, and goes on by so many people."""
 _HEIGHT = 62
 _HEADING = 36
 _PORTRAIT = 44
 _TEXT_LEFT = 74
+
+
+class NameField(QLineEdit):
+    ended = Signal(int)
+
+    def __init__(self, parent: QWidget, person: Person, cast: Cast) -> None:
+        super().__init__(person.name if person.is_named else "", parent, maxLength=MAX_NAME)
+        self.setPlaceholderText("Name")
+        self.setAccessibleName(f"Name of {person.name}")
+        keep_keys(self, Qt.Key.Key_Up, Qt.Key.Key_Down)
+        roles = {each.name: each.role for each in cast.people if each.is_named and each.id != person.id}
+        roles |= dict(cast.credits)
+        offers = {name if role in ("", name) else f"{name}  ·  {role}": name for name, role in roles.items()}
+        self._names = _Names(offers, self)
+        self.setCompleter(self._names)
+        self._names.activated.connect(lambda: self.ended.emit(0), Qt.ConnectionType.QueuedConnection)
+
+    def event(self, event: QEvent) -> bool:
+        # Here rather than in a filter, which the list of completions goes round.
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in ENDING_KEYS:
+            self._names.offers.hide()
+            self.ended.emit(ENDING_KEYS[event.key()])
+            return True
+        return super().event(event)
+
+
+class _Names(QCompleter):
+    """Any part of a name or a role finds it, and the name alone is filled in."""
+
+    def __init__(self, names: dict[str, str], field: QLineEdit) -> None:
+        super().__init__(list(names), field)
+        self._names = names
+        self.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.setFilterMode(Qt.MatchFlag.MatchContains)
+        self.offers = named(QListView(uniformItemSizes=True), "Names")
+        self.offers.setMinimumWidth(320)
+        self.offers.setProperty("role", "popup")
+        self.offers.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setPopup(self.offers)
+        self.offers.setItemDelegate(QStyledItemDelegate(self.offers))  # the completer's own ignores the style
+        self.offers.ensurePolished()
+
+    def pathFromIndex(self, index: QModelIndex | QPersistentModelIndex) -> str:
+        return self._names[index.data()]
 
 
 class Entry(NamedTuple):
@@ -55,47 +119,20 @@ class Entry(NamedTuple):
         return "\n".join(filter(None, lines))
 
 
-def paint_card(painter: QPainter, option: QStyleOptionViewItem, top: float = 0) -> None:
-    """A row's background when it is chosen or under the mouse, and its outline when it has the focus."""
-    look, card, state = colours(), QRectF(option.rect).adjusted(8, top + 1, -8, -1), option.state
-    if state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
-        fill(painter, card, look.chosen if state & QStyle.StateFlag.State_Selected else look.hover, 9)
-    if state & QStyle.StateFlag.State_HasFocus:
-        outline(painter, inset(card, 0.5), look.accent, 9)
-
-
-def paint_portrait(painter: QPainter, area: QRectF, person: Person | None, thumbnails: Thumbnails) -> None:
-    """A round portrait in a ring of the person's colour; for the extras, a sign."""
-    radius = area.width() / 2
-    paint_face(painter, inset(area, 3), thumbnails.get(person.portrait.id) if person else None, radius - 3)
-    outline(painter, inset(area, 0.5), person_colour(person.id if person else EXTRAS), radius, 2)
-    if person is None:
-        paint_icon(painter, inset(area, radius / 2), "users-three", colours().muted)
-
-
-class PersonRow(QStyledItemDelegate):
+class PersonRow(RowPainter):
     def __init__(self, view: KeyedList, thumbnails: Thumbnails) -> None:
         super().__init__(view)
-        self._view = view
         self._thumbnails = thumbnails
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(120, _HEIGHT + _HEADING * bool(self._view.contents.item(index).heading))
+        return QSize(120, _HEIGHT + _HEADING * bool(self.view.contents.item(index).heading))
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        entry: Entry = self._view.contents.item(index)
+    def paint_row(self, painter: QPainter, option: QStyleOptionViewItem, entry: Entry) -> None:
         look, person, cell, state = colours(), entry.person, QRectF(option.rect), option.state
-        painter.save()
-        painter.setRenderHints(SMOOTH)
         is_chosen = state & QStyle.StateFlag.State_Selected
         if entry.heading:
-            write(
-                painter,
-                QRectF(16, cell.top() + 8, cell.width(), _HEADING - 8),
-                entry.heading,
-                look.text,
-                font(1.1, True),
-            )
+            heading = QRectF(16, cell.top() + 8, cell.width(), _HEADING - 8)
+            write(painter, heading, entry.heading, look.text, font(1.1, True))
             cell.setTop(cell.top() + _HEADING)
         paint_card(painter, option, cell.top() - option.rect.top())
         paint_portrait(painter, QRectF(18, cell.top() + 9, _PORTRAIT, _PORTRAIT), person, self._thumbnails)
@@ -112,7 +149,6 @@ class PersonRow(QStyledItemDelegate):
         fill(painter, bar, look.line if is_chosen else look.raised, 1.5)
         bar.setWidth(max(bar.width() * min(entry.share, 1.0), 3))
         fill(painter, bar, person_colour(person.id if person else EXTRAS), 1.5)
-        painter.restore()
 
 
 class NamingRow(PersonRow):
@@ -126,7 +162,7 @@ class NamingRow(PersonRow):
         self._document = document
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        field = NameField(parent, self._view.contents.item(index).person, self._document.cast)
+        field = NameField(parent, self.view.contents.item(index).person, self._document.cast)
         field.ended.connect(partial(self._finish, field))
         return field
 
@@ -148,4 +184,4 @@ class NamingRow(PersonRow):
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, QLineEdit)
-        self.named.emit(self._view.contents.item(index).person, editor.text())
+        self.named.emit(self.view.contents.item(index).person, editor.text())

@@ -6,18 +6,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 
+from castviewer.api import Track
 from castviewer.gui.cast.person_row import Entry, PersonRow
+from castviewer.gui.look.painting import Empty
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.empty import Empty
 from castviewer.gui.widgets.keyed_list import KeyedList
-from castviewer.gui.widgets.parts import named, well
-from castviewer.gui.widgets.question import Question
-from castviewer.project.records import Track
+from castviewer.gui.widgets.parts import Dialog, named, well
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
-class Picker(Question):
+class Picker(Dialog):
     """Offers a home for `tracks`: anyone of their kind but those `barred`, likeliest first."""
 
     def __init__(
@@ -37,7 +36,7 @@ class Picker(Question):
         self._is_steered = False
         self.search = named(QLineEdit(placeholderText="Name or role"), "Search the cast")
         self.list = KeyedList("People", Entry.describe)
-        self.list.setItemDelegate(PersonRow(self.list, document.thumbnails))
+        PersonRow(self.list, document.thumbnails)
         self.list.setSelectionMode(QListView.SelectionMode.SingleSelection)
         self.list.empty = Empty("magnifying-glass", "Nobody to choose")
         self.list.doubleClicked.connect(self.accept)

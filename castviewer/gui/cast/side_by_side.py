@@ -7,21 +7,19 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
+from castviewer.api import Person, Track, time_together
 from castviewer.clock import duration_text
 from castviewer.gui.cast.dragging import Cargo, Drop, DropTarget
 from castviewer.gui.cast.tiles import Tiles
+from castviewer.gui.look.painting import Empty
 from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.empty import Empty
-from castviewer.gui.widgets.parts import Label, ShortLabel, row, well
-from castviewer.gui.widgets.question import Question
-from castviewer.project.company import time_together
-from castviewer.project.records import Person, Track
+from castviewer.gui.widgets.parts import Dialog, Label, ShortLabel, row, well
 
 _HOW_TO_MOVE = "To move a tile across, drag it, double-click it or press Space."
 
 
-class _SideBySide(Question):
+class _SideBySide(Dialog):
     """`move_to(side, tracks)` is called when the user sends tracks across."""
 
     def __init__(

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QItemSelectionModel, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QListView, QStyle, QStyleOptionViewItem
 
+from castviewer.api import Face, Track
 from castviewer.clock import clock_text, duration_text
 from castviewer.gui.cast.dragging import Cargo, drag
 from castviewer.gui.look.icons import paint_icon
-from castviewer.gui.look.painting import RIGHT, SMOOTH, fill, inset, outline, paint_face, write
+from castviewer.gui.look.painting import RIGHT, fill, inset, outline, paint_face, write
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import Selection
-from castviewer.gui.widgets.keyed_list import Index, KeyedList
-from castviewer.project.records import Face, Track
+from castviewer.gui.widgets.keyed_list import Index, KeyedList, RowPainter
 
 _NARROWEST = 92
 _CAPTION = 18
@@ -69,7 +69,7 @@ class Tiles(KeyedList):
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or the columns would jump
         self.setViewportMargins(10, 0, 0, 0)
-        self.setItemDelegate(_TilePainter(self))
+        _TilePainter(self)
         self.setDragEnabled(True)
         self.verticalScrollBar().rangeChanged.connect(lambda _, most: self.verticalScrollBar().setEnabled(most > 0))
         self.verticalScrollBar().setEnabled(False)
@@ -139,22 +139,17 @@ class Tiles(KeyedList):
         return f"{film}At {clock_text(track.start)}, for {duration_text(track.duration)}{state}{part}"
 
 
-class _TilePainter(QStyledItemDelegate):
-    def __init__(self, view: Tiles) -> None:
-        super().__init__(view)
-        self._view = view
+class _TilePainter(RowPainter):
+    view: Tiles
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self._view.gridSize()
+        return self.view.gridSize()
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        view, look, cell, state = self._view, colours(), QRectF(option.rect), option.state
-        tile: Tile = view.contents.item(index)
+    def paint_row(self, painter: QPainter, option: QStyleOptionViewItem, tile: Tile) -> None:
+        view, look, cell, state = self.view, colours(), QRectF(option.rect), option.state
         track, thumbnails = tile.track, view.document.thumbnails
         area = inset(QRectF(cell.x(), cell.y(), cell.width(), cell.width()), 5)
         is_chosen, is_hovered = track.id in view.chosen_tracks, state & QStyle.StateFlag.State_MouseOver
-        painter.save()
-        painter.setRenderHints(SMOOTH)
         if tile.parts > 1:  # a band ties one track's tiles together
             before, after = 5 * (tile.place > 0), 5 * (tile.place < tile.parts - 1)
             fill(painter, area.adjusted(-before, 20, after, -20), look.faint, 0)
@@ -170,17 +165,16 @@ class _TilePainter(QStyledItemDelegate):
         length = f"{tile.place + 1}/{tile.parts}" if tile.place else duration_text(track.duration)
         write(painter, caption, clock_text(tile.start), look.text, font(0.82, is_chosen))
         write(painter, caption, length, look.muted, font(0.82), RIGHT)
-        painter.restore()
 
     def _paint_scrub(self, painter: QPainter, area: QRectF, tile: Tile) -> None:
-        place, step = self._view.face_under_mouse(tile, area), (area.width() - 12) / len(tile.faces)
-        pictures = [self._view.document.thumbnails.get(face.id) for face in tile.faces]
+        place, step = self.view.face_under_mouse(tile, area), (area.width() - 12) / len(tile.faces)
+        pictures = [self.view.document.thumbnails.get(face.id) for face in tile.faces]
         if pictures[place]:
             paint_face(painter, area, pictures[place], 8)
         fill(painter, QRectF(area.left() + 6 + place * step, area.bottom() - 7, step, 3), "white", 1.5)
 
     def _paint_badge(self, painter: QPainter, badge: QRectF, track: Track) -> None:
-        cast, look = self._view.document.cast, colours()
+        cast, look = self.view.document.cast, colours()
         if cast.is_confirmed(track.id):
             fill(painter, badge, look.accent, 8)
             paint_icon(painter, inset(badge, 3), "check-bold", look.on_accent)

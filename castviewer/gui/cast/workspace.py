@@ -4,56 +4,52 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from castviewer.gui.cast.drops import accept_drops
-from castviewer.gui.cast.edit_commands import add_edit_commands
+from castviewer.gui.cast.commands import accept_drops, add_edit_commands
 from castviewer.gui.cast.fixes import Fixes
 from castviewer.gui.cast.gallery_panel import GalleryPanel
-from castviewer.gui.cast.history_panel import HistoryPanel
+from castviewer.gui.cast.history import HistoryPanel, Toast
 from castviewer.gui.cast.people_panel import PeoplePanel
 from castviewer.gui.cast.ranges import Ranges
-from castviewer.gui.cast.reel import Reel
-from castviewer.gui.cast.side_panel import SidePanel
-from castviewer.gui.cast.toast import Toast
-from castviewer.gui.cast.together_panel import TogetherPanel
+from castviewer.gui.cast.together import Reel, TogetherPanel
+from castviewer.gui.commands import Commands
+from castviewer.gui.drawing import add_drawing_commands
 from castviewer.gui.player.player import Player
 from castviewer.gui.player.screen import SelectTool
+from castviewer.gui.state.document import Document
 from castviewer.gui.timeline.timeline import Timeline
-from castviewer.gui.widgets.parts import column, tool_button
-from castviewer.gui.widgets.splitter import splitter
-from castviewer.gui.window import Window
+from castviewer.gui.widgets.parts import STRETCH, Panel, column, row, splitter, tab_button, tool_button
 
 _SAME_APPEARANCE_SECONDS = 0.5
 
 
 class CastWorkspace(QWidget):
-    """Features reach its `people`, `player`, `timeline` and `gallery` through `page.workspace("Cast")`."""
-
-    def __init__(self, window: Window) -> None:
+    def __init__(self, document: Document, commands: Commands) -> None:
         super().__init__()
-        self._document = document = window.document
-        self._commands = window.commands
+        self._document = document
+        self._commands = commands
         self.people = PeoplePanel(document)
         self.player = Player(document, document.playhead)
-        self.player.add_controls(window.commands)
+        self.player.add_controls(commands)
         self.player.view.tools.append(SelectTool())
-        self.timeline = Timeline(document, window.commands)
+        self.timeline = Timeline(document, commands)
         self.gallery = GalleryPanel(document)
         self.together = TogetherPanel(document, self.timeline, Reel(self.player.playback))
         self.history = HistoryPanel(document)
-        self.side = SidePanel(window.commands, self.gallery, self.together, self.history)
-        self.ranges = Ranges(document, self.timeline, window.commands)
+        self.side = SidePanel(commands, self.gallery, self.together, self.history)
+        self.ranges = Ranges(document, self.timeline, commands)
         self.fixes = Fixes(self, document, self.gallery)
         self.toast = Toast(self.player.view, document)
         self.people.rows.named.connect(self.fixes.rename)
         accept_drops(document, self.fixes, self.people, self.gallery)
-        down, across, stored = Qt.Orientation.Vertical, Qt.Orientation.Horizontal, window.preferences
+        down, across, stored = Qt.Orientation.Vertical, Qt.Orientation.Horizontal, document.preferences
         middle = splitter("cast-middle", down, {self.player: 420, self.timeline: 210}, stored)
         self.setLayout(column(splitter("cast", across, {self.people: 256, middle: 700, self.side: 316}, stored)))
         self.setFocusProxy(self.player)
         self._add_commands()
         self._add_list_commands()
+        add_drawing_commands(self.player, document, commands)
         for context, widget, surface in (
             ("people", self.people.list, self.people.list.viewport()),
             ("tracks", self.gallery.tiles, self.gallery.tiles.viewport()),
@@ -164,5 +160,23 @@ class CastWorkspace(QWidget):
         document.select(document.selection.people, here)
 
 
-def build(window: Window) -> QWidget:
-    return CastWorkspace(window)
+class SidePanel(Panel):
+    def __init__(self, commands: Commands, gallery: QWidget, together: QWidget, history: QWidget) -> None:
+        super().__init__()
+        self._commands = commands
+        self._stack = QStackedWidget()
+        tabs = []
+        for title, key, panel in (("Gallery", "G", gallery), ("Together", "W", together), ("History", "H", history)):
+            self._stack.addWidget(panel)
+            shown = partial(self._shows, panel)
+            action = commands.add("View/panels", title, partial(self.show_panel, panel), key, owner=self, checked=shown)
+            tabs.append(tab_button(action))
+        self.setLayout(column(row(*tabs, STRETCH, margins=(12, 8, 12, 0), spacing=2), self._stack, spacing=2))
+
+    def show_panel(self, panel: QWidget) -> None:
+        self._stack.setCurrentWidget(panel)
+        panel.setFocus()
+        self._commands.refresh()
+
+    def _shows(self, panel: QWidget) -> bool:
+        return self._stack.currentWidget() is panel

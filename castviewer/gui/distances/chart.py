@@ -7,14 +7,14 @@ from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QCursor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
-from castviewer.gui.distances.pair_card import PairCard
+from castviewer.gui.distances.pair import PairCard
 from castviewer.gui.distances.picture import Band, Picture
 from castviewer.gui.distances.plane import SHADES, Plane
-from castviewer.gui.look.arrays import array_image
-from castviewer.gui.look.painting import CENTRE, LEFT, RIGHT, write
-from castviewer.gui.look.theme import colours, font, person_colour
+from castviewer.gui.look.painting import CENTRE, LEFT, RIGHT, Empty, write
+from castviewer.gui.look.people import person_colour
+from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.empty import Empty
+from castviewer.gui.state.thumbnails import array_image
 
 _NAMES = 76  # the margin for names or times
 _BAND = 8

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QMenu, QSpinBox, QWidget
 
+from castviewer.api import METHODS
+from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import ARROW_KEYS, Key, Label, button, keep_keys, named, row
-from castviewer.gui.window import Window
-from castviewer.people.methods import METHODS
 
 _SWITCHES = {
     "deformation": "Deformation Prior",
@@ -35,9 +35,9 @@ def choice(name: str, *groups: Mapping[str, Sequence[str]]) -> QComboBox:
 
 
 class GroupingControls(QWidget):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self._document = document = window.document
+        self._document = document
         self.method = choice("Method", METHODS)
         self.method.setToolTip("Regroups the cast. To try a method and leave the cast as it is, choose Scores.")
         self.people = named(QSpinBox(maximum=_MOST_PEOPLE), "People")

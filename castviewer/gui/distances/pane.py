@@ -7,24 +7,21 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from castviewer.engine.job import Job
-from castviewer.engine.research.agreement import QUICK_TRACKS, longest
-from castviewer.engine.research.distances import MAX_TRACKS, MEASURES, PARTS
+from castviewer.api import DEFAULT_METHOD, METHODS, Job
+from castviewer.api.research import MAX_TRACKS, MEASURES, PARTS, QUICK_TRACKS, applied_prior, longest
 from castviewer.gui.distances.chart import Chart
 from castviewer.gui.distances.controls import choice
 from castviewer.gui.distances.picture import Measured, Picture
+from castviewer.gui.look.painting import Empty
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.empty import Empty
 from castviewer.gui.widgets.parts import STRETCH, button, column, row
-from castviewer.people.aidm.priors import memory_key
-from castviewer.people.methods import DEFAULT_METHOD, METHODS
 
 _QUICK_MEASURES = (DEFAULT_METHOD, "aidm/speed")
 _IN_USE = ""
 _TOO_FEW = Empty("grid-four", "No faces to compare", "Distances need two tracks or more.")
 
 
-class _Question(NamedTuple):
+class _Request(NamedTuple):
     """All that a matrix depends on."""
 
     measure: str
@@ -46,7 +43,7 @@ class Pane(QWidget):
         self._again = button("Measure", self._ask_again, "quiet")
         self._document = document
         self._worker = document.worker("matrix", self)
-        self._question: _Question | None = None
+        self._request: _Request | None = None
         self._measured: Measured | None = None
         self._job: Job | None = None
         self._drawing: object = None
@@ -89,38 +86,38 @@ class Pane(QWidget):
             waiting = Empty("hourglass", "Waiting for the analysis", "The distances come when every face is found.")
             self._show_empty(waiting if document.analysis.is_running else _TOO_FEW)
             return
-        priors = session.priors.switches, document.cast.verdicts.remembered.get(memory_key(document.cast))
+        priors = session.priors.switches, (prior := applied_prior(document.cast)) and prior.to_dict()
         spans = tuple((track.id, track.end) for track in tracks)
-        question = _Question(measure, spans, priors if measure.startswith("aidm") else None)
-        if question == self._question:
+        request = _Request(measure, spans, priors if measure.startswith("aidm") else None)
+        if request == self._request:
             self._draw()
             return
-        self._forget(question)
+        self._forget(request)
         self._show_empty(Empty("hourglass", "Measuring…", MEASURES[measure].summary))
         self._job = document.jobs.start(
             "Measuring distances",
             lambda job: Measured(measure, tracks, session.distances.matrix(measure, tracks, job)),
-            partial(self._take, question),
-            partial(self._give_up, question),
+            partial(self._take, request),
+            partial(self._give_up, request),
         )
 
-    def _forget(self, question: _Question | None) -> None:
+    def _forget(self, request: _Request | None) -> None:
         if self._job:
             self._job.cancel()
-        self._question, self._measured, self._job, self._drawing = question, None, None, None
+        self._request, self._measured, self._job, self._drawing = request, None, None, None
         self._again.hide()
 
     def _ask_again(self) -> None:
         self._forget(None)
         self.refresh()
 
-    def _take(self, question: _Question, measured: Measured) -> None:
-        if question is self._question:
+    def _take(self, request: _Request, measured: Measured) -> None:
+        if request is self._request:
             self._measured = measured
             self._draw()
 
-    def _give_up(self, question: _Question) -> None:
-        if question is self._question:
+    def _give_up(self, request: _Request) -> None:
+        if request is self._request:
             self._show_empty(Empty("grid-four", "Not measured", "The measuring stopped before the end."))
             self._again.show()
 

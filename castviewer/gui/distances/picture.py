@@ -7,10 +7,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from castviewer.api import Cast, Track
 from castviewer.clock import clock_text
 from castviewer.gui.state.selection import EXTRAS, owner
-from castviewer.project.cast import Cast
-from castviewer.project.records import Track
 
 _SAMPLE_ROWS = 500
 _SMALLEST_LEVEL = 400

@@ -8,12 +8,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QShowEvent
 
+from castviewer.api import Cast, Track
 from castviewer.clock import clock_text
-from castviewer.gui.look.theme import colours, font, person_colour
+from castviewer.gui.look.people import person_colour
+from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS, owner
-from castviewer.project.cast import Cast
-from castviewer.project.records import Track
 
 _SAMPLES = 12  # of one track, at most
 _ALL_SAMPLES = 12_000

@@ -6,17 +6,12 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QHeaderView, QProgressBar, QTreeWidgetItem, QWidget
 
-from castviewer.engine.job import Job
-from castviewer.engine.research.agreement import Scores, people_of, scored_tracks
-from castviewer.engine.research.distances import SCORED
+from castviewer.api import DEFAULT_METHOD, Job
+from castviewer.api.research import SCORED, Scores, applied_prior, people_of, scored_tracks
 from castviewer.errors import CastviewerError, unexpected
 from castviewer.gui.look.wording import counted, tooltip
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import Label, button, named, well
-from castviewer.gui.widgets.question import Question
-from castviewer.gui.widgets.table import Table
-from castviewer.people.aidm.priors import applied_prior
-from castviewer.people.methods import DEFAULT_METHOD
+from castviewer.gui.widgets.parts import Dialog, Label, Table, button, named, well
 
 TITLE = "Score the Methods"
 
@@ -41,7 +36,7 @@ def show_scores(parent: QWidget, document: Document) -> None:
         document.notices.report(error)
 
 
-class Scoreboard(Question):
+class Scoreboard(Dialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         self._tracks = scored_tracks(document.cast)
         people = len(set(people_of(document.cast, self._tracks)))

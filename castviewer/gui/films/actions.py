@@ -1,16 +1,17 @@
 """What the user can do with a project's films, from the menu or the workspace."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from castviewer.engine.job import Job
+from castviewer.api import Job
 from castviewer.errors import CastviewerError
 from castviewer.film_suffixes import FILM_SUFFIXES
-from castviewer.gui.look.wording import counted
+from castviewer.gui.commands import Commands
+from castviewer.gui.look.wording import counted, file_kinds
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.question import Question
+from castviewer.gui.widgets.parts import Dialog
 
 _MISSING = "missing films"
 
@@ -22,11 +23,13 @@ class FilmActions:
         self._parent = parent
 
     def choose_files(self) -> None:
-        kinds = f"Films ({' '.join(f'*{suffix}' for suffix in FILM_SUFFIXES)});;All files (*)"
-        self.add(QFileDialog.getOpenFileNames(self._parent, "Add Films", self._folder(), kinds)[0])
+        kinds = file_kinds("Films", FILM_SUFFIXES)
+        self.add(QFileDialog.getOpenFileNames(self._parent, "Add Films", self._document.preferences.folder(), kinds)[0])
 
     def choose_folder(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self._parent, "Add a Folder of Films", self._folder()):
+        if folder := QFileDialog.getExistingDirectory(
+            self._parent, "Add a Folder of Films", self._document.preferences.folder()
+        ):
             self.add([folder])
 
     def add(self, paths: Sequence[str]) -> None:
@@ -40,7 +43,7 @@ class FilmActions:
                 document.notices.tell(f"The project has {'that film' if len(films) == 1 else 'those films'} already.")
 
         if paths:
-            document.preferences.setValue("folder", str(Path(paths[0]).parent))
+            document.preferences.remember_folder(paths[0])
             document.jobs.start("Adding films", lambda job: self._films.add(paths, job), added)
 
     def report_refused(self) -> None:
@@ -69,7 +72,7 @@ class FilmActions:
                 document.analysis.resume()
 
         if folder := QFileDialog.getExistingDirectory(
-            self._parent, "The Folder or Drive That Holds the Films", self._folder()
+            self._parent, "The Folder or Drive That Holds the Films", self._document.preferences.folder()
         ):
             document.jobs.start("Looking for the films", lambda job: self._films.relink(folder, job), relinked)
 
@@ -93,9 +96,16 @@ class FilmActions:
             "The faces found, your edits to them, and people who are in no other film are erased from the project."
             " This cannot be undone. No film file is touched."
         )
-        question = Question(self._parent, f"Remove {what}?", advice, "Remove")
+        question = Dialog(self._parent, f"Remove {what}?", advice, "Remove")
         question.accepted.connect(lambda: document.jobs.start("Removing", erase))
         question.warn()
 
-    def _folder(self) -> str:
-        return self._document.preferences.get("folder", str(Path.home()))
+
+def add_film_commands(owner: QWidget, document: Document, commands: Commands) -> None:
+    actions = FilmActions(document, owner)
+    add = partial(commands.add, "File/films", owner=owner)
+    add("Add Films…", actions.choose_files, "Ctrl+Shift+O")
+    add("Add a Folder of Films…", actions.choose_folder)
+    add("Find Missing Films…", actions.choose_where_lost)
+    actions.report_refused()
+    document.worker("missing films", owner).submit(document.session.films.missing, actions.report_missing)

@@ -17,19 +17,16 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from castviewer.api import Cast, Film, Person, film_labels, film_state, screen_times
 from castviewer.clock import clock_text, duration_text
-from castviewer.gui.cast.person_row import paint_portrait
 from castviewer.gui.look.icons import paint_icon
-from castviewer.gui.look.painting import CENTRE, SMOOTH, fill, write
-from castviewer.gui.look.theme import colours, font, person_colour
+from castviewer.gui.look.painting import CENTRE, SMOOTH, Empty, fill, write
+from castviewer.gui.look.people import paint_portrait, person_colour
+from castviewer.gui.look.theme import colours, font
 from castviewer.gui.look.wording import counted, tooltip
 from castviewer.gui.state.thumbnails import Thumbnails
-from castviewer.gui.widgets.empty import Empty
 from castviewer.gui.widgets.keyed_list import Index
 from castviewer.gui.widgets.parts import ARROW_KEYS, keep_keys
-from castviewer.project.cast import Cast
-from castviewer.project.film_summaries import film_labels, film_state, screen_times
-from castviewer.project.records import Film, Person
 
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole

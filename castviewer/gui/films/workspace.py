@@ -4,28 +4,24 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QCursor, QDragEnterEvent, QDropEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QWidget
 
+from castviewer.api import Cast
 from castviewer.clock import duration_text
+from castviewer.gui.commands import Commands
 from castviewer.gui.films.actions import FilmActions
 from castviewer.gui.films.table import FilmTable, Row, rows_of
 from castviewer.gui.look.wording import counted
-from castviewer.gui.widgets.parts import Label, Panel, ShortLabel, button, column, row, tool_button
-from castviewer.gui.window import Window
-from castviewer.project.cast import Cast
+from castviewer.gui.state.document import Document
+from castviewer.gui.widgets.parts import Label, Panel, ShortLabel, button, column, dropped_files, row, tool_button
 
 _REFRESH_MILLISECONDS = 250  # a scan changes the cast many times a second
 
 
-def build(window: Window) -> QWidget:
-    return FilmsWorkspace(window)
-
-
 class FilmsWorkspace(Panel):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, document: Document, commands: Commands) -> None:
         super().__init__()
-        self._window = window
-        self._document = document = window.document
+        self._commands = commands
+        self._document = document
         self._actions = actions = FilmActions(document, self)
         self._worker = document.worker("films", self)
         self._paths: object = None  # those that were last looked for
@@ -35,7 +31,7 @@ class FilmsWorkspace(Panel):
         self.summary = ShortLabel(role="muted")
         self._find = button("Find Missing Films…", actions.choose_where_lost, "quiet")
         self._find.hide()
-        add = partial(window.commands.add, "File/films", owner=self, contexts=["films"])
+        add = partial(commands.add, "File/films", owner=self, contexts=["films"])
         lock = add(
             lambda: "Unlock" if self._are_locked() else "Lock",
             self._toggle_lock,
@@ -71,13 +67,13 @@ class FilmsWorkspace(Panel):
         self._soon = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
         self._soon.timeout.connect(self._load)
         document.cast_changed.connect(self._load)
-        self.table.selectionModel().selectionChanged.connect(window.commands.refresh)
+        self.table.selectionModel().selectionChanged.connect(commands.refresh)
         self.table.activated.connect(self._watch)
         self.table.verticalHeader().sectionDoubleClicked.connect(
             lambda at: self._watch(self.table.contents.index(at, 0))
         )
         for view in (self.table, self.table.verticalHeader()):
-            view.customContextMenuRequested.connect(lambda: window.commands.pop_up("films", QCursor.pos()))
+            view.customContextMenuRequested.connect(lambda: commands.pop_up("films", QCursor.pos()))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._paths = None  # a drive may have come or gone
@@ -85,13 +81,13 @@ class FilmsWorkspace(Panel):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """A project goes on to the window, which opens it."""
-        paths = _dropped(event)
+        paths = dropped_files(event)
         event.setAccepted(bool(paths) and not paths[0].lower().endswith(".cast"))
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self._actions.add(_dropped(event))
+        self._actions.add(dropped_files(event))
 
     def _chosen(self) -> list[int]:
         return [each.film.id for each in self.table.chosen if each.film.id in self._document.cast.films]
@@ -111,8 +107,7 @@ class FilmsWorkspace(Panel):
             document.show_track(track)
         else:
             document.playhead.seek(0.0, film)
-        assert self._window.page
-        self._window.page.show_workspace("Cast")
+        document.cast_workspace_asked.emit()
 
     def _load(self) -> None:
         if not self.isVisible():
@@ -138,8 +133,4 @@ class FilmsWorkspace(Panel):
             facts.append(f"{waiting:,} still to scan")
         self.summary.setText("  ·  ".join(facts) if rows else "")
         self._find.setVisible(any(each.is_missing for each in rows))
-        self._window.commands.refresh()
-
-
-def _dropped(event: QDropEvent) -> list[str]:
-    return [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        self._commands.refresh()

@@ -4,12 +4,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from castviewer.engine.research.landmarks import Card, Point
-from castviewer.faces.crops import SIDE
+from castviewer.api.research import Card, Point
 from castviewer.gui.landmarks.deck import Deck
-from castviewer.gui.look.painting import CENTRE, SMOOTH, fill, write
+from castviewer.gui.look.painting import CENTRE, SMOOTH, Empty, fill, write
 from castviewer.gui.look.theme import ON_PERSON, colours, font
-from castviewer.gui.widgets.empty import Empty
 from castviewer.gui.widgets.parts import Key, keep_keys
 
 _COLOURS = ("#ffd54a", "#5fe0ff", "#ff8fc2")
@@ -94,7 +92,7 @@ class Canvas(QWidget):
             self.update()
         elif key in _STEPS and self._active < len(points) and self._deck.is_ready:
             pixels = 4 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 0.5
-            step = QPointF(*_STEPS[key]) * (pixels * self.area.width() / SIDE)
+            step = QPointF(*_STEPS[key]) * (pixels * self.area.width() / self._image.width())
             self._is_moving = True
             self._deck.move(self._active, self._point(self.position(points[self._active]) + step))
         else:

@@ -1,15 +1,12 @@
 """The faces being dealt, and the points on the one in hand."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from castviewer.engine.research import landmarks
-from castviewer.engine.research.landmarks import POINTS, Card, Point
+from castviewer.api.research import POINTS, Card, FacesToMark, Point
 from castviewer.gui.state.document import Document
 from castviewer.methods.aidm import Problem
-from castviewer.project.cast import Cast
-from castviewer.project.records import Face, Track
 
 _LEFT_OUT = "Correct them, or press Enter to go on: the prior leaves this face out."
 
@@ -35,7 +32,7 @@ class Deck(QObject):
         self._worker = document.worker("deck", view)
         self._dealt: list[Card] = []
         self._place = -1
-        self._undealt: Iterator[tuple[Track, Face]] = iter(())
+        self._faces = FacesToMark(document.session)
         self._stored = document.cast.verdicts.landmarks
         self._edits = 0  # on their way to the project
         self._is_busy = False
@@ -133,21 +130,7 @@ class Deck(QObject):
 
         self._is_busy = True
         cast, seen = self._document.cast, {card.face.id for card in self._dealt}
-        self._worker.submit(lambda: self._deal(cast, seen), dealt)
-
-    def _deal(self, cast: Cast, seen: set[int]) -> Card | None:
-        def is_new(track: Track, face: Face) -> bool:
-            if face.id in seen or track.id not in cast.tracks:
-                return False
-            placed = cast.verdicts.landmarks.get(track.mark(face))
-            return not placed or len(placed.points) < len(POINTS)
-
-        for _ in range(2):  # a scan may have added faces since the last shuffle
-            cards = (landmarks.card(self._document.session.project, *each) for each in self._undealt if is_new(*each))
-            if card := next((each for each in cards if not each.is_profile), None):
-                return card
-            self._undealt = iter(landmarks.shuffled_faces(cast))
-        return None
+        self._worker.submit(lambda: self._faces.next(cast, seen), dealt)
 
     def _show(self, place: int, remark: str = "") -> None:
         self._place, self.remark, self.is_warning = place, remark, False

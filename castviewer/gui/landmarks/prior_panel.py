@@ -1,27 +1,39 @@
 """The prior that the landmarks teach, live, and the button that applies it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QImage, QShowEvent
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
 
-from castviewer.engine.research.priors import PriorFit
-from castviewer.faces import crops
+from castviewer.api import METHODS
+from castviewer.api.research import (
+    PriorFit,
+    applied_prior,
+    sample_warps,
+    use_learnt_prior,
+)
 from castviewer.gui.distances.scoreboard import can_score, show_scores
-from castviewer.gui.landmarks.figures import SAMPLES, WIDTH, Leads, Spread, Warps
-from castviewer.gui.look.arrays import array_image
+from castviewer.gui.look.painting import CENTRE, RIGHT, SMOOTH, fill, paint_face, write
+from castviewer.gui.look.people import paint_portrait
+from castviewer.gui.look.theme import colours, font
 from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, row
-from castviewer.gui.widgets.scroller import scroller
-from castviewer.methods.aidm import warp_image
-from castviewer.people.aidm.faces import method_crop
-from castviewer.people.aidm.priors import applied_prior, default_prior, detector_family
-from castviewer.people.methods import METHODS
+from castviewer.gui.state.thumbnails import array_image
+from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, row, scroller
+from castviewer.methods.aidm import PARAMETER_NAMES, DeformationPrior
 
 _METHOD = "aidm"
 _MARGIN = 18
+WIDTH = 288
+SAMPLES = 10
+
+_COLUMNS = 5
+_GAP = 6
+_TILE = (WIDTH + _GAP) / _COLUMNS
+_ROW = 20
+_PORTRAIT = 36
 
 
 class PriorPanel(Panel):
@@ -29,7 +41,7 @@ class PriorPanel(Panel):
 
     def __init__(self, document: Document) -> None:
         super().__init__(role="side")
-        self.lesson: PriorFit | None = None
+        self.fit: PriorFit | None = None
         self.warps, self.spread = Warps(), Spread()
         self.tools = row(spacing=0)
         self._document = document
@@ -67,18 +79,11 @@ class PriorPanel(Panel):
 
     @property
     def can_apply(self) -> bool:
-        return bool(self.lesson and self.lesson.is_learnt) and not (self._is_applied() and self._is_on())
+        return bool(self.fit and self.fit.is_learnt) and not (self._is_applied() and self._is_on())
 
     def apply(self) -> None:
         """The method stays as it is, so the cast changes only if the affine invariant method groups it."""
-        session = self._document.session
-
-        def change() -> None:
-            with session.project.changing():
-                session.priors.apply()
-                session.priors.switch(deformation=True)
-
-        self._document.edit(lambda _: change())
+        self._document.edit(lambda _: use_learnt_prior(self._document.session))
 
     def reset(self) -> None:
         self._document.edit(lambda _: self._document.session.priors.reset())
@@ -100,7 +105,7 @@ class PriorPanel(Panel):
 
     def _is_applied(self) -> bool:
         applied = applied_prior(self._document.cast)
-        return bool(applied and self.lesson and np.allclose(applied.covariance, self.lesson.prior.covariance))
+        return bool(applied and self.fit and np.allclose(applied.covariance, self.fit.prior.covariance))
 
     def _is_on(self) -> bool:
         return self._document.session.priors.switches.deformation
@@ -111,15 +116,11 @@ class PriorPanel(Panel):
         self._is_learning = True
         session, cast = self._document.session, self._document.cast
 
-        def work() -> tuple[PriorFit, list[QImage]]:
-            lesson = session.priors.learn()
-            faces = (track.best_face for track in cast.tracks.values() if track.origin != "object")
-            if (face := max(faces, key=lambda face: face.quality, default=None)) is None:
-                return lesson, []
-            grey = method_crop(crops.decode(session.crop(face.id)))
-            return lesson, [array_image(warp_image(grey, warp)) for warp in lesson.prior.sample_warps(SAMPLES)]
+        def work() -> tuple[PriorFit, DeformationPrior, list[QImage]]:
+            fit = session.priors.learn()
+            return fit, session.priors.default, list(map(array_image, sample_warps(session, fit.prior, SAMPLES)))
 
-        def done(result: tuple[PriorFit, list[QImage]]) -> None:
+        def done(result: tuple[PriorFit, DeformationPrior, list[QImage]]) -> None:
             self._is_learning = False
             self._show(*result)
             if cast is not self._document.cast:
@@ -127,15 +128,15 @@ class PriorPanel(Panel):
 
         self._worker.submit(work, done)
 
-    def _show(self, lesson: PriorFit, images: list[QImage]) -> None:
+    def _show(self, fit: PriorFit, default: DeformationPrior, images: list[QImage]) -> None:
         cast = self._document.cast
-        self.lesson, self.warps.images = lesson, images
-        self.spread.learnt = lesson.prior.spread.tolist()
-        self.spread.default = default_prior(detector_family(cast)).spread.tolist()
-        left_out = f", leaving out {lesson.left_out:,}" if lesson.left_out else ""
+        self.fit, self.warps.images = fit, images
+        self.spread.learnt = fit.prior.spread.tolist()
+        self.spread.default = default.spread.tolist()
+        left_out = f", leaving out {fit.left_out:,}" if fit.left_out else ""
         self._basis.setText(
-            f"Learnt from {counted(lesson.prior.faces, 'face')}{left_out}."
-            if lesson.is_learnt
+            f"Learnt from {counted(fit.prior.faces, 'face')}{left_out}."
+            if fit.is_learnt
             else "The detector's default, until you mark two faces."
         )
         self._grouping.setText(self._use_text())
@@ -156,3 +157,63 @@ class PriorPanel(Panel):
             prior = "the default prior"
         cast = "and groups the cast." if method == _METHOD else f"but the cast stays with “{METHODS[method].title}”."
         return f"“{METHODS[_METHOD].title}” uses {prior}, {cast}"
+
+
+class Warps(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.images: Sequence[QImage] = ()
+        self.setFixedSize(WIDTH, round(SAMPLES / _COLUMNS * _TILE) - _GAP + 1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHints(SMOOTH)
+            for place in range(SAMPLES):
+                line, column = divmod(place, _COLUMNS)
+                area = QRectF(column * _TILE, line * _TILE, _TILE - _GAP, _TILE - _GAP)
+                paint_face(painter, area, self.images[place] if self.images else None, 7)
+
+
+class Spread(QWidget):
+    """A bar for each parameter's standard deviation, and a tick at the default's."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.learnt: Sequence[float] = ()
+        self.default: Sequence[float] = ()
+        self.setFixedSize(WIDTH, _ROW * len(PARAMETER_NAMES))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look, left, length = colours(), 118, WIDTH - 118 - 46
+        pixels = length / max([0.25, *self.learnt, *self.default])
+        with QPainter(self) as painter:
+            painter.setRenderHints(SMOOTH)
+            for place, (name, learnt, default) in enumerate(
+                zip(PARAMETER_NAMES, self.learnt, self.default, strict=False)
+            ):
+                top = place * _ROW
+                write(painter, QRectF(0, top, left - 4, _ROW), name.capitalize(), look.muted, font(0.9))
+                fill(painter, QRectF(left, top + 7, length, 6), look.raised, 3)
+                fill(painter, QRectF(left, top + 7, learnt * pixels, 6), look.accent, 3)
+                fill(painter, QRectF(left + default * pixels - 1, top + 4, 2, 12), look.text, 1)
+                write(painter, QRectF(0, top, WIDTH, _ROW), f"{learnt:.3f}", look.text, font(0.9), RIGHT)
+
+
+class Leads(QWidget):
+    """The people with most screen time, each over their number of tracks."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.setFixedSize(WIDTH, _PORTRAIT + 20)
+        document.thumbnails.loaded.connect(self.update)
+        document.cast_changed.connect(self.update)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHints(SMOOTH)
+            for place, person in enumerate(self._document.cast.people[: (WIDTH + _GAP) // (_PORTRAIT + _GAP)]):
+                area = QRectF(place * (_PORTRAIT + _GAP) + 1, 1, _PORTRAIT - 2, _PORTRAIT - 2)
+                paint_portrait(painter, area, person, self._document.thumbnails)
+                under = QRectF(area.x(), _PORTRAIT + 2, area.width(), 18)
+                write(painter, under, str(len(person.tracks)), colours().muted, font(0.85), CENTRE)

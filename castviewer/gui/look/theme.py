@@ -1,7 +1,6 @@
 """The colours of the light and dark looks, and applying one."""
 
 import sys
-from functools import cache
 from string import Template
 from typing import NamedTuple
 
@@ -9,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from castviewer.export.colours import colour
 from castviewer.resources import resource
 
 APPEARANCES = {"System": Qt.ColorScheme.Unknown, "Light": Qt.ColorScheme.Light, "Dark": Qt.ColorScheme.Dark}
@@ -73,12 +71,6 @@ _current = LIGHT
 def colours() -> Colours:
     """Those of the look in use. Ask while painting: every widget is painted again when the look changes."""
     return _current
-
-
-@cache
-def person_colour(person: int) -> QColor:
-    """The same for an id in every view and both looks. Extras, with id 0, are grey."""
-    return QColor(colour(person))
 
 
 def font(scale: float = 1.0, bold: bool = False) -> QFont:

@@ -1,5 +1,6 @@
 """Numbers and names as the window words them."""
 
+from collections.abc import Iterable
 from html import escape
 
 
@@ -19,3 +20,8 @@ def tooltip(text: str) -> str:
 def menu_text(text: str) -> str:
     """Text for a menu or button, where an ampersand would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def file_kinds(title: str, suffixes: Iterable[str]) -> str:
+    """A file chooser's filter."""
+    return f"{title} ({' '.join(f'*{suffix}' for suffix in suffixes)});;All files (*)"

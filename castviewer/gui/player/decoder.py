@@ -1,21 +1,17 @@
 """Pictures for a player, decoded on a thread of its own."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from threading import Condition
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtGui import QImage
 
 from castviewer.gui.state.worker import Worker
-
-if TYPE_CHECKING:  # a cast shows before PyAV has loaded
-    from castviewer.video.film import Video
-    from castviewer.video.picture import Picture
-    from castviewer.video.reader import Reader
+from castviewer.video.film import Video
+from castviewer.video.picture import Picture
+from castviewer.video.reader import Reader
 
 _AHEAD_BYTES = 96 << 20
 _MOST_AHEAD = 32
@@ -84,8 +80,6 @@ class Decoder:
             self._reader = None
 
     def _serve(self, request: Request) -> None:
-        from castviewer.video.reader import Reader
-
         if request is not self._request:
             return
         if self._reader is None or self._reader.video is not request.video:

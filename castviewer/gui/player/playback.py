@@ -1,11 +1,8 @@
 """Which frame a player shows, and when."""
 
-from __future__ import annotations
-
 from concurrent.futures import Future
 from functools import partial
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
 
@@ -13,10 +10,8 @@ from castviewer.errors import CastviewerError
 from castviewer.gui.player.decoder import Decoder, Frame, Request
 from castviewer.gui.player.speaker import Speaker
 from castviewer.gui.state.document import Document
-from castviewer.gui.state.playhead import Playhead
-
-if TYPE_CHECKING:
-    from castviewer.video.film import Video
+from castviewer.gui.state.selection import Playhead
+from castviewer.video.film import Video
 
 _TICK_MILLISECONDS = 5
 _FASTEST = 8
@@ -126,8 +121,6 @@ class Playback(QObject):
     def _loaded(self, source: object, video: Video) -> None:
         if source == self._source:
             self.video, self.problem = video, ""
-            if video.has_sound:
-                self.speaker.warm_up()
             self._restart()
             self.state_changed.emit()
 

@@ -4,14 +4,14 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from castviewer.api import Track
 from castviewer.boxes import Box
-from castviewer.gui.look.painting import CENTRE, SMOOTH, fill, inset, outline, write
-from castviewer.gui.look.theme import DARK, ON_PERSON, STAGE, font, person_colour
+from castviewer.gui.look.painting import CENTRE, SMOOTH, Empty, fill, inset, outline, write
+from castviewer.gui.look.people import person_colour
+from castviewer.gui.look.theme import DARK, ON_PERSON, STAGE, font
 from castviewer.gui.player.playback import Playback
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS
-from castviewer.gui.widgets.empty import Empty
-from castviewer.project.records import Track
 
 _SETTLE_MILLISECONDS = 80
 _WIDEST_NAME = 180

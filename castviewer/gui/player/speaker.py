@@ -1,21 +1,22 @@
 """Sound for a player."""
 
-from __future__ import annotations
-
 from collections.abc import Generator
 from functools import partial
-from importlib import import_module
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QIODevice, QObject
 
 from castviewer.gui.state.document import Document
 from castviewer.log import log
+from castviewer.video.film import Video
+from castviewer.video.sound import CHANNELS, RATE, read_sound
 
-if TYPE_CHECKING:
-    from PySide6.QtMultimedia import QAudioSink
+try:
+    from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
 
-    from castviewer.video.film import Video
+    _HAS_SOUND_LIBRARY = True
+except ImportError as error:  # on Linux, without libpulse
+    log.warning(error)
+    _HAS_SOUND_LIBRARY = False
 
 _DEVICE_BUFFER_MICROSECONDS = 250_000
 _READ_AHEAD = 96_000  # bytes: half a second
@@ -50,17 +51,8 @@ class Speaker(QObject):
         """Whether playing can begin."""
         return not self._is_reading or bool(self._waiting)
 
-    def warm_up(self) -> None:
-        """Load Qt's sound library ahead of Play."""
-        try:
-            import_module("PySide6.QtMultimedia")
-        except ImportError as error:
-            log.warning(error)
-
     def cue(self, video: Video, time: float) -> None:
         """Get ready to play from `time`. The first `feed` starts the sound."""
-        from castviewer.video.sound import read_sound  # a cast shows before PyAV has loaded
-
         self.stop()
         if video.has_sound and (sink := self._open_sink()):
             self._sink, self._start, self._blocks = sink, time, read_sound(video, time)
@@ -95,12 +87,8 @@ class Speaker(QObject):
         if self._sink:
             self._sink.setVolume(0.0 if muted else 1.0)
 
-    def _open_sink(self) -> QAudioSink | None:
-        from castviewer.video.sound import CHANNELS, RATE
-
-        try:
-            from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
-        except ImportError:  # on Linux, without libpulse
+    def _open_sink(self) -> "QAudioSink | None":
+        if not _HAS_SOUND_LIBRARY:
             return None
         output = QMediaDevices.defaultAudioOutput()
         if output.isNull():

@@ -6,9 +6,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from castviewer.api import Editor
+from castviewer.api.review import Question, Queue
 from castviewer.gui.state.document import Document
-from castviewer.people.review.questions import Question, Queue
-from castviewer.project.editor import Editor
 
 
 @dataclass

@@ -5,16 +5,17 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
-from castviewer.gui.review.audit_page import AuditPage
-from castviewer.gui.review.questions_page import QuestionsPage
-from castviewer.gui.widgets.parts import row, tool_button
-from castviewer.gui.window import Window
+from castviewer.gui.commands import Commands
+from castviewer.gui.review.audit import AuditPage
+from castviewer.gui.review.questions import QuestionsPage
+from castviewer.gui.state.document import Document
+from castviewer.gui.widgets.parts import row, tab_button
 
 
 class ReviewWorkspace(QWidget):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, document: Document, commands: Commands) -> None:
         super().__init__()
-        self.questions, self.audit = QuestionsPage(window), AuditPage(window)
+        self.questions, self.audit = QuestionsPage(document, commands), AuditPage(document, commands)
         self._pages = QStackedWidget()
         tabs = row(margins=(0, 14, 16, 0), spacing=2)
         for page, title, key, icon in (
@@ -24,10 +25,8 @@ class ReviewWorkspace(QWidget):
             self._pages.addWidget(page)
             is_shown = partial(page.isVisibleTo, self._pages)
             show = partial(self._show, page)
-            action = window.commands.add("View/review", title, show, key, icon, self, checked=is_shown)
-            tab = tool_button(action, 16, labelled=True)
-            tab.setProperty("role", "tab")
-            tabs.addWidget(tab)
+            action = commands.add("View/review", title, show, key, icon, self, checked=is_shown)
+            tabs.addWidget(tab_button(action, 16, labelled=True))
         corner = QWidget()
         corner.setLayout(tabs)
         layers = QGridLayout(self)
@@ -40,7 +39,3 @@ class ReviewWorkspace(QWidget):
         self._pages.setCurrentWidget(page)
         self.setFocusProxy(page)
         page.setFocus()
-
-
-def build(window: Window) -> QWidget:
-    return ReviewWorkspace(window)

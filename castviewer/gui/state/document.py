@@ -1,72 +1,41 @@
 """The open project, as every view sees it."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import Signal
 
-from castviewer.api import Session
+from castviewer.api import Cast, Film, Session, Track
+from castviewer.gui.notices import Notices
 from castviewer.gui.state.analysis import Analysis
-from castviewer.gui.state.jobs import Jobs
-from castviewer.gui.state.notices import Notices
-from castviewer.gui.state.order import steady_order
-from castviewer.gui.state.playhead import Playhead
 from castviewer.gui.state.preferences import Preferences
-from castviewer.gui.state.selection import Selection, owner
+from castviewer.gui.state.project import OpenProject
+from castviewer.gui.state.selection import Playhead, Selection, owner, steady_order
 from castviewer.gui.state.thumbnails import Thumbnails
-from castviewer.gui.state.worker import Failed, Worker, Workers
-from castviewer.project.cast import Cast
-from castviewer.project.editor import Editor
-from castviewer.project.records import Film, Track
-
-_POLL_MILLISECONDS = 1000
-_JOBS_SIDE_BY_SIDE = 8
 
 
-class Document(QObject):
-    """Use it on the window's thread only. `session` may block, so call that from `edit`, `jobs` or a worker.
-
-    cast        the latest snapshot; `cast_changed` follows each new one
+class Document(OpenProject):
+    """
     people      the cast's people as listed: by screen time, but edits do not reorder them
     selection   the one choice of people and tracks; change it with `select`
     playhead    the current film and time
-    jobs        long work, with progress and cancel
-    analysis    scanning and regrouping
+    analysis    scanning
     thumbnails  face pictures
-    notices     the banner
     """
 
-    cast_changed = Signal()
     selection_changed = Signal()
-    closing = Signal()  # stop your threads; `worker` ones are looked after
+    cast_workspace_asked = Signal()
 
     def __init__(
         self, session: Session, cast: Cast, models: str | None, notices: Notices, preferences: Preferences
     ) -> None:
-        super().__init__(notices)
-        self.session = session
-        self.cast = cast
+        super().__init__(session, cast, notices, preferences)
         self.people = list(cast.people)
-        self.notices = notices
-        self.preferences = preferences
         self.selection = Selection()
         self.playhead = Playhead(next(iter(cast.films), 0), self)
-        self.workers = Workers(notices.report)
-        self.jobs = Jobs(self.workers.add("job", _JOBS_SIDE_BY_SIDE), notices, self)
         self.thumbnails = Thumbnails(self.workers.add("thumbnails"), session.crop, notices.report, self)
         self.analysis = Analysis(self, models)
         self.analysis.changed.connect(self.choose_lead)
-        self._store = self.worker("project", self)  # one thread, so edits and snapshots keep their order
-        self._is_syncing = False
-        session.subscribe(lambda: self._store.post(self._on_change))
-        self._poll = QTimer(self, singleShot=True, interval=_POLL_MILLISECONDS)
-        self._poll.timeout.connect(lambda: self._store.submit(session.refresh, lambda _: self._poll.start()))
-        self._poll.start()
-
-    @property
-    def title(self) -> str:
-        films = list(self.cast.films.values())
-        return films[0].path.stem if len(films) == 1 else self.session.path.stem
+        self.closing.connect(self.thumbnails.close)
 
     @property
     def film(self) -> Film | None:
@@ -95,62 +64,10 @@ class Document(QObject):
         time = track.best_face.time
         self.playhead.seek(time if track.covers(time) else track.start, track.film)
 
-    def edit(
-        self, change: Callable[[Editor], Any], done: Callable[[Any], object] | None = None, failed: Failed | None = None
-    ) -> None:
-        """Make an edit off the window's thread. `done` gets its result once `cast` shows it.
-
-        An error goes to `failed`, or else to the banner.
-        """
-
-        def finish(outcome: tuple[Any, Cast]) -> None:
-            self._show(outcome[1])
-            if done:
-                done(outcome[0])
-
-        self._store.submit(lambda: (change(self.session.edit), self.session.cast), finish, failed)
-
-    def sync(self, then: Callable[[], object]) -> None:
-        """Call `then` once `cast` shows everything done so far."""
-        self.edit(lambda _: None, lambda _: then())
-
-    def worker(self, name: str, view: QObject) -> Worker:
-        """A thread for a view's own short work. It ends with the view or the document."""
-        worker = self.workers.add(name)
-        view.destroyed.connect(lambda: worker.close())
-        return worker
-
-    def close(self) -> Callable[[], None]:
-        """Stop all work. Gives the call that waits for it to end and closes the file, for another thread."""
-        self.closing.emit()
-        self._poll.stop()
-        self.jobs.cancel()
-        self.thumbnails.close()
-        self.workers.close()
-        workers, session = self.workers, self.session
-
-        def finish() -> None:
-            workers.join()
-            session.close()
-
-        return finish
-
-    def _on_change(self) -> None:
-        def fetch() -> Cast:
-            self._is_syncing = False
-            return self.session.cast
-
-        if not self._is_syncing:
-            self._is_syncing = True
-            self._store.submit(fetch, self._show)
-
-    def _show(self, cast: Cast) -> None:
-        old, selected = self.cast, self.selection
-        if cast is old:
-            return
-        self.cast = cast
-        is_analysed_anew = self.analysis.is_running or not cast.history.done
-        self.people = list(cast.people) if is_analysed_anew else steady_order(self.people, cast.people)
+    def _announce(self, old: Cast) -> None:
+        cast, selected = self.cast, self.selection
+        is_analyzed_anew = self.analysis.is_running or not cast.history.done
+        self.people = list(cast.people) if is_analyzed_anew else steady_order(self.people, cast.people)
         self.selection = selected.carried(old, cast)
         if _lost_a_scan(old, cast):
             self.thumbnails.clear()

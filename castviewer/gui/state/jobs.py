@@ -6,9 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from castviewer.engine.job import Job, Progress
+from castviewer.api import Job, Progress
 from castviewer.errors import Cancelled
-from castviewer.gui.state.notices import Notices
+from castviewer.gui.notices import Notices
 from castviewer.gui.state.worker import Failed, Worker
 
 

@@ -49,8 +49,9 @@ class Pacing(QObject):
 class Steps(QObject):
     """Makes calls on the window's thread, in order, and lets the window paint and answer between them."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, is_paused: bool = False) -> None:
         super().__init__(parent)
+        self._is_paused = is_paused
         self._waiting: deque[Callable[[], object]] = deque()
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._step)
@@ -59,11 +60,15 @@ class Steps(QObject):
         self._waiting.extend(calls)
         self._timer.start()
 
+    def resume(self) -> None:
+        self._is_paused = False
+        self._timer.start()
+
     def clear(self) -> None:
         self._waiting.clear()
 
     def _step(self) -> None:
-        if self._waiting:
+        if self._waiting and not self._is_paused:
             try:
                 self._waiting.popleft()()
             finally:

@@ -18,16 +18,22 @@ class Preferences(QSettings):
         """The stored value, as the type of `default`."""
         return self.value(key, default, type(default))
 
+    def folder(self, key: str = "folder") -> str:
+        """Where a file chooser starts."""
+        return self.get(key, str(Path.home()))
+
+    def remember_folder(self, chosen: str | Path, key: str = "folder") -> None:
+        self.setValue(key, str(Path(chosen).parent))
+
     @property
-    def recent(self) -> list[tuple[str, Path]]:
-        """The title and file of the projects last opened, newest first."""
-        return list(zip(self.get("recent/titles", []), map(Path, self.get("recent/paths", [])), strict=False))
+    def recent(self) -> list[Path]:
+        """The projects last opened, newest first. Only paths are kept: a title could name an erased film."""
+        return list(map(Path, self.get("recent/paths", [])))
 
-    def add_recent(self, title: str, project: Path) -> None:
-        self.set_recent([(title, project), *(entry for entry in self.recent if entry[1] != project)][:_RECENT_COUNT])
+    def add_recent(self, project: Path) -> None:
+        self.set_recent([project, *(each for each in self.recent if each != project)][:_RECENT_COUNT])
 
-    def set_recent(self, entries: list[tuple[str, Path]]) -> None:
+    def set_recent(self, projects: list[Path]) -> None:
         self.remove("recent")
-        if entries:
-            self.setValue("recent/titles", [title for title, _ in entries])
-            self.setValue("recent/paths", [str(path) for _, path in entries])
+        if projects:
+            self.setValue("recent/paths", list(map(str, projects)))

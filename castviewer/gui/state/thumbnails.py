@@ -3,10 +3,11 @@
 from collections import OrderedDict, deque
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
-from castviewer.gui.look.arrays import array_image
+from castviewer.api.review import decode_crop
 from castviewer.gui.state.worker import Failed, Worker
 
 _KEPT = 1500  # about 120 MB
@@ -72,6 +73,11 @@ class Thumbnails(QObject):
 
 def _decoded(jpeg: bytes | None) -> QImage:
     """Qt's own reader takes a signal lock while it holds the GIL, which can deadlock with the window's thread."""
-    from castviewer.faces import crops  # loads OpenCV
+    return array_image(decode_crop(jpeg)[..., ::-1]) if jpeg else QImage()
 
-    return array_image(crops.decode(jpeg)[..., ::-1]) if jpeg else QImage()
+
+def array_image(pixels: np.ndarray) -> QImage:
+    """From grey (h, w) or RGB (h, w, 3) values, 0 to 255."""
+    data = np.ascontiguousarray(np.clip(pixels, 0, 255), np.uint8)
+    format = QImage.Format.Format_Grayscale8 if data.ndim == 2 else QImage.Format.Format_RGB888
+    return QImage(data.data, data.shape[1], data.shape[0], data.strides[0], format).copy()

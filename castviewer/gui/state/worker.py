@@ -8,12 +8,10 @@ from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
-from castviewer.gui.state.loading import load_engine
-
 Failed = Callable[[BaseException], object]
 
 
-class _Courier(QObject):
+class _Mailbox(QObject):
     """Lives as long as the application, so a thread may post to it whatever has closed meanwhile."""
 
     posted = Signal(object)
@@ -26,7 +24,7 @@ class _Courier(QObject):
         call()
 
 
-_courier = cache(_Courier)
+_mailbox = cache(_Mailbox)
 
 
 class Worker:
@@ -36,11 +34,13 @@ class Worker:
     opposite orders. `prepare` runs before each.
     """
 
-    def __init__(self, name: str, failed: Failed, threads: int = 1, prepare: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, name: str, failed: Failed, threads: int = 1, prepare: Callable[[], object] = lambda: None
+    ) -> None:
         self._pool = ThreadPoolExecutor(threads, name)
         self._failed = failed
         self._prepare = prepare
-        self._courier = _courier()
+        self._mailbox = _mailbox()
         self._is_open = True
 
     def submit(
@@ -63,7 +63,7 @@ class Worker:
     def post(self, call: Callable[[], object]) -> None:
         """From any thread, have the window's thread make a call, unless this worker has closed by then."""
         if self._is_open:
-            self._courier.posted.emit(lambda: self._is_open and call())
+            self._mailbox.posted.emit(lambda: self._is_open and call())
 
     def close(self) -> None:
         """Accept and report nothing more. Work already submitted still runs."""
@@ -83,7 +83,7 @@ class Workers:
         self._workers: list[Worker] = []
 
     def add(self, name: str, threads: int = 1) -> Worker:
-        self._workers.append(Worker(name, self._failed, threads, self._prepare))
+        self._workers.append(Worker(name, self._failed, threads, self._may_start.wait))
         return self._workers[-1]
 
     def give_way(self) -> None:
@@ -99,7 +99,3 @@ class Workers:
     def join(self) -> None:
         for worker in self._workers:
             worker.join()
-
-    def _prepare(self) -> None:
-        self._may_start.wait()
-        load_engine()

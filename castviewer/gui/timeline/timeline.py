@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
+from castviewer.api import Span
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.painting import SMOOTH, fill
 from castviewer.gui.look.theme import colours
@@ -16,15 +17,14 @@ from castviewer.gui.timeline.lanes import (
     NAMES,
     RULER,
     Lane,
+    Scale,
     lanes_of,
     paint_backdrop,
     paint_band,
     paint_lane,
     paint_ruler,
 )
-from castviewer.gui.timeline.scale import Scale
 from castviewer.gui.widgets.parts import STRETCH, row, tool_button
-from castviewer.project.records import Span
 
 _ZOOM_STEP = 1.6
 _WHEEL_NOTCH = 120

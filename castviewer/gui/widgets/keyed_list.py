@@ -11,15 +11,18 @@ from PySide6.QtCore import (
     QModelIndex,
     QObject,
     QPersistentModelIndex,
+    QRectF,
+    QSize,
     QStringListModel,
     Qt,
     Signal,
 )
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QListView
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from castviewer.gui.look.painting import SMOOTH, Empty, fill, inset, outline
+from castviewer.gui.look.theme import colours
 from castviewer.gui.look.wording import tooltip
-from castviewer.gui.widgets.empty import Empty
 from castviewer.gui.widgets.parts import ARROW_KEYS, keep_keys
 
 Index = QModelIndex | QPersistentModelIndex
@@ -157,3 +160,35 @@ class KeyedList(QListView):
     def _on_selection(self) -> None:
         if not self._is_following:
             self.chosen.emit(self.selected_keys())
+
+
+class RowPainter(QStyledItemDelegate):
+    """Paints a list's items, in rows of one `height`. Subclasses write `paint_row`."""
+
+    height = 0
+
+    def __init__(self, view: KeyedList) -> None:
+        super().__init__(view)
+        self.view = view
+        view.setItemDelegate(self)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(120, self.height)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        painter.save()
+        painter.setRenderHints(SMOOTH)
+        self.paint_row(painter, option, self.view.contents.item(index))
+        painter.restore()
+
+    def paint_row(self, painter: QPainter, option: QStyleOptionViewItem, item: Any) -> None:
+        raise NotImplementedError
+
+
+def paint_card(painter: QPainter, option: QStyleOptionViewItem, top: float = 0) -> None:
+    """A row's background when it is chosen or under the mouse, and its outline when it has the focus."""
+    look, card, state = colours(), QRectF(option.rect).adjusted(8, top + 1, -8, -1), option.state
+    if state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
+        fill(painter, card, look.chosen if state & QStyle.StateFlag.State_Selected else look.hover, 9)
+    if state & QStyle.StateFlag.State_HasFocus:
+        outline(painter, inset(card, 0.5), look.accent, 9)

@@ -1,14 +1,30 @@
-"""Labels, buttons and layouts in the program's style. resources/style.qss styles each `role`."""
+"""Labels, buttons, layouts and dialogs in the program's style. resources/style.qss styles each `role`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QAction, QDropEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QDialog,
+    QFrame,
+    QHeaderView,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QToolButton,
+    QTreeWidget,
+    QWidget,
+)
 
 from castviewer.gui.look.icons import icon
 from castviewer.gui.look.theme import font
+from castviewer.gui.look.wording import tooltip
+from castviewer.gui.state.preferences import Preferences
 
 Key = Qt.Key
 W = TypeVar("W", bound=QWidget)
@@ -19,6 +35,7 @@ _TYPE = {"hero": (2.3, True), "title": (1.25, True), "heading": (1.0, True), "ca
 
 Part = QWidget | QLayout | int | None
 """A widget, a layout, a gap in pixels, or `STRETCH`."""
+_SCREEN_MARGIN = QSize(32, 64)
 
 
 class Label(QLabel):
@@ -77,6 +94,12 @@ def tool_button(action: QAction, size: int = 18, labelled: bool = False) -> QToo
     return result
 
 
+def tab_button(action: QAction, size: int = 18, labelled: bool = False) -> QToolButton:
+    result = tool_button(action, size, labelled)
+    result.setProperty("role", "tab")
+    return result
+
+
 def icon_button(name: str, icon_name: str, clicked: Callable[[], object]) -> QToolButton:
     """An icon that does something which is in no menu."""
     action = QAction(icon(icon_name), name)
@@ -107,6 +130,10 @@ class Panel(QFrame):
 def well(*parts: Part) -> Panel:
     """A frame with round corners, for a list that stands on the window's ground."""
     return Panel(column(*parts, margins=(4, 4, 4, 4), spacing=4), "well")
+
+
+def dropped_files(event: QDropEvent) -> list[str]:
+    return [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
 
 
 def keep_keys(widget: QWidget, *keys: Qt.Key) -> None:
@@ -141,3 +168,99 @@ def _filled(
         elif part is not None:
             layout.addWidget(part)
     return layout
+
+
+class Glyph(QWidget):
+    def __init__(self, name: str, colour: str = "muted", side: int = 18) -> None:
+        super().__init__()
+        self._icon = icon(name, colour)
+        self.setFixedSize(side, side)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._icon.paint(painter, self.rect())
+
+
+def scroller(content: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setProperty("role", "panel")
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(Panel(content))
+    return area
+
+
+def splitter(
+    name: str,
+    orientation: Qt.Orientation,
+    sizes: dict[QWidget, int],
+    preferences: Preferences,
+    grows: QWidget | None = None,
+) -> QSplitter:
+    """`sizes` gives the panels in order, each with its size until the user drags it.
+
+    Room that the window gains goes to `grows`, or else to all in proportion.
+    """
+    result = QSplitter(orientation, childrenCollapsible=False, handleWidth=1)
+    for place, panel in enumerate(sizes):
+        result.addWidget(panel)
+        result.setStretchFactor(place, int(panel is grows))
+    key = f"layout/{name}"
+    if not result.restoreState(preferences.get(key, QByteArray())):
+        result.setSizes(list(sizes.values()))
+    result.splitterMoved.connect(lambda: preferences.setValue(key, result.saveState()))
+    return result
+
+
+class Table(QTreeWidget):
+    def __init__(self, name: str, headings: Mapping[str, str]) -> None:
+        """Each heading comes with what it means, if that needs saying."""
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setHeaderLabels(list(headings))
+        for place, meaning in enumerate(headings.values()):
+            self.headerItem().setToolTip(place, meaning and tooltip(meaning))
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+
+
+class Dialog(QDialog):
+    """A title, some advice, a body and buttons. Enter says `yes`, and Escape cancels."""
+
+    def __init__(self, parent: QWidget, title: str, advice: str, yes: str, beside: Part = 0) -> None:
+        """`beside` stands to the right of the title and the advice."""
+        super().__init__(parent)
+        self.heading, self.advice = Label(title, "title", wrap=True), Label(advice, "muted", wrap=True)
+        self.body = column()
+        self.yes = button(yes, self.accept, "primary")
+        self.cancel = button("Cancel", self.reject)
+        self.choices = row()  # other answers, at the left
+        top = row(column(self.heading, self.advice, STRETCH, spacing=4), beside, spacing=16)
+        top.setStretch(0, 1)
+        buttons = row(self.choices, STRETCH, self.cancel, self.yes)
+        layout = column(top, self.body, buttons, margins=(24, 20, 24, 18), spacing=14)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.yes.setDefault(True)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if not advice:
+            self.advice.hide()
+
+    def show_parts(self, *parts: Part, focus: QWidget, width: int, height: int = 0) -> None:
+        """Fill the body and ask."""
+        self.body.addLayout(column(*parts))
+        self.setMinimumWidth(min(width, 520))
+        wanted = QSize(width, height or self.heightForWidth(width))
+        self.resize(wanted.boundedTo(self.screen().availableSize() - _SCREEN_MARGIN))
+        self.open()
+        focus.setFocus()
+
+    def warn(self) -> None:
+        """Ask about something that cannot be undone, so Enter cancels."""
+        self.yes.setProperty("role", "danger")
+        self.cancel.setDefault(True)
+        self.show_parts(focus=self.cancel, width=500)

@@ -1,1 +1,0 @@
-"""Drawing and adjusting boxes in the player."""

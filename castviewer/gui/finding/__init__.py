@@ -1,1 +1,0 @@
-"""Finding people from photos."""

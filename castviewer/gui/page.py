@@ -1,0 +1,212 @@
+"""An open project: the bar with the workspace switcher, and the workspaces under it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QComboBox, QProgressBar, QStackedWidget, QWidget
+
+from castviewer.api import Editor, Progress, film_labels
+from castviewer.clock import clock_text
+from castviewer.gui.cast.workspace import CastWorkspace
+from castviewer.gui.commands import Commands, Keys
+from castviewer.gui.distances.workspace import DistancesWorkspace
+from castviewer.gui.erasing import add_erase_command
+from castviewer.gui.exporting import add_export_commands
+from castviewer.gui.films.actions import add_film_commands
+from castviewer.gui.films.workspace import FilmsWorkspace
+from castviewer.gui.finding import add_finding_commands
+from castviewer.gui.landmarks.workspace import LandmarksWorkspace
+from castviewer.gui.look.wording import counted
+from castviewer.gui.review.workspace import ReviewWorkspace
+from castviewer.gui.state.document import Document
+from castviewer.gui.state.jobs import Jobs
+from castviewer.gui.widgets.parts import (
+    ARROW_KEYS,
+    STRETCH,
+    Panel,
+    ShortLabel,
+    column,
+    icon_button,
+    keep_keys,
+    named,
+    row,
+    tab_button,
+    tool_button,
+)
+
+WORKSPACES: dict[str, tuple[str, Callable[[Document, Commands], QWidget]]] = {
+    "Cast": ("users", CastWorkspace),
+    "Review": ("check-circle", ReviewWorkspace),
+    "Films": ("film-strip", FilmsWorkspace),
+    "Distances": ("grid-four", DistancesWorkspace),
+    "Landmarks": ("crosshair", LandmarksWorkspace),
+}
+"""By title, in the switcher's order: the icon, and the widget that is built when it is first shown."""
+
+_LONGEST_EDIT_TITLE = 60
+_STEPS = 1000
+_QUIET_MILLISECONDS = 300  # a job shorter than this would only flicker
+
+
+class ProjectPage(QWidget):
+    def __init__(self, document: Document, commands: Commands) -> None:
+        super().__init__()
+        self.document = document
+        self.current = ""  # the title of the workspace that shows
+        self.films = named(QComboBox(minimumContentsLength=18), "Film")
+        self.films.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.films.setMinimumWidth(100)  # or the bar would widen a small window while a job runs
+        self.films.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.films.activated.connect(lambda: document.playhead.seek(0.0, self.films.currentData()))
+        keep_keys(self.films, Qt.Key.Key_Space, *ARROW_KEYS)
+        self.status = JobStatus(document.jobs)
+        self._tools = row(spacing=4)
+        self._commands = commands
+        self._built: dict[str, QWidget] = {}
+        self._listed: list[tuple[int, Path]] = []
+        self._stack = QStackedWidget()
+        self._title, self.facts = ShortLabel(role="heading"), ShortLabel(role="caption")
+        self._switcher = row(spacing=2)
+        left = row(column(STRETCH, self._title, self.facts, STRETCH, spacing=0), self.films)
+        bar = row(left, self._switcher, row(STRETCH, self.status, self._tools), margins=(16, 0, 12, 0), spacing=16)
+        bar.setStretch(0, 1)
+        bar.setStretch(2, 1)
+        top = Panel(bar, "bar")
+        top.setFixedHeight(52)
+        self.setLayout(column(top, self._stack, spacing=0))
+
+    def start(self) -> None:
+        """Add the project's commands and show the first workspace, once the page is the window's."""
+        commands, document = self._commands, self.document
+        for number, (title, (icon, _)) in enumerate(WORKSPACES.items(), 1):
+            show, is_shown = partial(self.show_workspace, title), partial(self._is_current, title)
+            action = commands.add("View/workspaces", title, show, f"Ctrl+{number}", icon, self, checked=is_shown)
+            self._switcher.addWidget(tab_button(action, labelled=True))
+        self.show_workspace("Cast")
+        self._add_history_commands()
+        self._add_analysis_commands()
+        add_film_commands(self, document, commands)
+        add_finding_commands(self, document, commands)
+        add_erase_command(self, document, commands)
+        export, export_shots = add_export_commands(self, document, commands)
+        self._tools.addWidget(tool_button(export, labelled=True))
+        cast_workspace = self.workspace("Cast")
+        assert isinstance(cast_workspace, CastWorkspace)
+        cast_workspace.gallery.beside_name.addWidget(tool_button(export_shots))
+        document.cast_workspace_asked.connect(partial(self.show_workspace, "Cast"))
+        for signal in (document.cast_changed, document.playhead.film_changed):
+            signal.connect(self._show_films)
+        for signal in (document.selection_changed, document.analysis.changed):
+            signal.connect(commands.refresh)
+        self._show_films()
+
+    def workspace(self, title: str) -> QWidget:
+        """That workspace, built if need be."""
+        if title not in self._built:
+            self._built[title] = WORKSPACES[title][1](self.document, self._commands)
+            self._stack.addWidget(self._built[title])
+        return self._built[title]
+
+    def show_workspace(self, title: str) -> None:
+        if title not in self._built:
+            self.document.workers.give_way()
+        self.current = title
+        self._stack.setCurrentWidget(self.workspace(title))
+        self.workspace(title).setFocus()
+        self._commands.refresh()
+
+    def _is_current(self, title: str) -> bool:
+        return title == self.current
+
+    def _add_history_commands(self) -> None:
+        document, add = self.document, partial(self._commands.add, "Edit/history", owner=self)
+
+        def undone_next() -> str:
+            return "".join(edit.title for edit in document.cast.history.done[-1:])[:_LONGEST_EDIT_TITLE]
+
+        def redone_next() -> str:
+            return "".join(edit.title for edit in document.cast.history.undone[:1])[:_LONGEST_EDIT_TITLE]
+
+        def add_step(word: str, title: Callable[[], str], step: Callable[[Editor], object], keys: list[Keys]) -> None:
+            action = add(lambda: f"{word} {title()}".strip(), partial(document.edit, step), keys, enabled=title)
+            action.setWhatsThis(word)  # its name in the list of shortcuts
+
+        add_step("Undo", undone_next, Editor.undo, [QKeySequence.StandardKey.Undo])
+        add_step("Redo", redone_next, Editor.redo, ["Ctrl+Shift+Z", QKeySequence.StandardKey.Redo])
+
+    def _add_analysis_commands(self) -> None:
+        analysis, add = self.document.analysis, partial(self._commands.add, "File/analysis", owner=self)
+
+        def can_resume() -> bool:
+            return not (analysis.is_running or analysis.is_finished)
+
+        add("Stop the Analysis", self.document.jobs.cancel, "Ctrl+.", enabled=lambda: analysis.is_running)
+        add("Resume the Analysis", analysis.resume, "Ctrl+R", enabled=can_resume)
+        add("Analyse Again", analysis.again, enabled=lambda: not analysis.is_running)
+
+    def _show_films(self) -> None:
+        document, film = self.document, self.document.film
+        listed = [(each.id, each.path) for each in document.cast.films.values()]
+        if listed != self._listed:
+            self._listed = listed
+            self.films.clear()
+            for id, name in film_labels(document.cast.films).items():
+                self.films.addItem(name, id)
+        self.films.setCurrentIndex(self.films.findData(document.playhead.film))
+        self.films.setVisible(len(listed) > 1)
+        self._title.setText(document.title)
+        if len(listed) > 1 or not film:  # the list of films leaves no room for more
+            facts = [counted(len(listed), "film")]
+        else:
+            facts = [clock_text(film.duration), f"{film.width} × {film.height}", f"{round(film.rate, 3):g} fps"]
+        if locked := len(document.cast.verdicts.locked):
+            facts.append(f"{locked:,} locked" if len(listed) > 1 else "Locked")
+        self.facts.setText("  ·  ".join(facts))
+        self.window().setWindowTitle(f"{document.title.replace('[*]', '[*][*]')} – castviewer")
+        self._commands.refresh()
+
+
+class JobStatus(QWidget):
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self._jobs = jobs
+        self.words = ShortLabel(role="caption")
+        self.stop = icon_button("Stop", "x", self._cancel)
+        self._bar = named(QProgressBar(textVisible=False), "Progress")
+        self._delay = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
+        self._delay.timeout.connect(self.show)
+        self.setLayout(row(column(STRETCH, self.words, self._bar, STRETCH, spacing=5), self.stop))
+        self.setMinimumWidth(190)
+        self.hide()
+        jobs.changed.connect(self._refresh)
+
+    def sizeHint(self) -> QSize:
+        return QSize(290, super().sizeHint().height())
+
+    def _cancel(self) -> None:
+        if job := next(iter(self._jobs.running), None):
+            job.cancel()
+
+    def _refresh(self) -> None:
+        progress = next(iter(self._jobs.running.values()), None)
+        if progress is None:
+            self._delay.stop()
+            self.hide()
+            return
+        self.words.setText(progress_text(progress))
+        self._bar.setRange(0, _STEPS if progress.share else 0)
+        self._bar.setValue(round(progress.share * _STEPS))
+        if self.isHidden() and not self._delay.isActive():
+            self._delay.start()
+
+
+def progress_text(progress: Progress) -> str:
+    stage, share, left = progress
+    if not share:
+        return f"{stage}…"
+    if left is None:
+        return f"{stage}  ·  {share:.0%}"
+    return f"{stage}  ·  " + (f"{max(left, 1):.0f} s left" if left < 90 else f"{left / 60:.0f} min left")

@@ -1,1 +1,0 @@
-"""What surrounds the workspaces: the welcome page, the bars and the standing menus."""
