@@ -12,8 +12,8 @@ import numpy as np
 from benchmarks.aidm.report import table
 from benchmarks.aidm.stills import lfw, lfw_crop, lfw_photos
 from castviewer.methods.aidm import GENERIC_PRIOR, Sightings, list_cast
+from castviewer.methods.aidm._preprocessing import LEVEL_SIZES, pyramids, unit_vectors
 from castviewer.methods.aidm.alignment import ITERATIONS, align
-from castviewer.methods.aidm.preprocessing import LEVEL_SIZES, pyramids, unit_vectors
 from castviewer.methods.medoids import pam
 
 _PAPER_FACES = 2899

@@ -5,9 +5,9 @@ import numpy as np
 from benchmarks.aidm.report import panels, table
 from benchmarks.aidm.stills import lfw, lfw_crop, lfw_photos, lfw_prior, orl
 from castviewer.methods.aidm import GENERIC_PRIOR, METHODS, FaceDistances, Settings
+from castviewer.methods.aidm._preprocessing import pyramids
+from castviewer.methods.aidm._warps import half_warp
 from castviewer.methods.aidm.alignment import align
-from castviewer.methods.aidm.preprocessing import pyramids
-from castviewer.methods.aidm.warps import half_warp
 
 _FACES = 100
 _EXTREME = 0.5  # a parameter this large scales by 5/3, turns by 28° or shifts by a quarter of the crop

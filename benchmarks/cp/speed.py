@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.cp.common import stills
 from castviewer.methods import cp
-from castviewer.methods.cp import angles
+from castviewer.methods.cp import _angles
 from castviewer.methods.spectral import spectral_clusters
 
 
@@ -55,11 +55,11 @@ def all_pairs(count: int, frames: int, distinct: int) -> None:
     size = sum(array.nbytes for array in described[0].values())
     print(f"\n{count} tracks of {frames} frames: {describing / distinct * 1e3:.1f} ms and {size / 1e3:.0f} kB a track")
     distances, ours = _time_distances(described, count, "cp")
-    print(f"CP, {'pruned' if count > cp.compare.EXACT_UP_TO else 'exact'}: {ours:.2f} s")
-    for side in (angles.SIZE, cp.TRACKS.size):
-        kernelised = [{**angles.describe(track, True, side), "method": np.array("kpa")} for track in tracks]
+    print(f"CP, {'pruned' if count > cp.tracks.EXACT_UP_TO else 'exact'}: {ours:.2f} s")
+    for side in (_angles.SIZE, cp.TRACKS.size):
+        kernelised = [{**_angles.describe(track, True, side), "method": np.array("kpa")} for track in tracks]
         _, theirs = _time_distances(kernelised, count, "kpa")
-        whose = "its own" if side == angles.SIZE else "CP's"
+        whose = "its own" if side == _angles.SIZE else "CP's"
         print(f"KPA on {whose} {side}x{side} pixels: {theirs:.2f} s: {verdict(theirs / ours, 2)}")
     spectral_clusters(distances[:9, :9])  # imports are not the work
     given, chosen = (timed(partial(spectral_clusters, distances, people))[1] for people in (20, None))

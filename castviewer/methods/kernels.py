@@ -10,15 +10,15 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Progress = Callable[[float], None]
-"""Told the share done, from 0 to 1. It may raise, which cancels the work."""
+"""Called with the fraction done, from 0 to 1. It may raise, which cancels the work."""
 
-# Every fast-math licence except those that assume no NaN or infinity.
+# Every fast-math flag except those that assume no NaN or infinity.
 _FAST_MATH = {"reassoc", "contract", "arcp", "nsz", "afn"}
 _BLOCKS = 64
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use as serial code that releases the GIL, cached on disk where possible."""
+    """Compile `function` with numba on first use: serial, without the GIL, and cached on disk where possible."""
     options: dict[str, Any] = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
@@ -44,6 +44,6 @@ def in_blocks(work: Callable[[int, int], object], count: int, progress: Progress
         pool.shutdown(cancel_futures=True)
 
 
-def part(progress: Progress | None, start: float, stop: float) -> Progress | None:
-    """The progress of a step that takes the whole from `start` to `stop`."""
+def sub_progress(progress: Progress | None, start: float, stop: float) -> Progress | None:
+    """The callback for a step that moves `progress` from `start` to `stop`."""
     return (lambda share: progress(start + share * (stop - start))) if progress else None

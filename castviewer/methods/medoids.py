@@ -1,4 +1,4 @@
-"""k-medoids: FasterPAM, the hierarchical strategy for large sets, and Euclidean pruning."""
+"""k-medoids as Fitzgibbon and Zisserman (2002) use it: PAM, the hierarchical strategy, and Euclidean pruning."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,20 +13,27 @@ _SUBSET_SIZE = 1500
 
 
 class Partition(NamedTuple):
-    """The k medoids' indices, each item's place among them (n,), and the summed distance (equation 1)."""
+    """n items in k clusters."""
 
-    medoids: np.ndarray
-    labels: np.ndarray
-    cost: float
+    medoids: np.ndarray  #: (k,), the item at the centre of each cluster
+    labels: np.ndarray  #: (n,), each item's cluster
+    cost: float  #: the summed distance to the medoids (equation 1)
 
 
 def pam(distances: ArrayLike, k: int, *, weights: ArrayLike | None = None, seed: int = 0) -> Partition:
-    """Minimise Σᵢ wᵢ d(i, medoid of i) by FasterPAM (Schubert and Rousseeuw, 2021), from a random start.
+    """Minimise Σᵢ wᵢ d(i, medoid of i) (equation 1) by FasterPAM (Schubert and Rousseeuw, 2021).
 
-    No swap of one medoid improves the result. The search releases the GIL.
+    It ends where no swap of one medoid lowers the cost, and releases the GIL.
 
-    distances: (n, n), symmetric, with a zero diagonal.
-    weights: (n,), how many items each one stands for; 1 by default.
+    Parameters
+    ----------
+    distances : array_like, shape (n, n)
+        Symmetric, with a zero diagonal.
+    k : int
+    weights : array_like, shape (n,), optional
+        w, how many items each one stands for; 1 by default.
+    seed : int
+        Chooses the starting medoids.
     """
     matrix = np.asarray(distances)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
@@ -34,21 +41,21 @@ def pam(distances: ArrayLike, k: int, *, weights: ArrayLike | None = None, seed:
     matrix = np.ascontiguousarray(matrix, np.float32 if matrix.dtype == np.float32 else np.float64)
     count = len(matrix)
     _check_k(k, count)
-    masses = np.ones(count) if weights is None else np.array(weights, float)
-    if masses.shape != (count,) or not (np.isfinite(masses) & (masses >= 0)).all():
+    mass = np.ones(count) if weights is None else np.array(weights, float)
+    if mass.shape != (count,) or not (np.isfinite(mass) & (mass >= 0)).all():
         raise ValueError("Weights must be one finite number for each item, none of them negative.")
-    totals = _weighted_totals(matrix, masses)
+    totals = _weighted_totals(matrix, mass)
     if not np.isfinite(totals).all():
         raise ValueError("Every distance must be a finite number.")
     if k == 1:
         medoids = np.array([totals.argmin()])
     else:
         medoids = np.random.default_rng(seed).choice(count, k, replace=False)
-        _swap_until_settled(matrix, masses, medoids)
+        _swap_until_converged(matrix, mass, medoids)
         medoids.sort()
     labels = matrix[medoids].argmin(axis=0)
     labels[medoids] = np.arange(k)  # identical medoids would otherwise leave a cluster empty
-    return Partition(medoids, labels, float(masses @ matrix[medoids[labels], np.arange(count)]))
+    return Partition(medoids, labels, float(mass @ matrix[medoids[labels], np.arange(count)]))
 
 
 def hierarchical_medoids(
@@ -60,11 +67,24 @@ def hierarchical_medoids(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> np.ndarray:
-    """The indices (k,) of medoids of `count` items, in time and memory linear in `count`.
+    """Find k medoids of n items in time and memory linear in n (section 4.1).
 
-    Splits the items into subsets, keeps k medoids of each, and repeats on those. A medoid carries the weight
-    of the items that it stands for. `distances_among(indices)` gives the square matrix of a subset, which
-    holds at most `subset_size` items, or 3k if that is more.
+    Keeps k medoids of each subset of the items, and repeats on those, each weighted by the size of its cluster.
+
+    Parameters
+    ----------
+    distances_among : callable
+        From item indices, shape (m,), to their distances, shape (m, m).
+    count, k : int
+        n and k.
+    subset_size : int
+        The largest m, unless 3k is more.
+    seed : int
+    progress : Progress, optional
+
+    Returns
+    -------
+    medoids : ndarray, shape (k,)
     """
     _check_k(k, count)
     limit = max(subset_size, 3 * k)
@@ -84,12 +104,19 @@ def hierarchical_medoids(
 
 
 def prune(vectors: ArrayLike, k: int, *, seed: int = 0, progress: Progress | None = None) -> Partition:
-    """Euclidean k-medoids of `vectors` (n, d), without ever holding an n × n matrix."""
+    """Cluster by Euclidean k-medoids, without ever holding an n × n matrix (section 4).
+
+    Parameters
+    ----------
+    vectors : array_like, shape (n, d)
+    k, seed : int
+    progress : Progress, optional
+    """
     points = np.asarray(vectors, np.float32)
     if points.ndim != 2 or not np.isfinite(points).all():
         raise ValueError("Vectors must be finite numbers in an array of shape (n, d).")
     _check_k(k, len(points))
-    centre = points.mean(axis=0)  # far from the origin, the products below would lose the differences
+    centre = points.mean(axis=0)  # in float32, |x|² + |y|² − 2xᵀy loses precision far from the origin
 
     def among(indices: np.ndarray) -> np.ndarray:
         subset = points[indices] - centre
@@ -129,56 +156,59 @@ def _weighted_totals(matrix: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _swap_until_settled(matrix: np.ndarray, weights: np.ndarray, medoids: np.ndarray) -> None:
+def _swap_until_converged(matrix: np.ndarray, weights: np.ndarray, medoids: np.ndarray) -> None:
     """Try each item in turn in place of the medoid that it best replaces, and swap whenever that helps."""
     count = len(matrix)
-    owners = np.empty((2, count), np.uint32)  # each item's nearest and second nearest medoid
-    gaps = np.empty((2, count), matrix.dtype)  # and its distance to them
+    slots = np.empty((2, count), np.uint32)  # each item's nearest and second nearest medoid
+    distances = np.empty((2, count), matrix.dtype)  # and its distance to them
     for item in range(count):
-        _find_two_nearest(matrix, medoids, item, owners, gaps)
-    nearest, second = gaps[0], gaps[1]
+        _find_two_nearest(matrix, medoids, item, slots, distances)
+    nearest, second = distances[0], distances[1]
     removal, change = np.empty(len(medoids)), np.empty(len(medoids))
-    reached = np.empty(count, np.uint32)
-    tolerance = 1e-12 * np.sum(weights * np.abs(second))  # rounding must not swap equals for ever
-    _removal_losses(weights, owners, gaps, removal)
+    affected = np.empty(count, np.uint32)
+    tolerance = 1e-12 * np.sum(weights * np.abs(second))  # or rounding could swap equally good medoids for ever
+    _removal_losses(weights, slots, distances, removal)
     unchanged = 0
     for turn in range(_MAX_SWEEPS * count):
         if unchanged == count:
             break
         unchanged += 1
         candidate = turn % count
-        if medoids[owners[0, candidate]] == candidate:
+        if medoids[slots[0, candidate]] == candidate:
             continue
         row = matrix[candidate]
-        # Few items would notice the candidate. Listing them without a branch avoids mispredictions.
+        # Few items are nearer to the candidate than to their second medoid.
+        # Listing them without a branch avoids mispredictions.
         found = np.uint64(0)
         for item in range(count):
-            reached[found] = item
+            affected[found] = item
             found += np.uint64(row[item] < second[item])
         for slot in range(len(medoids)):
             change[slot] = removal[slot]
         gain = 0.0
-        for item in reached[:found]:
+        for item in affected[:found]:
             distance, near = np.float64(row[item]), np.float64(nearest[item])
             gain += weights[item] * min(distance - near, 0.0)
-            change[owners[0, item]] += weights[item] * (max(distance, near) - second[item])
+            change[slots[0, item]] += weights[item] * (max(distance, near) - second[item])
         leaving = change.argmin()
         if change[leaving] + gain < -tolerance:
             medoids[leaving] = candidate
             for item in range(count):
-                if owners[0, item] == leaving or owners[1, item] == leaving:
-                    _find_two_nearest(matrix, medoids, item, owners, gaps)
+                if slots[0, item] == leaving or slots[1, item] == leaving:
+                    _find_two_nearest(matrix, medoids, item, slots, distances)
                 elif row[item] < nearest[item]:
-                    owners[1, item], second[item] = owners[0, item], nearest[item]
-                    owners[0, item], nearest[item] = leaving, row[item]
+                    slots[1, item], second[item] = slots[0, item], nearest[item]
+                    slots[0, item], nearest[item] = leaving, row[item]
                 elif row[item] < second[item]:
-                    owners[1, item], second[item] = leaving, row[item]
-            _removal_losses(weights, owners, gaps, removal)
+                    slots[1, item], second[item] = leaving, row[item]
+            _removal_losses(weights, slots, distances, removal)
             unchanged = 0
 
 
 @kernel
-def _find_two_nearest(matrix: np.ndarray, medoids: np.ndarray, item: int, owners: np.ndarray, gaps: np.ndarray) -> None:
+def _find_two_nearest(
+    matrix: np.ndarray, medoids: np.ndarray, item: int, slots: np.ndarray, distances: np.ndarray
+) -> None:
     best = runner_up = 0
     nearest = second = np.inf
     for slot in range(len(medoids)):
@@ -187,11 +217,11 @@ def _find_two_nearest(matrix: np.ndarray, medoids: np.ndarray, item: int, owners
             best, runner_up, nearest, second = slot, best, distance, nearest
         elif distance < second:
             runner_up, second = slot, distance
-    owners[0, item], owners[1, item], gaps[0, item], gaps[1, item] = best, runner_up, nearest, second
+    slots[0, item], slots[1, item], distances[0, item], distances[1, item] = best, runner_up, nearest, second
 
 
 @kernel
-def _removal_losses(weights: np.ndarray, owners: np.ndarray, gaps: np.ndarray, losses: np.ndarray) -> None:
+def _removal_losses(weights: np.ndarray, slots: np.ndarray, distances: np.ndarray, losses: np.ndarray) -> None:
     losses[:] = 0
     for item in range(len(weights)):
-        losses[owners[0, item]] += weights[item] * (np.float64(gaps[1, item]) - np.float64(gaps[0, item]))
+        losses[slots[0, item]] += weights[item] * (np.float64(distances[1, item]) - np.float64(distances[0, item]))

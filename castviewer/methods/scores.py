@@ -1,10 +1,14 @@
-"""How well a clustering matches the true labels. Labels and clusters may be numbers or strings."""
+"""How well a clustering matches the true labels. Labels and clusters may be numbers or strings.
+
+Of the n items, nₑₖ have the label e and are in cluster k. Equations are those of Anoop et al. (2012).
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.metrics.cluster import contingency_matrix, normalized_mutual_info_score
 
 
 class BCubed(NamedTuple):
@@ -16,13 +20,25 @@ class BCubed(NamedTuple):
 
 
 def purity(labels: ArrayLike, clusters: ArrayLike) -> float:
-    """The share of items that carry their cluster's commonest label: P = Σₖ maxₑ nₑₖ / N."""
-    counts = _contingency(labels, clusters)
+    """P = Σₖ maxₑ nₑₖ / n, the share of items that have their cluster's commonest label (equations 10 and 11).
+
+    Parameters
+    ----------
+    labels, clusters : array_like, shape (n,)
+    """
+    counts = contingency_matrix(*_codes(labels, clusters))
     return float(counts.max(axis=0).sum() / counts.sum())
 
 
 def maximum_purity(labels: ArrayLike, clusterings: Mapping[int, ArrayLike]) -> tuple[float, int]:
-    """The best purity among clusterings keyed by cluster count, and the smallest count that reaches it."""
+    """MC = maxₘ P(m), the best purity over numbers of clusters m, and the smallest m that reaches it (section 3.1).
+
+    Parameters
+    ----------
+    labels : array_like, shape (n,)
+    clusterings : mapping of int to array_like, shape (n,)
+        The clusters for each m.
+    """
     if not clusterings:
         raise ValueError("Maximum purity needs at least one clustering.")
     purities = {count: purity(labels, clusterings[count]) for count in sorted(clusterings)}
@@ -31,15 +47,23 @@ def maximum_purity(labels: ArrayLike, clusterings: Mapping[int, ArrayLike]) -> t
 
 
 def nmi(labels: ArrayLike, clusters: ArrayLike) -> float:
-    """Normalised mutual information: 2 I(labels; clusters) / (H(labels) + H(clusters))."""
-    from sklearn.metrics import normalized_mutual_info_score
+    """Normalised mutual information, 2 I(labels; clusters) / (H(labels) + H(clusters)).
 
+    Parameters
+    ----------
+    labels, clusters : array_like, shape (n,)
+    """
     return float(normalized_mutual_info_score(*_codes(labels, clusters)))
 
 
 def b_cubed(labels: ArrayLike, clusters: ArrayLike) -> BCubed:
-    """Averaged over items: the share of its cluster with its label, and of its label in its cluster."""
-    counts = _contingency(labels, clusters)
+    """Precision Σₑₖ nₑₖ² / (n nₖ) and recall Σₑₖ nₑₖ² / (n nₑ), for clusters of nₖ items and labels of nₑ.
+
+    Parameters
+    ----------
+    labels, clusters : array_like, shape (n,)
+    """
+    counts = contingency_matrix(*_codes(labels, clusters))
     precision = float((counts**2 / counts.sum(axis=0)).sum() / counts.sum())
     recall = float((counts**2 / counts.sum(axis=1, keepdims=True)).sum() / counts.sum())
     return BCubed(precision, recall, 2 * precision * recall / (precision + recall))
@@ -50,11 +74,3 @@ def _codes(labels: ArrayLike, clusters: ArrayLike) -> tuple[np.ndarray, np.ndarr
     if labels.ndim != 1 or labels.shape != clusters.shape or not labels.size:
         raise ValueError("Labels and clusters must be two lists of the same length, and not empty.")
     return np.unique(labels, return_inverse=True)[1], np.unique(clusters, return_inverse=True)[1]
-
-
-def _contingency(labels: ArrayLike, clusters: ArrayLike) -> np.ndarray:
-    """Counts with a row per label and a column per cluster."""
-    rows, columns = _codes(labels, clusters)
-    counts = np.zeros((rows.max() + 1, columns.max() + 1))
-    np.add.at(counts, (rows, columns), 1)
-    return counts

@@ -1,24 +1,34 @@
-"""Spectral clustering after Ng, Jordan and Weiss (2001), from a matrix of distances."""
+"""Spectral clustering after Ng, Jordan and Weiss (2001), as in section 3.1 of Anoop et al. (2012)."""
 
 import warnings
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+from scipy.sparse.linalg import lobpcg
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import normalize
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-MOST_CHOSEN = 40
+MAX_CLUSTERS = 40
 """The largest number of clusters that is tried when none is given."""
 
 _DENSE_UP_TO = 600  # items; beyond this, only the leading eigenvectors are found, by iteration
-_REACH = 12  # neighbours further than this many widths down the ranking weigh nothing worth storing
+_MAX_RANK = 12  # in widths; the similarity at a later rank is negligible, and is not stored
 
 
 def similarity(distances: ArrayLike, b: float) -> np.ndarray:
-    """S = exp(-d / 2b), elementwise."""
+    """S = exp(−d / 2b), elementwise (equation 9).
+
+    Parameters
+    ----------
+    distances : array_like, shape (...)
+    b : float
+
+    Returns
+    -------
+    similarities : ndarray, shape (...)
+    """
     if not 0 < b < np.inf:
         raise ValueError("The width b must be a positive number.")
     return np.exp(np.asarray(distances, dtype=float) / (-2 * b))
@@ -27,23 +37,21 @@ def similarity(distances: ArrayLike, b: float) -> np.ndarray:
 def spectral_clusters(
     distances: ArrayLike, count: int | None = None, *, b: float | None = None, seed: int = 0
 ) -> np.ndarray:
-    """Group items by k-means on the unit rows of the leading eigenvectors of D^(-1/2) S D^(-1/2).
+    """Group items by k-means on the unit rows of the leading eigenvectors of D^(−1/2) S D^(−1/2), D = diag(S1).
 
     Parameters
     ----------
-    distances : shape (n, n)
+    distances : array_like, shape (n, n)
         Symmetric, finite and not negative.
-    count
-        The number of clusters. None takes the one with the highest modularity, up to `MOST_CHOSEN`.
-    b
-        The width in S = exp(-d / 2b). None applies that formula to each item's ranking of its
-        neighbours instead of the distances, which needs no scale.
-    seed
-        The same seed gives the same clusters.
+    count : int, optional
+        The number of clusters. By default, the one with the highest modularity, up to `MAX_CLUSTERS`.
+    b : float, optional
+        The width in `similarity`. By default, neighbours' ranks replace the distances, which needs no scale.
+    seed : int
 
     Returns
     -------
-    clusters : shape (n,)
+    clusters : ndarray, shape (n,)
         Numbered from 0 in order of first appearance.
     """
     if count is not None:
@@ -51,7 +59,7 @@ def spectral_clusters(
     distances = _checked(distances)
     if len(distances) < 2:
         return np.zeros(len(distances), dtype=int)
-    counts = range(1, min(MOST_CHOSEN, len(distances)) + 1)
+    counts = range(1, min(MAX_CLUSTERS, len(distances)) + 1)
     graph = _rank_similarity(distances)
     return max(clusterings(distances, counts, b=b, seed=seed).values(), key=lambda c: _modularity(graph, c))
 
@@ -59,9 +67,18 @@ def spectral_clusters(
 def clusterings(
     distances: ArrayLike, counts: Iterable[int], *, b: float | None = None, seed: int = 0
 ) -> dict[int, np.ndarray]:
-    """`spectral_clusters` for each of several counts, such as K to 2K, from one eigendecomposition."""
-    from scipy.sparse import csr_array
+    """`spectral_clusters` for several counts, such as K to 2K (section 3.1.1), from one eigendecomposition.
 
+    Parameters
+    ----------
+    distances, b, seed
+        As for `spectral_clusters`.
+    counts : iterable of int
+
+    Returns
+    -------
+    clusters : dict of int to ndarray, shape (n,)
+    """
     distances, counts = _checked(distances), list(counts)
     if not counts or min(counts) < 1 or max(counts) > len(distances):
         raise ValueError(f"The number of clusters must be from 1 to the number of items, {len(distances)}.")
@@ -71,8 +88,18 @@ def clusterings(
     return {count: _k_means(vectors[:, :count], seed) for count in counts}
 
 
-def loyalties(distances: ArrayLike, clusters: np.ndarray) -> np.ndarray:
-    """Shape (n,), from 0 to 1: the share of each item's similarity that is to its own cluster."""
+def cluster_confidence(distances: ArrayLike, clusters: np.ndarray) -> np.ndarray:
+    """Σⱼ Sᵢⱼ over the items j in i's cluster, divided by the sum over all j. S is the similarity by rank.
+
+    Parameters
+    ----------
+    distances : array_like, shape (n, n)
+    clusters : ndarray, shape (n,)
+
+    Returns
+    -------
+    confidence : ndarray, shape (n,)
+    """
     if len(clusters) < 2:
         return np.ones(len(clusters))
     edges = _rank_similarity(_checked(distances)).tocoo()
@@ -89,29 +116,25 @@ def _checked(distances: ArrayLike) -> np.ndarray:
     return matrix
 
 
-def _rank_similarity(distances: np.ndarray) -> "csr_array":
+def _rank_similarity(distances: np.ndarray) -> csr_array:
     """exp(-rank / 2b) from each item to its neighbours, summed over both directions."""
-    from scipy.sparse import csr_array
-
     size = len(distances)
     width = max(1, np.sqrt(size / 100))
-    reach = min(size - 1, int(_REACH * width))
-    # Some items are near everything. Dividing by the mean distance stops them joining unrelated groups.
-    remoteness = distances.mean(axis=1, dtype=float) + np.finfo(float).tiny
-    neighbours = np.empty((size, reach), dtype=int)
+    k = min(size - 1, int(_MAX_RANK * width))
+    # Some items (hubs) are near everything. Dividing by the mean distance stops them joining unrelated groups.
+    mean_distance = distances.mean(axis=1, dtype=float) + np.finfo(float).tiny
+    neighbours = np.empty((size, k), dtype=int)
     for item, row in enumerate(distances):
-        relative = row / remoteness
+        relative = row / mean_distance
         relative[item] = np.inf
-        nearest = np.argpartition(relative, reach)[:reach]
+        nearest = np.argpartition(relative, k)[:k]
         neighbours[item] = nearest[np.argsort(relative[nearest], kind="stable")]
-    weights = np.tile(similarity(np.arange(reach), width / 2), size)
-    graph = csr_array((weights, neighbours.ravel(), reach * np.arange(size + 1)), shape=(size, size))
+    weights = np.tile(similarity(np.arange(k), width / 2), size)
+    graph = csr_array((weights, neighbours.ravel(), k * np.arange(size + 1)), shape=(size, size))
     return graph + graph.T
 
 
-def _leading_eigenvectors(graph: "csr_array", count: int, seed: int) -> np.ndarray:
-    from scipy.sparse.linalg import lobpcg
-
+def _leading_eigenvectors(graph: csr_array, count: int, seed: int) -> np.ndarray:
     size = graph.shape[0]
     scale = np.maximum(graph.sum(axis=1), np.finfo(float).tiny) ** -0.5
     normalised = (graph * scale * scale[:, None]).tocsr()
@@ -127,15 +150,12 @@ def _leading_eigenvectors(graph: "csr_array", count: int, seed: int) -> np.ndarr
 
 
 def _k_means(vectors: np.ndarray, seed: int) -> np.ndarray:
-    from sklearn.cluster import KMeans
-    from sklearn.preprocessing import normalize
-
     clusters = KMeans(vectors.shape[1], n_init=5, random_state=seed).fit_predict(normalize(vectors))
     _, first_seen, clusters = np.unique(clusters, return_index=True, return_inverse=True)
     return first_seen.argsort().argsort()[clusters]
 
 
-def _modularity(graph: "csr_array", clusters: np.ndarray) -> float:
+def _modularity(graph: csr_array, clusters: np.ndarray) -> float:
     """The share of similarity that lies within clusters, less the share that chance would put there."""
     edges = graph.tocoo()
     shares = edges.data / edges.data.sum()

@@ -10,8 +10,8 @@ import numpy as np
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops
 from castviewer.methods import cp
-from castviewer.methods.kernels import in_blocks, part
-from castviewer.methods.spectral import loyalties, spectral_clusters
+from castviewer.methods.kernels import in_blocks, sub_progress
+from castviewer.methods.spectral import cluster_confidence, spectral_clusters
 from castviewer.people.cache import Arrays, cached, face_key
 from castviewer.people.evidence import Evidence
 from castviewer.people.methods import MAX_TRACKS, Groups, Report
@@ -44,7 +44,7 @@ class Spectral:
             labels = spectral_clusters(distances, people and min(people, len(distances)))
             if people:
                 _separate_cooccurring(labels, distances, evidence.together)
-            return {"labels": labels, "confidence": loyalties(distances, labels)}
+            return {"labels": labels, "confidence": cluster_confidence(distances, labels)}
 
         key = self, people, self._keys(evidence, evidence.tracks), evidence.together.tolist()
         return Groups(**cached(evidence.project, "cp-groups-3", key, cluster))
@@ -56,8 +56,8 @@ class Spectral:
         measured = sorted(measured, key=lambda track: track.id)
 
         def measure() -> Arrays:
-            descriptors = self._descriptors(evidence, measured, part(report, 0, _DESCRIBING_SHARE))
-            return {"matrix": cp.track_distances(descriptors, self.method, part(report, _DESCRIBING_SHARE, 1))}
+            descriptors = self._descriptors(evidence, measured, sub_progress(report, 0, _DESCRIBING_SHARE))
+            return {"matrix": cp.track_distances(descriptors, self.method, sub_progress(report, _DESCRIBING_SHARE, 1))}
 
         matrix = cached(evidence.project, "cp-distances-3", (self, self._keys(evidence, measured)), measure)["matrix"]
         rows = np.searchsorted([track.id for track in measured], [track.id for track in evidence.tracks])

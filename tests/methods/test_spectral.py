@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from castviewer.methods.scores import purity
-from castviewer.methods.spectral import clusterings, loyalties, similarity, spectral_clusters
+from castviewer.methods.spectral import cluster_confidence, clusterings, similarity, spectral_clusters
 
 
 def blobs(groups, each):
@@ -83,8 +83,8 @@ def test_bad_input_is_refused(distances, options, message):
         spectral_clusters(distances, **options)
 
 
-def test_an_item_in_the_wrong_cluster_is_the_least_loyal():
+def test_an_item_in_the_wrong_cluster_is_the_least_confident():
     places = np.array([0, 0.1, 0.2, 0.3, 5, 5.1, 5.2, 5.3])
-    loyal = loyalties(np.abs(places - places[:, None]), np.array([0, 0, 0, 0, 1, 1, 1, 0]))
-    assert loyal[:4].min() > 0.9
-    assert loyal[-1] < 0.1
+    confidence = cluster_confidence(np.abs(places - places[:, None]), np.array([0, 0, 0, 0, 1, 1, 1, 0]))
+    assert confidence[:4].min() > 0.9
+    assert confidence[-1] < 0.1

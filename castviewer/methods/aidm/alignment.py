@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from castviewer.methods.aidm.preprocessing import LEVEL_SIZES, grid, pixel_weights
+from castviewer.methods.aidm._preprocessing import LEVEL_SIZES, grid, pixel_weights
 from castviewer.methods.aidm.solver import align_pairs
 from castviewer.methods.kernels import Progress, in_blocks
 
@@ -18,11 +18,11 @@ _PAIRS_PER_TASK = 256
 
 
 class Alignments(NamedTuple):
-    """Of m pairs: the image term (m,), the prior's term aᵀΛa (m,) and the parameters a (m, 6)."""
+    """The minimum of equation 8 for each of m pairs."""
 
-    image: np.ndarray
-    deformation: np.ndarray
-    parameters: np.ndarray
+    image: np.ndarray  #: (m,), the image term
+    deformation: np.ndarray  #: (m,), the prior's term aᵀΛa
+    parameters: np.ndarray  #: (m, 6), the warp a
 
 
 def align(
@@ -34,18 +34,25 @@ def align(
     robust: bool = False,
     progress: Progress | None = None,
 ) -> Alignments:
-    """Minimise ½ Σ w ρ(u − v) + aᵀΛa for each pair (equations 5 and 8).
+    """Minimise ½ Σ w ρ(u − v) + aᵀΛa over the warp a, for each pair (equations 5 and 8).
 
     u and v are the faces, each warped halfway by a and scaled to unit variance under the feather's weights w.
-    The image term is therefore one minus their correlation: 0 for a face and itself, at most 2.
+    With ρ(r) = r² the image term is one minus their correlation: 0 for a face and itself, at most 2.
 
-    face_pyramids: (n, pixels), from `pyramids`.
-    pairs: (m, 2) indices of faces.
-    method: "aidm" iterates, "tangent" takes one unregularised step on each level, "euclidean" keeps a = 0.
-    precision: Λ, (6, 6); none by default. Only "aidm" uses it.
-    robust: ρ(r) = r² / (1 + (r / 1.5)²) in place of r², so that an occlusion counts less.
+    Parameters
+    ----------
+    face_pyramids : ndarray, shape (n, pixels)
+        From `pyramids`.
+    pairs : array_like of int, shape (m, 2)
+    method : {"aidm", "tangent", "euclidean"}
+        Iterate, take one unregularised step on each level, or keep a = 0.
+    precision : ndarray, shape (6, 6), optional
+        Λ. Only "aidm" uses it.
+    robust : bool
+        Use ρ(r) = r² / (1 + (r / 1.5)²), so that an occlusion counts less.
+    progress : Progress, optional
     """
-    check_method(method)
+    _check_method(method)
     points = np.vstack([np.hstack([grid(size).reshape(2, -1) for size in LEVEL_SIZES]), pixel_weights()])
     if face_pyramids.shape[1:] != points.shape[1:]:
         raise ValueError("Faces must be turned into pyramids before they are aligned.")
@@ -53,7 +60,7 @@ def align(
         precision = np.zeros((6, 6))
     if np.shape(precision) != (6, 6) or not np.isfinite(precision).all():
         raise ValueError("The prior's precision must be a finite 6 x 6 matrix.")
-    indices = checked_pairs(pairs, len(face_pyramids))
+    indices = _checked_pairs(pairs, len(face_pyramids))
     faces = np.ascontiguousarray(face_pyramids, np.float32)
     settings = (
         np.array(LEVEL_SIZES),
@@ -73,13 +80,12 @@ def align(
     return Alignments(results[:, 0], results[:, 1], results[:, 2:])
 
 
-def check_method(method: str) -> None:
-    """Raise a ValueError unless `method` is one of `METHODS`."""
+def _check_method(method: str) -> None:
     if method not in METHODS:
         raise ValueError(f"The method must be one of {', '.join(METHODS)}, not {method!r}.")
 
 
-def checked_pairs(pairs: ArrayLike, count: int) -> np.ndarray:
+def _checked_pairs(pairs: ArrayLike, count: int) -> np.ndarray:
     """`pairs` as (m, 2) indices below `count`, or a ValueError."""
     array = np.asarray(pairs)
     if array.size == 0:

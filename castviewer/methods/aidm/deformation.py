@@ -7,27 +7,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from castviewer.methods.aidm.warps import relative_warp, unit_coordinates, warp_parameters
+from castviewer.methods.aidm._warps import relative_warp, unit_coordinates, warp_parameters
 
-_DEFAULT_WORTH = 10  # the default prior counts as this many labelled faces
+_DEFAULT_WEIGHT = 10  # the default prior counts as this many labelled faces
 _PARTNERS = 300  # faces that each face is paired with: all of them, up to this many
-_THINNEST = 0.05  # a triangle's height over its longest side
+_MIN_HEIGHT = 0.05  # a triangle's height over its longest side, below which its points count as collinear
 _OUTLIER_LIMIT = 22.46  # the 99.9% point of χ² with six degrees of freedom
-_USUAL_SURPRISE = 5.35 / 2  # its median, halved as one face varies half as much as a pair
+_EXPECTED_MEDIAN = 5.35 / 2  # the median of that χ², halved as one face varies half as much as a pair
 
 
 @dataclass(frozen=True, eq=False)
 class DeformationPrior:
-    """p(a) ∝ exp(−½ aᵀΣ⁻¹a) on the six parameters of `warps`. Its mean is zero, as a pair has no order.
+    """p(a) ∝ exp(−½ aᵀΣ⁻¹a) on the six parameters a of a warp (section 4.1). Its mean is 0: a pair has no order."""
 
-    covariance: Σ, (6, 6).
-    shape: (3, 2), where the left eye, right eye and mouth usually lie, as x and y in a crop's pixels.
-    faces: how many labelled faces it was fitted to.
-    """
-
-    covariance: np.ndarray
-    shape: np.ndarray
-    faces: int = 0
+    covariance: np.ndarray  #: (6, 6), Σ
+    shape: np.ndarray  #: (3, 2), the mean x and y of the left eye, right eye and mouth, in a crop's pixels
+    faces: int = 0  #: how many labelled faces it was fitted to
 
     def __post_init__(self) -> None:
         covariance = self.covariance
@@ -35,7 +30,7 @@ class DeformationPrior:
             raise ValueError("A prior's covariance must be a 6 x 6 matrix of finite numbers.")
         if not np.allclose(covariance, covariance.T) or np.linalg.eigvalsh(covariance)[0] < 1e-12:
             raise ValueError("A prior's covariance must be symmetric and positive definite.")
-        if self.shape.shape != (3, 2) or not np.isfinite(self.shape).all() or _height(self.shape) < _THINNEST:
+        if self.shape.shape != (3, 2) or not np.isfinite(self.shape).all() or _height(self.shape) < _MIN_HEIGHT:
             raise ValueError("A prior's shape must be the finite x and y of two eyes and a mouth, not in one line.")
 
     @property
@@ -44,7 +39,16 @@ class DeformationPrior:
         return np.sqrt(np.diag(self.covariance))
 
     def sample_warps(self, count: int, seed: int = 0) -> np.ndarray:
-        """Warps (count, 3, 3) for `warp_image`. With one seed they change smoothly as the prior does."""
+        """Draw warps for `warp_image`. With one seed they change smoothly as the prior does.
+
+        Parameters
+        ----------
+        count, seed : int
+
+        Returns
+        -------
+        warps : ndarray, shape (count, 3, 3)
+        """
         normal = np.random.default_rng(seed).standard_normal((count, 6))
         return relative_warp(normal @ np.linalg.cholesky(self.covariance).T)
 
@@ -54,7 +58,13 @@ class DeformationPrior:
 
     @classmethod
     def from_dict(cls, values: Any) -> "DeformationPrior":
-        """The inverse of `to_dict`. Other keys are ignored."""
+        """Invert `to_dict`.
+
+        Parameters
+        ----------
+        values : mapping
+            With the keys "covariance", "shape" and "faces". Others are ignored.
+        """
         try:
             covariance, shape = np.array(values["covariance"], float), np.array(values["shape"], float)
             faces = int(values["faces"])
@@ -85,24 +95,29 @@ class Problem(StrEnum):
 
 
 def check_landmarks(points: ArrayLike, default: DeformationPrior = GENERIC_PRIOR) -> list[Problem | None]:
-    """Each face's problem, or None.
+    """Find each face's problem, or None.
 
-    points: (n, 3, 2), the eye on the picture's left, the other eye and the mouth, in a crop's pixels.
-    An outlier is a face whose warp from the median face lies beyond 99.9% of `default`, which is first
-    widened if most faces vary more than it expects, as a film's do.
+    An outlier's warp a from the median face has aᵀΣ₀⁻¹a beyond the 99.9% point of χ² with six degrees of freedom.
+
+    Parameters
+    ----------
+    points : array_like, shape (n, 3, 2)
+        The eye on the picture's left, the other eye and the mouth, in a crop's pixels.
+    default : DeformationPrior
+        Gives Σ₀, which is first widened if most faces vary more than it expects, as a film's do.
     """
     given = _checked_points(points)
     ordered, heights = _in_order(given), _height(given)
-    usable = np.abs(heights) >= _THINNEST
-    median = np.median([*ordered[usable], *[default.shape] * _DEFAULT_WORTH], axis=0)
+    usable = np.abs(heights) >= _MIN_HEIGHT
+    median = np.median([*ordered[usable], *[default.shape] * _DEFAULT_WEIGHT], axis=0)
     # W − 1 is G to first order, and unlike G it exists for a face that is upside down.
-    offsets = (_frames(ordered) @ np.linalg.pinv(_frames(median)) - np.eye(3))[:, :2].reshape(-1, 6)
-    surprise = np.einsum("ni,ij,nj->n", offsets, np.linalg.inv(default.covariance), offsets)
-    widening = max(np.median([*surprise[usable], *[_USUAL_SURPRISE] * _DEFAULT_WORTH]) / _USUAL_SURPRISE, 1)
+    offsets = (_homogeneous(ordered) @ np.linalg.pinv(_homogeneous(median)) - np.eye(3))[:, :2].reshape(-1, 6)
+    mahalanobis = np.einsum("ni,ij,nj->n", offsets, np.linalg.inv(default.covariance), offsets)
+    inflation = max(np.median([*mahalanobis[usable], *[_EXPECTED_MEDIAN] * _DEFAULT_WEIGHT]) / _EXPECTED_MEDIAN, 1)
     problems: list[Problem | None] = [None] * len(given)
-    for problem, found in (  # the gravest comes last, and wins
+    for problem, found in (  # a later problem overrides an earlier one
         (Problem.SWAPPED_EYES, heights < 0),
-        (Problem.OUTLIER, surprise > widening * _OUTLIER_LIMIT),
+        (Problem.OUTLIER, mahalanobis > inflation * _OUTLIER_LIMIT),
         (Problem.COLLINEAR, ~usable),
     ):
         for face in np.flatnonzero(found):
@@ -117,14 +132,21 @@ def fit_prior(
     *,
     unmoved_weight: float = 0.25,
 ) -> DeformationPrior:
-    """Σ = (m S + 10 Σ₀) / (m + 10): S is the mean of aaᵀ over pairs of faces, m the total weight less one face.
+    """Fit Σ = (m S + 10 Σ₀) / (m + 10) to the warps a between faces, from their eyes and mouths (section 4.1).
 
-    Swapped eyes are put right; collinear points and outliers are left out.
+    S is the weighted mean of aaᵀ over pairs, and m the total weight less one face. Swapped eyes are put right;
+    collinear points and outliers are left out.
 
-    points: (n, 3, 2), as for `check_landmarks`.
-    unmoved: (n, 3) or (n,), true where the detector's point was accepted as it stood.
-    default: gives Σ₀, which is the result when fewer than two faces count.
-    unmoved_weight: what such a point counts for, as it carries the detector's noise; 0 leaves it out.
+    Parameters
+    ----------
+    points : array_like, shape (n, 3, 2)
+        As for `check_landmarks`.
+    unmoved : array_like of bool, shape (n, 3) or (n,), optional
+        Where the detector's point was accepted as it stood.
+    default : DeformationPrior
+        Gives Σ₀, and is the result when fewer than two faces count.
+    unmoved_weight : float
+        The weight of an unmoved point, which carries the detector's noise; 0 leaves it out.
     """
     given = _checked_points(points)
     accepted = np.zeros(len(given), bool) if unmoved is None else np.asarray(unmoved, bool)
@@ -133,23 +155,23 @@ def fit_prior(
     if not 0 <= unmoved_weight <= 1:
         raise ValueError("The weight of an unmoved point must be from 0 to 1.")
     weights = 1 - (1 - unmoved_weight) * (accepted if accepted.ndim == 1 else accepted.mean(axis=1))
-    sound = [problem in (None, Problem.SWAPPED_EYES) for problem in check_landmarks(given, default)]
-    used = np.array(sound, bool) & (weights > 0)
+    valid = [problem in (None, Problem.SWAPPED_EYES) for problem in check_landmarks(given, default)]
+    used = np.array(valid, bool) & (weights > 0)
     shapes, weights = _in_order(given[used]), weights[used]
     count = len(shapes)
     if count < 2:
         return default
     first = np.arange(count)[:, None]
     second = (first + np.arange(1, min(count, _PARTNERS + 1))) % count
-    frames = _frames(shapes)
-    parameters = warp_parameters(frames[first] @ np.linalg.inv(frames)[second]).reshape(-1, 6)
+    columns = _homogeneous(shapes)
+    parameters = warp_parameters(columns[first] @ np.linalg.inv(columns)[second]).reshape(-1, 6)
     pair_weights = (weights[first] * weights[second]).ravel()
     scatter = (parameters.T * pair_weights) @ parameters / pair_weights.sum()
-    evidence = weights.sum() * (count - 1) / count
-    trust = evidence / (evidence + _DEFAULT_WORTH)
+    effective_count = weights.sum() * (count - 1) / count
+    share = effective_count / (effective_count + _DEFAULT_WEIGHT)
     return DeformationPrior(
-        trust * scatter + (1 - trust) * default.covariance,
-        trust * np.average(shapes, axis=0, weights=weights) + (1 - trust) * default.shape,
+        share * scatter + (1 - share) * default.covariance,
+        share * np.average(shapes, axis=0, weights=weights) + (1 - share) * default.shape,
         count,
     )
 
@@ -167,7 +189,7 @@ def _in_order(points: np.ndarray) -> np.ndarray:
     return np.where(_height(points)[:, None, None] < 0, points[:, [1, 0, 2]], points)
 
 
-def _frames(points: np.ndarray) -> np.ndarray:
+def _homogeneous(points: np.ndarray) -> np.ndarray:
     """The three points as homogeneous columns: shape (..., 3, 2) to (..., 3, 3)."""
     homogeneous = np.concatenate([unit_coordinates(points), np.ones((*points.shape[:-1], 1))], axis=-1)
     return homogeneous.swapaxes(-1, -2)

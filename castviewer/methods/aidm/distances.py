@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from castviewer.methods.aidm.alignment import align, check_method, checked_pairs
+from castviewer.methods.aidm._preprocessing import band_pass, checked_crops, feather, pyramids
+from castviewer.methods.aidm._warps import half_warp, warp_image
+from castviewer.methods.aidm.alignment import _check_method, _checked_pairs, align
 from castviewer.methods.aidm.deformation import GENERIC_PRIOR, DeformationPrior
-from castviewer.methods.aidm.preprocessing import band_pass, checked_crops, feather, pyramids
 from castviewer.methods.aidm.sightings import Sightings
-from castviewer.methods.aidm.warps import half_warp, warp_image
 from castviewer.methods.kernels import Progress
 
 MAX_MATRIX_FACES = 3000
@@ -21,26 +21,21 @@ _DEFORMATION_SHARE = 0.01
 SPEED_SHARE = 0.1
 _SHOT_SHARE = 0.05
 _SCALE_PAIRS = 128
-_SMALLEST_SCALE = 0.01  # flat or symmetric pictures must not switch the priors off
+_MIN_SCALE = 0.01  # flat or symmetric pictures must not switch the priors off
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Which distance to use. The baselines, "tangent" and "euclidean", take no priors and no robust kernel.
-
-    deformation: the prior on warps, or None for none.
-    speed, shot: whether to add these priors, which need sightings.
-    robust: whether large residuals count less (figure 12).
-    """
+    """Which distance to use. The baselines, "tangent" and "euclidean", take no priors and no robust kernel."""
 
     method: str = "aidm"
-    deformation: DeformationPrior | None = GENERIC_PRIOR
-    speed: bool = True
-    shot: bool = False
-    robust: bool = True
+    deformation: DeformationPrior | None = GENERIC_PRIOR  #: the prior on warps, or None
+    speed: bool = True  #: add the speed prior, which needs sightings
+    shot: bool = False  #: add the prior on neighbouring shots, which needs sightings
+    robust: bool = True  #: count large residuals less (figure 12)
 
     def __post_init__(self) -> None:
-        check_method(self.method)
+        _check_method(self.method)
 
 
 class Terms(NamedTuple):
@@ -59,33 +54,32 @@ class Terms(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
-    """One pair in detail. Images are 81 x 81, signed and feathered; a leading 2 means first face, second face.
+    """The parts of equation 9 for one pair. Images are signed and feathered; a leading 2 is first face, second face."""
 
-    parameters: (6,), the warp between them.
-    warps: (2, 3, 3), from the latent image to each face, for `warp_image`.
-    preprocessed, aligned: (2, 81, 81), before and after those warps.
-    latent, residual: the mean and the difference of the aligned faces.
-    terms, shares: by name, each term's value and its part of their sum (all 0 when the sum is).
-    """
-
-    parameters: np.ndarray
-    warps: np.ndarray
-    preprocessed: np.ndarray
-    aligned: np.ndarray
-    latent: np.ndarray
-    residual: np.ndarray
-    terms: dict[str, float]
-    shares: dict[str, float]
+    parameters: np.ndarray  #: (6,), the warp between the faces
+    warps: np.ndarray  #: (2, 3, 3), from the latent image to each face, for `warp_image`
+    preprocessed: np.ndarray  #: (2, 81, 81), before those warps
+    aligned: np.ndarray  #: (2, 81, 81), after them
+    latent: np.ndarray  #: (81, 81), the mean of the aligned faces: I₀ of equation 5
+    residual: np.ndarray  #: (81, 81), their difference
+    terms: dict[str, float]  #: the fields of `Terms`
+    shares: dict[str, float]  #: each term's part of their sum; all 0 when the sum is
 
 
 class FaceDistances:
-    """d² = image term + λ ½ aᵀΣ⁻¹a + μ arctan(s / s₀) + ν [neighbouring shots], among n faces.
+    """d² = image term + λ ½ aᵀΣ⁻¹a + μ arctan(s / s₀) + ν [neighbouring shots], among n faces (equation 9).
 
     λ, μ and ν are fixed shares of `scale`, so a pair's distance is the same in whichever call it is asked for.
 
-    crops: (n, 81, 81) grey, in any range of brightness.
-    sightings: where and when each was seen. Stills have none, and so no speed or shot term.
-    scale: that of a larger set which these faces come from; by default, their own.
+    Parameters
+    ----------
+    crops : array_like, shape (n, 81, 81)
+        Grey, in any range of brightness.
+    sightings : Sightings, optional
+        Stills have none, and so no speed or shot term.
+    settings : Settings, optional
+    scale : float, optional
+        That of a larger set which these faces come from; by default, their own.
     """
 
     def __init__(
@@ -116,23 +110,45 @@ class FaceDistances:
         Unlike the median over real pairs, it does not depend on how many people there are.
         """
         if not len(self):
-            return _SMALLEST_SCALE
+            return _MIN_SCALE
         sample = np.random.default_rng(0).integers(len(self), size=(2, _SCALE_PAIRS))
         stack = np.vstack([self.pyramids[sample[0]], pyramids(self.crops[sample[1], ::-1])])
         pairs = np.arange(len(stack)).reshape(2, -1).T
         unrelated = align(stack, pairs, self.settings.method, robust=self.settings.robust)
-        return max(float(np.median(unrelated.image)), _SMALLEST_SCALE)
+        return max(float(np.median(unrelated.image)), _MIN_SCALE)
 
     def pairs(self, pairs: ArrayLike, progress: Progress | None = None) -> Terms:
-        """The terms, each (m,), of the pairs of faces (m, 2)."""
+        """Measure the terms, each of shape (m,), for chosen pairs of faces.
+
+        Parameters
+        ----------
+        pairs : array_like of int, shape (m, 2)
+        progress : Progress, optional
+        """
         return self._measure(pairs, progress)[0]
 
     def warps(self, pairs: ArrayLike) -> np.ndarray:
-        """The parameters (m, 6) that align the pairs of faces (m, 2)."""
+        """Find the warp a that aligns each pair of faces.
+
+        Parameters
+        ----------
+        pairs : array_like of int, shape (m, 2)
+
+        Returns
+        -------
+        parameters : ndarray, shape (m, 6)
+        """
         return self._measure(pairs, None)[1]
 
     def matrix(self, faces: ArrayLike | None = None, progress: Progress | None = None) -> Terms:
-        """The terms, each (k, k) and symmetric, among the k faces named (all by default; at most 3,000)."""
+        """Measure the terms, each symmetric and of shape (k, k), for all pairs (figures 6 and 8).
+
+        Parameters
+        ----------
+        faces : array_like of int, shape (k,), optional
+            All by default; at most `MAX_MATRIX_FACES`.
+        progress : Progress, optional
+        """
         chosen = np.arange(len(self)) if faces is None else np.ravel(faces)
         if len(chosen) > MAX_MATRIX_FACES:
             raise ValueError(f"A matrix holds at most {MAX_MATRIX_FACES:,} faces, not {len(chosen):,}.")
@@ -144,7 +160,12 @@ class FaceDistances:
         return Terms(*squares)
 
     def explain(self, first: int, second: int) -> Explanation:
-        """How the distance between two faces comes about."""
+        """Measure one pair, and keep the images behind its distance.
+
+        Parameters
+        ----------
+        first, second : int
+        """
         terms, (parameters,) = self._measure([(first, second)], None)
         warps = half_warp([parameters, -parameters])
         bands, window = band_pass(self.crops[[first, second]]), feather()
@@ -157,17 +178,12 @@ class FaceDistances:
         return Explanation(parameters, warps, bands * window, aligned, latent, residual, values, shares)
 
     def _measure(self, pairs: ArrayLike, progress: Progress | None) -> tuple[Terms, np.ndarray]:
-        indices, settings = checked_pairs(pairs, len(self)), self.settings
+        indices, settings = _checked_pairs(pairs, len(self)), self.settings
         precision = None
         if settings.deformation:
             precision = _DEFORMATION_SHARE * self.scale * np.linalg.inv(settings.deformation.covariance) / 2
         found = align(
-            self.pyramids,
-            indices,
-            settings.method,
-            precision=precision,
-            robust=settings.robust,
-            progress=progress,
+            self.pyramids, indices, settings.method, precision=precision, robust=settings.robust, progress=progress
         )
         speed, shot = np.zeros((2, len(indices)))
         if self.sightings and settings.speed:

@@ -3,22 +3,30 @@
 import numpy as np
 
 _STILL = 0.2  # the image term, over the scale, below which nothing but the camera has moved
-_STRANGE = 0.7  # the share of faces that are more like the others
+_OUTLIER_RANK = 0.7  # a cluster's mean rank by outlier score, from 0 to 1, above which it is unlike faces
 
 
 def false_clusters(
-    clusters: np.ndarray, strangeness: np.ndarray, step_clusters: np.ndarray, changes: np.ndarray
+    clusters: np.ndarray, outlier_scores: np.ndarray, step_clusters: np.ndarray, changes: np.ndarray
 ) -> np.ndarray:
-    """The clusters that never change within a track and also look unlike the other faces.
+    """Find the clusters that never change within a track and also look unlike the other faces (figure 4).
 
     In a film whose faces mostly keep still, stillness says nothing, and none is returned.
 
-    clusters, strangeness: (n,), each face's cluster and how far it lies from faces in general.
-    step_clusters, changes: (m,), of each step within a track, its cluster and its image term over the scale.
+    Parameters
+    ----------
+    clusters, outlier_scores : ndarray, shape (n,)
+        Each face's cluster, and how far it lies from faces in general.
+    step_clusters, changes : ndarray, shape (m,)
+        For each two consecutive faces of a track, their cluster and their image term over the scale.
+
+    Returns
+    -------
+    false : ndarray of int, shape (k,)
     """
     moving = changes >= _STILL
     if 2 * moving.sum() <= len(moving):
         return np.empty(0, int)
     still = np.setdiff1d(step_clusters, step_clusters[moving])
-    ranks = np.searchsorted(np.sort(strangeness), strangeness) / len(strangeness)
-    return still[np.bincount(clusters, ranks)[still] > _STRANGE * np.bincount(clusters)[still]]
+    ranks = np.searchsorted(np.sort(outlier_scores), outlier_scores) / len(outlier_scores)
+    return still[np.bincount(clusters, ranks)[still] > _OUTLIER_RANK * np.bincount(clusters)[still]]

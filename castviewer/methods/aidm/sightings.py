@@ -5,17 +5,21 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-_USUAL_SPEED_SCALE = 0.1  # picture widths per second, where no track has two faces
-_SLOWEST_SPEED_SCALE = 0.01
+_DEFAULT_SPEED_SCALE = 0.1  # picture widths per second, where no track has two faces
+_MIN_SPEED_SCALE = 0.01
 
 
 class Sightings:
-    """For each of n faces, its film, time, place, shot and track.
+    """When and where each of n faces was seen (section 4.1, figure 7).
 
-    film, shot, track: (n,) whole numbers. Shots are numbered in order within a film. Tracks of different
-        films are different, whatever their numbers.
-    time: (n,) seconds.
-    centre: (n, 2), x and y, both in picture widths.
+    Parameters
+    ----------
+    film, shot, track : array_like of int, shape (n,)
+        Shots are numbered in order within a film. Tracks of different films differ, whatever their numbers.
+    time : array_like, shape (n,)
+        In seconds.
+    centre : array_like, shape (n, 2)
+        x and y, both in picture widths.
     """
 
     def __init__(self, film: ArrayLike, time: ArrayLike, centre: ArrayLike, shot: ArrayLike, track: ArrayLike) -> None:
@@ -34,10 +38,15 @@ class Sightings:
         return len(self.time)
 
     def subset(self, faces: np.ndarray) -> "Sightings":
-        """Those faces alone, with the speed scale of all."""
-        part = Sightings(*(column[faces] for column in (self.film, self.time, self.centre, self.shot, self.track)))
-        part.speed_scale = self.speed_scale
-        return part
+        """Select some faces, keeping the speed scale of all.
+
+        Parameters
+        ----------
+        faces : ndarray of int, shape (m,)
+        """
+        subset = Sightings(*(column[faces] for column in (self.film, self.time, self.centre, self.shot, self.track)))
+        subset.speed_scale = self.speed_scale
+        return subset
 
     @cached_property
     def track_steps(self) -> np.ndarray:
@@ -52,23 +61,42 @@ class Sightings:
         speeds = self._speeds(self.track_steps)
         speeds = speeds[np.isfinite(speeds)]
         if not len(speeds):
-            return _USUAL_SPEED_SCALE
-        return max(float(np.quantile(speeds, 0.95)), _SLOWEST_SPEED_SCALE)
+            return _DEFAULT_SPEED_SCALE
+        return max(float(np.quantile(speeds, 0.95)), _MIN_SPEED_SCALE)
 
     def speed_cost(self, pairs: np.ndarray) -> np.ndarray:
-        """E = arctan(s / s₀) with s = ‖p′ − p‖ / |t′ − t|, for pairs (m, 2): π/2 in one frame, 0 across films."""
+        """E = arctan(s / s₀), with the speed s = ‖p′ − p‖ / |t′ − t| (equation 9).
+
+        Parameters
+        ----------
+        pairs : ndarray of int, shape (m, 2)
+
+        Returns
+        -------
+        cost : ndarray, shape (m,)
+            π/2 for two faces in one frame, and 0 across films.
+        """
         first, second = pairs.T
         comparable = (self.film[first] == self.film[second]) & (first != second)
         return np.arctan(self._speeds(pairs) / self.speed_scale) * comparable
 
     def shot_cost(self, pairs: np.ndarray) -> np.ndarray:
-        """1 for pairs (m, 2) in neighbouring shots, as a cut usually turns to somebody else; otherwise 0."""
+        """1 for faces in neighbouring shots, as a cut usually turns to somebody else; otherwise 0 (section 4.1).
+
+        Parameters
+        ----------
+        pairs : ndarray of int, shape (m, 2)
+
+        Returns
+        -------
+        cost : ndarray, shape (m,)
+        """
         first, second = pairs.T
         neighbours = np.abs(self.shot[first] - self.shot[second]) == 1
         return (neighbours & (self.film[first] == self.film[second])).astype(float)
 
     def _speeds(self, pairs: np.ndarray) -> np.ndarray:
         first, second = pairs.T
-        way = np.linalg.norm(self.centre[first] - self.centre[second], axis=1)
-        wait = np.abs(self.time[first] - self.time[second])
-        return np.divide(way, wait, out=np.full(len(pairs), np.inf), where=wait > 0)
+        distance = np.linalg.norm(self.centre[first] - self.centre[second], axis=1)
+        interval = np.abs(self.time[first] - self.time[second])
+        return np.divide(distance, interval, out=np.full(len(pairs), np.inf), where=interval > 0)

@@ -1,4 +1,4 @@
-"""The compiled core of equations 5 to 9: align pairs of pyramids and report what is left over.
+"""The compiled core of equations 5 to 8: Gauss-Newton alignment of pairs of pyramids.
 
 The best latent image is the mean of the two warped faces u and v, which leaves the cost
 ½ Σ w (u − v)² + aᵀΛa. Eliminating it from equation 8 in the same way leaves a 6 × 6 system for each step.
@@ -13,9 +13,9 @@ from castviewer.methods.kernels import kernel
 MAX_STRETCH = 0.7
 """The largest singular value allowed of G's linear part: neither face is scaled beyond 1 ± 0.35."""
 
-_SETTLED = 1e-3  # a step that promises less than this share of the cost is not worth a warp
+_TOLERANCE = 1e-3  # stop when a step is predicted to lower the cost by less than this share
 _DAMPING = 1e-7  # keeps the system of a flat image solvable
-_TINY_ENERGY = 1e-12
+_MIN_ENERGY = 1e-12
 _FIXED_POINT = 768  # a level of unit variance and 41² pixels stays within ±41, so this fits 16 bits
 
 
@@ -31,11 +31,24 @@ def align_pairs(
     linearised: bool,
     results: np.ndarray,
 ) -> None:
-    """Fill each row of `results` (m, 8) with a pair's image term, prior term and six parameters.
+    """Solve equation 8 for each pair, from the coarsest level to the finest. `align` checks the input and calls this.
 
-    `points` (3, pixels) holds each pyramid pixel's x, y and weight, and `precision` (6, 6) is Λ.
-    A residual r costs r² / (1 + softness r²). With `linearised`, each level takes one unchecked step and
-    the result is the cost that the last step predicts, which is the tangent distance.
+    Parameters
+    ----------
+    pyramids, pairs, precision
+        As for `align`.
+    sizes : ndarray, shape (levels,)
+        The side of each level.
+    points : ndarray, shape (3, pixels)
+        The x, y and weight of each pixel of a pyramid.
+    softness : float
+        A residual r costs r² / (1 + softness r²).
+    iterations : int
+        The most steps on one level.
+    linearised : bool
+        Take one unchecked step a level, and give the cost that the last predicts: the tangent distance (equation 7).
+    results : ndarray, shape (m, 8)
+        Filled with each pair's image term, prior term and six parameters.
     """
     largest = sizes[-1] ** 2
     planes = np.empty((5, largest), float32)
@@ -60,23 +73,23 @@ def align_pairs(
                 cost -= _newton_step(level, warp, precision, soft, planes, system, step)
                 warp += step
                 continue
-            if _unwarped_cost(faces, level, soft, planes) < cost:  # the coarser level misled
+            if _unwarped_cost(faces, level, soft, planes) < cost:  # the coarser level's warp is worse than none
                 warp[:] = 0
                 cost = _image_cost(packed, level, warp, soft, planes, corners)
-            moved = True
+            improved = True
             for _ in range(iterations):
-                if not moved:
+                if not improved:
                     step *= 0.5
-                elif _newton_step(level, warp, precision, soft, planes, system, step) <= _SETTLED * cost:
+                elif _newton_step(level, warp, precision, soft, planes, system, step) <= _TOLERANCE * cost:
                     break
                 for k in range(6):
                     trial[k] = warp[k] + step[k]
-                moved = False
+                improved = False
                 if _stretch(trial) <= MAX_STRETCH:
                     trial_cost = _image_cost(packed, level, trial, soft, planes, corners)
                     trial_cost += _prior_cost(trial, precision)
                     if trial_cost < cost:
-                        cost, moved = trial_cost, True
+                        cost, improved = trial_cost, True
                         for k in range(6):
                             warp[k] = trial[k]
         results[row, 1] = _prior_cost(warp, precision)
@@ -135,9 +148,9 @@ def _resample(
         x, y = xx * xs[i] + xy * ys[i] + x0, yx * xs[i] + yy * ys[i] + y0
         x, y = x if x > zero else zero, y if y > zero else zero
         x, y = x if x < last else last, y if y < last else last
-        column, line = np.floor(x), np.floor(y)
-        across[i], down[i] = x - column, y - line
-        corners[i] = np.int32(line * width + column)
+        column, row = np.floor(x), np.floor(y)
+        across[i], down[i] = x - column, y - row
+        corners[i] = np.int32(row * width + column)
     for i in range(len(xs)):
         fetched[i] = image[corners[i]]
     parts = fetched.view(np.int16)
@@ -150,8 +163,8 @@ def _resample(
 
 @kernel
 def _difference(first: np.ndarray, second: np.ndarray, weights: np.ndarray, soft: float32) -> float:
-    """Scale both to unit variance under the weights, so that no warp gains by finding a dull patch."""
-    first_energy = second_energy = float32(_TINY_ENERGY)
+    """Scale both to unit variance under the weights, so that no warp gains by zooming onto a flat patch."""
+    first_energy = second_energy = float32(_MIN_ENERGY)
     for i in range(len(weights)):
         first_energy += weights[i] * first[i] * first[i]
         second_energy += weights[i] * second[i] * second[i]
@@ -177,11 +190,11 @@ def _newton_step(
 ) -> float:
     """Solve equation 8 about `warp` into `step`, and return the fall in cost that it predicts."""
     size = level[0]
-    slope_x, slope_y = planes[2], planes[3]
-    slope_x[: size * size] = 0
-    slope_y[: size * size] = 0
-    _add_slopes(planes[0], size, warp, 0.5, slope_x, slope_y)
-    _add_slopes(planes[1], size, warp, -0.5, slope_x, slope_y)
+    grad_x, grad_y = planes[2], planes[3]
+    grad_x[: size * size] = 0
+    grad_y[: size * size] = 0
+    _add_gradient(planes[0], size, warp, 0.5, grad_x, grad_y)
+    _add_gradient(planes[1], size, warp, -0.5, grad_x, grad_y)
     _normal_equations(level, planes, soft, system)
     for i in range(6):
         system[i, i] += _DAMPING
@@ -192,15 +205,15 @@ def _newton_step(
 
 
 @kernel
-def _add_slopes(
-    warped: np.ndarray, size: int, warp: np.ndarray, share: float, slope_x: np.ndarray, slope_y: np.ndarray
+def _add_gradient(
+    warped: np.ndarray, size: int, warp: np.ndarray, share: float, grad_x: np.ndarray, grad_y: np.ndarray
 ) -> None:
-    """Add half a face's gradient: central differences of its warped image, turned back to its own axes."""
+    """Add half a face's gradient: central differences of its warped image, mapped back to its own axes."""
     xx, xy, yx, yy = 1 + share * warp[0], share * warp[1], share * warp[3], 1 + share * warp[4]
     scale = (size - 1) / 8 / max(abs(xx * yy - xy * yx), 1e-2)
     a, b, c, d = float32(scale * yy), float32(-scale * yx), float32(-scale * xy), float32(scale * xx)
     left, right, below = warped[size - 1 :], warped[size + 1 :], warped[2 * size :]
-    out_x, out_y = slope_x[size:], slope_y[size:]
+    out_x, out_y = grad_x[size:], grad_y[size:]
     for i in range(size * (size - 2)):
         along, downward = right[i] - left[i], below[i] - warped[i]
         out_x[i] += a * along + b * downward
@@ -211,20 +224,20 @@ def _add_slopes(
 def _normal_equations(level: tuple, planes: np.ndarray, soft: float32, system: np.ndarray) -> None:
     """JᵀWJ in the first six rows of `system` and JᵀWr in the last, where J = (slope_x, slope_y) ⊗ (x, y, 1)."""
     _, xs, ys, feather = level
-    first, second, slope_x, slope_y, weights = planes[0], planes[1], planes[2], planes[3], planes[4]
+    first, second, grad_x, grad_y, weights = planes[0], planes[1], planes[2], planes[3], planes[4]
     for i in range(len(xs)):
         damped = float32(1) + soft * (first[i] - second[i]) * (first[i] - second[i])
         weights[i] = feather[i] / (damped * damped)
-    for axis, slope in enumerate((slope_x, slope_y)):
+    for axis, grad in enumerate((grad_x, grad_y)):
         at_x = at_y = at_one = float32(0)
         for i in range(len(xs)):
-            pull = weights[i] * (first[i] - second[i]) * slope[i]
-            at_x += pull * xs[i]
-            at_y += pull * ys[i]
-            at_one += pull
+            term = weights[i] * (first[i] - second[i]) * grad[i]
+            at_x += term * xs[i]
+            at_y += term * ys[i]
+            at_one += term
         system[6, 3 * axis], system[6, 3 * axis + 1], system[6, 3 * axis + 2] = at_x, at_y, at_one
     for top, left in ((0, 0), (0, 3), (3, 3)):
-        p, q = slope_y if top else slope_x, slope_y if left else slope_x
+        p, q = grad_y if top else grad_x, grad_y if left else grad_x
         xx = xy = yy = x = y = one = float32(0)
         for i in range(len(xs)):
             product = weights[i] * p[i] * q[i]
@@ -242,24 +255,24 @@ def _normal_equations(level: tuple, planes: np.ndarray, soft: float32, system: n
 @kernel
 def _solve(system: np.ndarray, step: np.ndarray) -> float:
     """Cholesky in place: `step` = −H⁻¹g for H above g in `system`. Returns ½ gᵀH⁻¹g."""
-    fall = 0.0
+    decrease = 0.0
     for j in range(6):
         for i in range(j, 7):
             for k in range(j):
                 system[i, j] -= system[i, k] * system[j, k]
-        if system[j, j] <= 0:  # singular within rounding, as for a pattern of stripes: stay put along it
+        if system[j, j] <= 0:  # singular within rounding, as for a pattern of stripes: take no step along it
             system[j:, j] = 0
             system[j, j] = 1
         root = np.sqrt(system[j, j])
         for i in range(j, 7):
             system[i, j] /= root
-        fall += 0.5 * system[6, j] ** 2
+        decrease += 0.5 * system[6, j] ** 2
     for j in range(5, -1, -1):
         rest = -system[6, j]
         for i in range(j + 1, 6):
             rest -= system[i, j] * step[i]
         step[j] = rest / system[j, j]
-    return fall
+    return decrease
 
 
 @kernel

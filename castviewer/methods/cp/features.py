@@ -11,6 +11,9 @@ from numpy.typing import ArrayLike
 SCALES, ORIENTATIONS = 5, 8
 FEATURES = SCALES * ORIENTATIONS
 
+Descriptor = dict[str, np.ndarray]
+"""A track's features, from `describe_track`."""
+
 CROP_SCALE = 1.45
 """The side of the square to cut round a face, as a multiple of the longer side of its box."""
 
@@ -21,35 +24,29 @@ REGIONS = (
     (0.1, 0.5, 0.8, 0.35),
     (0.1, 0.65, 0.8, 0.35),
 )
-"""Five overlapping bands from top to bottom, each (x, y, width, height) as fractions of the crop."""
+"""Five overlapping bands from top to bottom, each (x, y, width, height) as fractions of the crop (figure 2)."""
 
-_DARK = 4.0  # grey levels added before the logarithm, so that noise in shadows is not blown up
+_LOG_OFFSET = 4.0  # grey levels added before the logarithm, so that noise in shadows is not blown up
 _FLAT = 1e-4  # a response below this is rounding, not texture
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """The settings that the paper leaves open."""
+    """The settings of the Gabor features and their covariances, which the paper leaves open."""
 
-    size: int
-    """Crops are resized to this many pixels a side."""
-    wavelength: float
-    """Of the finest scale, in pixels."""
-    step: float
-    """The ratio of one scale's wavelength to the one before."""
-    envelope: tuple[float, float]
-    """The standard deviation of the Gaussian, in wavelengths, at the finest scale and at the coarsest."""
-    even_contrast: bool
-    """Whether to divide by the local contrast and take the square root, which evens out harsh light."""
-    ridge: float
-    """Added to the diagonal of each covariance, as a share of its mean variance."""
+    size: int  #: crops are resized to this many pixels a side
+    wavelength: float  #: of the finest scale, in pixels
+    step: float  #: the ratio of one scale's wavelength to the one before
+    envelope: tuple[float, float]  #: the Gaussian's σ, in wavelengths, at the finest scale and at the coarsest
+    even_contrast: bool  #: divide by the local contrast and take the square root, which evens out harsh light
+    ridge: float  #: added to the diagonal of each covariance, as a share of its mean variance
 
 
 TRACKS = Recipe(size=32, wavelength=3, step=2**0.5, envelope=(0.35, 0.35), even_contrast=False, ridge=0.2)
 STILLS = Recipe(size=64, wavelength=3, step=1.33, envelope=(0.75, 0.45), even_contrast=True, ridge=0.05)
 
 
-def resized(crops: Iterable[ArrayLike], size: int) -> np.ndarray:
+def _resized(crops: Iterable[ArrayLike], size: int) -> np.ndarray:
     """Grey crops of any sizes, with values from 0 to 255, as one float32 stack of shape (n, size, size)."""
     stack = []
     for crop in crops:
@@ -65,8 +62,8 @@ def resized(crops: Iterable[ArrayLike], size: int) -> np.ndarray:
     return np.stack(stack)
 
 
-def unit_rows(images: np.ndarray) -> np.ndarray:
-    """Each image as a row of mean 0 and length 1. Flat images, which have none, all get one constant row."""
+def _unit_rows(images: np.ndarray) -> np.ndarray:
+    """Each image as a row of mean 0 and length 1. All flat images get the same constant row."""
     rows = images.reshape(len(images), -1)
     rows = rows - rows.mean(axis=1, keepdims=True)
     rows[np.ptp(rows, axis=1) < 0.01] = 1
@@ -74,27 +71,28 @@ def unit_rows(images: np.ndarray) -> np.ndarray:
 
 
 def gabor_features(crop: ArrayLike, recipe: Recipe = TRACKS) -> np.ndarray:
-    """The magnitudes |gₛₒ * log I| for 5 scales s and 8 orientations o, at every second pixel.
+    """The magnitudes |gₛₒ * log I| for 5 scales s and 8 orientations o, at every second pixel (section 3.1.1).
 
     Parameters
     ----------
-    crop : shape (height, width)
-        Grey levels from 0 to 255.
+    crop : array_like, shape (height, width)
+        I, with grey levels from 0 to 255.
+    recipe : Recipe
 
     Returns
     -------
-    features : shape (40, size / 2, size / 2)
-        Feature 8s + o answers to waves that travel at o × 22.5° from the x axis.
+    features : ndarray, shape (40, size / 2, size / 2)
+        Feature 8s + o responds to waves that travel at o × 22.5° from the x axis.
     """
-    return _gabor_features(resized([crop], recipe.size)[0], recipe)
+    return _gabor_features(_resized([crop], recipe.size)[0], recipe)
 
 
 def _gabor_features(image: np.ndarray, recipe: Recipe) -> np.ndarray:
-    image = np.log(image + _DARK)
-    down, across = _filter_bank(recipe)
+    image = np.log(image + _LOG_OFFSET)
+    vertical, horizontal = _filter_bank(recipe)
     # A real image times complex filters is one real product on their interleaved parts.
-    columns = ((image - image.mean()).T @ down.view(np.float32)).view(np.complex64)
-    features = np.abs(columns.reshape(recipe.size, FEATURES, -1).transpose(1, 2, 0) @ across)
+    columns = ((image - image.mean()).T @ vertical.view(np.float32)).view(np.complex64)
+    features = np.abs(columns.reshape(recipe.size, FEATURES, -1).transpose(1, 2, 0) @ horizontal)
     if not recipe.even_contrast:
         return features
     contrast = cv2.GaussianBlur(features.mean(axis=0), (0, 0), 1.5)
@@ -102,18 +100,19 @@ def _gabor_features(image: np.ndarray, recipe: Recipe) -> np.ndarray:
 
 
 def region_covariances(crops: Iterable[ArrayLike], recipe: Recipe = TRACKS) -> np.ndarray:
-    """Each region's C = Σₚ (fₚ - μ)(fₚ - μ)ᵀ over its pixels p, scaled to a mean variance of 1, plus a ridge.
+    """Each region's C ∝ Σₚ (fₚ − μ)(fₚ − μ)ᵀ over its Gabor features fₚ, at a mean variance of 1, plus a ridge.
 
     Parameters
     ----------
-    crops : n grey images of any sizes
+    crops : n array_like, each of any shape (height, width)
+    recipe : Recipe
 
     Returns
     -------
-    covariances : shape (5, n, 40, 40)
-        A family of positive definite matrices per region (equation 7), even where a region is flat.
+    covariances : ndarray, shape (5, n, 40, 40)
+        A family for each region (equation 7), positive definite even where a region is flat.
     """
-    images = resized(crops, recipe.size)
+    images = _resized(crops, recipe.size)
     covariances = np.empty((len(REGIONS), len(images), FEATURES, FEATURES))
     side = recipe.size // 2
     windows = [
@@ -136,7 +135,7 @@ def _filter_bank(recipe: Recipe) -> tuple[np.ndarray, np.ndarray]:
     size = recipe.size
     offsets = np.arange(-size, 2 * size) - np.arange(0.5, size, 2)[:, None]
     reflection = np.eye(size)[np.pad(np.arange(size), size, "symmetric")]
-    down, across = [], []
+    vertical, horizontal = [], []
     for scale, width in enumerate(np.linspace(*recipe.envelope, SCALES)):
         wavelength = recipe.wavelength * recipe.step**scale
         envelope = np.exp(-0.5 * (offsets / (width * wavelength)) ** 2)
@@ -144,8 +143,8 @@ def _filter_bank(recipe: Recipe) -> tuple[np.ndarray, np.ndarray]:
         for angle in np.arange(ORIENTATIONS) * np.pi / ORIENTATIONS:
             direction = np.array([np.sin(angle), np.cos(angle)])
             factors = envelope * np.exp(2j * np.pi / wavelength * direction[:, None, None] * offsets)
-            faster = factors[np.abs(direction).argmax()]
-            faster -= envelope * faster.sum(axis=1, keepdims=True)  # blind to plain brightness
-            down.append(factors[0] @ reflection)
-            across.append((factors[1] @ reflection).T)
-    return np.concatenate(down).T.astype(np.complex64, order="C"), np.array(across, dtype=np.complex64)
+            oscillating = factors[np.abs(direction).argmax()]
+            oscillating -= envelope * oscillating.sum(axis=1, keepdims=True)  # zero mean, to ignore brightness
+            vertical.append(factors[0] @ reflection)
+            horizontal.append((factors[1] @ reflection).T)
+    return np.concatenate(vertical).T.astype(np.complex64, order="C"), np.array(horizontal, dtype=np.complex64)

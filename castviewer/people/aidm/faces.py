@@ -7,7 +7,7 @@ import numpy as np
 
 from castviewer.faces import crops
 from castviewer.methods import aidm
-from castviewer.methods.kernels import Progress, in_blocks, part
+from castviewer.methods.kernels import Progress, in_blocks, sub_progress
 from castviewer.people.cache import cached, cached_rows, face_key
 from castviewer.people.evidence import Evidence
 from castviewer.project.footage import stored_id
@@ -69,14 +69,14 @@ class Faces:
         project, keys = self._evidence.project, self.keys(range(len(self._faces)))
 
         def measure() -> dict[str, np.ndarray]:
-            reading = part(report, 0, _READING_SHARE)
+            reading = sub_progress(report, 0, _READING_SHARE)
             grey = cached_rows(project, "aidm-crops-1", keys, lambda rows: self._read(rows, reading))
             distances = aidm.FaceDistances(grey, self.sightings, settings, self.scale(settings))
-            aligning = part(report, _READING_SHARE, 1)
+            aligning = sub_progress(report, _READING_SHARE, 1)
             return aidm.find_neighbours(distances, self.sightings.track, exemplars, aligning)._asdict()
 
         key = settings_key(settings), exemplars, keys
-        return aidm.Neighbours(**cached(project, "aidm-neighbours-1", key, measure))
+        return aidm.Neighbours(**cached(project, "aidm-neighbours-2", key, measure))
 
     def _read(self, rows: Sequence[int], progress: Progress | None = None) -> np.ndarray:
         grey = np.empty((len(rows), aidm.CROP_SIZE, aidm.CROP_SIZE), np.uint8)

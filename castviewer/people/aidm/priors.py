@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from castviewer.boxes import Box
-from castviewer.methods.aidm import CROP_MARGIN, CROP_SIZE, GENERIC_PRIOR, DeformationPrior
-from castviewer.methods.aidm.neighbours import EXEMPLARS
+from castviewer.methods.aidm import CROP_MARGIN, CROP_SIZE, EXEMPLARS, GENERIC_PRIOR, DeformationPrior
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
 from castviewer.resources import resource

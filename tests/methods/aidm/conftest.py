@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter
 
-from castviewer.methods.aidm.warps import half_warp, warp_image
+from castviewer.methods.aidm._warps import half_warp, warp_image
 
 
 def _texture(seed, size=81):

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from castviewer.methods.aidm import METHODS
+from castviewer.methods.aidm._preprocessing import grid, pixel_weights, pyramids, unit_vectors
+from castviewer.methods.aidm._warps import half_warp, relative_warp, warp_image, warp_parameters
 from castviewer.methods.aidm.alignment import align
-from castviewer.methods.aidm.preprocessing import grid, pixel_weights, pyramids, unit_vectors
 from castviewer.methods.aidm.solver import align_pairs
-from castviewer.methods.aidm.warps import half_warp, relative_warp, warp_image, warp_parameters
 
 
 def all_pairs(count):

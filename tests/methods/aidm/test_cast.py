@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from castviewer.methods.aidm import METHODS, SET_ASIDE, Settings, Sightings, list_cast
-from castviewer.methods.aidm.duplicates import join_duplicates
+from castviewer.methods.aidm._graph import join_duplicates
 from castviewer.methods.scores import b_cubed
 
 PEOPLE = np.repeat([0, 1, 2], [36, 24, 12])

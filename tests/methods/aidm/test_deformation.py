@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from castviewer.methods.aidm import GENERIC_PRIOR, DeformationPrior, Problem, check_landmarks, fit_prior
-from castviewer.methods.aidm.warps import relative_warp, unit_coordinates, warp_parameters
+from castviewer.methods.aidm._warps import relative_warp, unit_coordinates, warp_parameters
 
 SPREAD = np.array([0.03, 0.05, 0.1, 0.08, 0.04, 0.06])
 

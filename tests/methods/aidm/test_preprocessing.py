@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter
 
-from castviewer.methods.aidm.preprocessing import band_pass, preprocess, pyramids
+from castviewer.methods.aidm._preprocessing import band_pass, preprocess, pyramids
 
 
 def test_band_pass_is_the_difference_of_gaussians_at_unit_variance(texture):

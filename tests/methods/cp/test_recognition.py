@@ -3,7 +3,7 @@ import pytest
 
 from benchmarks.cp.recognition import ORL, YALE_B, accuracy, split
 from castviewer.methods.cp import STILLS, GeodesicRecogniser, ProfileRecogniser, SparseRecogniser, region_covariances
-from castviewer.methods.cp.features import resized, unit_rows
+from castviewer.methods.cp.features import _resized, _unit_rows
 
 RECOGNISERS = [ProfileRecogniser, GeodesicRecogniser, SparseRecogniser]
 
@@ -36,7 +36,7 @@ def test_the_sparse_residuals_match_scikit_learns_lasso(views):
     from sklearn.linear_model import LassoLars
 
     crops, query = np.concatenate([views(thing, 4) for thing in range(3)]), views(1, 1, seed=1)
-    atoms, target = unit_rows(resized(crops, 12)).astype(float), unit_rows(resized(query, 12))[0]
+    atoms, target = _unit_rows(_resized(crops, 12)).astype(float), _unit_rows(_resized(query, 12))[0]
     codes = LassoLars(0.01 / 144, fit_intercept=False).fit(atoms.T, target).coef_
     expected = np.linalg.norm(target - (codes[:, None] * atoms).reshape(3, 4, -1).sum(axis=1), axis=1)
     fitted = SparseRecogniser().fit(crops, np.arange(12) // 4)

@@ -6,7 +6,7 @@ from scipy.linalg import subspace_angles
 
 from castviewer.methods.cp import (
     METHODS,
-    angles,
+    _angles,
     covariance_profile,
     describe_track,
     explain_pair,
@@ -14,7 +14,7 @@ from castviewer.methods.cp import (
     region_covariances,
     track_distances,
 )
-from castviewer.methods.cp.features import resized, unit_rows
+from castviewer.methods.cp.features import _resized, _unit_rows
 from castviewer.methods.scores import maximum_purity
 from castviewer.methods.spectral import clusterings, spectral_clusters
 
@@ -112,9 +112,9 @@ def test_descriptors_are_small_and_survive_a_cache_without_pickle(views, tmp_pat
 
 @pytest.mark.parametrize("method", ["pa", "kpa"])
 def test_principal_angles_match_scipy(views, method, monkeypatch):
-    monkeypatch.setattr(angles, "_TILE", 4)
+    monkeypatch.setattr(_angles, "_TILE", 4)
     tracks = [views(thing // 2, count, seed=thing) for thing, count in enumerate([1, 6, 2, 9, 3])]
-    points = unit_rows(resized(np.concatenate(tracks), angles.SIZE)).astype(float)
+    points = _unit_rows(_resized(np.concatenate(tracks), _angles.SIZE)).astype(float)
     if method == "kpa":  # explicit coordinates in the kernel's space
         points = np.linalg.cholesky(np.exp(-np.square(points[:, None] - points).sum(axis=2) / 2))
     parts = np.split(points, np.cumsum([len(track) for track in tracks[:-1]]))

@@ -7,17 +7,11 @@ face and at (1 − G/2) x in the second, so each face is warped halfway and swap
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.ndimage import map_coordinates
 
-from castviewer.methods.aidm.preprocessing import CROP_SIZE, grid
+from castviewer.methods.aidm._preprocessing import CROP_SIZE, grid
 
-PARAMETER_NAMES = (
-    "width",
-    "horizontal shear",
-    "horizontal shift",
-    "vertical shear",
-    "height",
-    "vertical shift",
-)
+PARAMETER_NAMES = ("width", "horizontal shear", "horizontal shift", "vertical shear", "height", "vertical shift")
 
 
 def half_warp(parameters: ArrayLike) -> np.ndarray:
@@ -40,9 +34,18 @@ def warp_parameters(warp: np.ndarray) -> np.ndarray:
 
 
 def warp_image(image: np.ndarray, warp: np.ndarray) -> np.ndarray:
-    """The square grey image whose pixel at x is `image` at `warp` x: bilinear, with the edge repeated."""
-    from scipy.ndimage import map_coordinates
+    """T(a; I)(x) = I(Wx), by bilinear interpolation with the edge repeated (section 3).
 
+    Parameters
+    ----------
+    image : ndarray, shape (size, size)
+    warp : ndarray, shape (3, 3)
+        W, in coordinates that run from −1 to 1 across the image.
+
+    Returns
+    -------
+    warped : ndarray, shape (size, size)
+    """
     size = len(image)
     x, y = np.tensordot(warp[:2, :2], grid(size), 1) + warp[:2, 2, None, None]
     return map_coordinates(image, (np.array([y, x]) + 1) * (size - 1) / 2, order=1, mode="nearest")

@@ -1,4 +1,4 @@
-"""Face crops to what the distance compares: band-pass, unit variance, feathering and the pyramid."""
+"""From face crops to the images that are compared: band-pass, unit variance, feathering and the pyramid."""
 
 from functools import cache
 
@@ -29,10 +29,7 @@ def checked_crops(crops: ArrayLike) -> np.ndarray:
 
 
 def band_pass(crops: ArrayLike) -> np.ndarray:
-    """B = I * G(σ=1) − I * G(σ=4), scaled to mean 0 and variance 1. A flat crop gives zeros.
-
-    `crops` has shape (n, 81, 81), and so has the result.
-    """
+    """B = I * G(σ=1) − I * G(σ=4) of crops (n, 81, 81), scaled to mean 0 and variance 1. A flat crop gives zeros."""
     images = checked_crops(crops).astype(np.float64)
     images /= np.abs(images).max(axis=(1, 2), keepdims=True, initial=np.finfo(float).tiny)
     images = (images - images[:, :1, :1]).astype(np.float32)  # exactly zero where the crop is flat
@@ -47,12 +44,33 @@ def feather(size: int = CROP_SIZE) -> np.ndarray:
 
 
 def preprocess(crops: ArrayLike) -> np.ndarray:
-    """Band-passed and feathered crops (figure 5): shape (n, 81, 81) in and out."""
+    """Band-pass and feather: F = B exp(−(r / 0.5)²), with B = I * G(σ=1) − I * G(σ=4) (section 4, figure 5).
+
+    B is scaled to mean 0 and variance 1, and r is the distance from the centre in crop widths.
+
+    Parameters
+    ----------
+    crops : array_like, shape (n, 81, 81)
+
+    Returns
+    -------
+    faces : ndarray, shape (n, 81, 81)
+    """
     return band_pass(crops) * feather()
 
 
 def pyramids(crops: ArrayLike) -> np.ndarray:
-    """Gaussian pyramids of the band-passed crops: (n, 81, 81) to (n, 11² + 21² + 41²), coarsest first."""
+    """Blur the band-passed crops at σ = 8, 4 and 2 into Gaussian pyramids, for `align` (section 4).
+
+    Parameters
+    ----------
+    crops : array_like, shape (n, 81, 81)
+
+    Returns
+    -------
+    pyramids : ndarray, shape (n, 11² + 21² + 41²)
+        The flattened levels, coarsest first.
+    """
     crops = checked_crops(crops)
     result = np.empty((len(crops), sum(size**2 for size in LEVEL_SIZES)), np.float32)
     blurs = [_blur(sigma, size) for sigma, size in zip(LEVEL_SIGMAS, LEVEL_SIZES, strict=True)]

@@ -1,23 +1,22 @@
-"""The baselines for tracks: principal angles between subspaces of pixels, and their kernel form."""
+"""The baselines for tracks: principal angles between subspaces of pixels, and their kernel form (section 3.1.1)."""
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from castviewer.methods.cp.features import resized, unit_rows
-from castviewer.methods.cp.pruning import Descriptor
+from castviewer.methods.cp.features import Descriptor, _resized, _unit_rows
 from castviewer.methods.kernels import Progress, in_blocks, kernel
 
 SIZE = 16
 _RANK = 3
 _KERNEL_WIDTH = 1.0  # σ², for vectors of length 1
-_TILE = 1024  # frames a side in one product, which bounds memory
+_TILE = 1024  # frames along each side of one Gram matrix, which bounds memory
 
 
 def describe(crops: Iterable[ArrayLike], kernelised: bool, size: int = SIZE) -> Descriptor:
     """Vectors (n, size²) and the coefficients (n, 3) that combine their images into an orthonormal basis."""
-    vectors = unit_rows(resized(crops, size))
+    vectors = _unit_rows(_resized(crops, size))
     values, directions = np.linalg.eigh(_gram(vectors, vectors, kernelised).astype(float))
     rank = min(_RANK, int((values > 1e-3 * values[-1]).sum()))
     coefficients = np.zeros((len(vectors), _RANK), dtype=np.float32)

@@ -1,6 +1,6 @@
 """Covariances in 16-bit fixed point, and equation 5 worked out on them in place.
 
-A matrix product would do the same sums, but converting and copying its operands takes twice as long as they do.
+A matrix product would do the same sums, but converting and copying its operands takes twice as long as the sums.
 """
 
 from collections.abc import Sequence
@@ -15,22 +15,23 @@ from castviewer.methods.kernels import kernel
 Family = tuple[np.ndarray, np.ndarray]
 """A track's packed covariances (regions, members, entries) and their log determinants."""
 
-MOST_MEMBERS = 4
+MAX_MEMBERS = 4
 """A longer track is averaged, in runs of consecutive frames, down to this many covariances a region."""
 
 # A matrix is kept as its diagonals, each wrapped round to full length, so that every loop has one length.
 _DIAGONALS = FEATURES // 2 + 1
 _OFFSETS, _ROWS = np.divmod(np.arange(_DIAGONALS * FEATURES), FEATURES)
 _COLUMNS = (_ROWS + _OFFSETS) % FEATURES
-# Whole vector registers. Weights that run past a diagonal are written over by the next, or meet the padding's zeros.
-_SWEEP = 64
-_LENGTH = (_DIAGONALS - 1) * FEATURES + _SWEEP
+# A diagonal's weights are written this many at a time, which fills whole SIMD registers. The excess is overwritten
+# by the next diagonal's, or multiplies the zero padding.
+_STRIDE = 64
+_LENGTH = (_DIAGONALS - 1) * FEATURES + _STRIDE
 # No entry exceeds the trace, so this fixed point fits 16 bits, and its rounding is far below the ridge.
 _FIXED_POINT = np.iinfo(np.int16).max / (FEATURES + TRACKS.ridge)
 
 
 def pack(matrices: np.ndarray) -> np.ndarray:
-    """From (..., 40, 40) covariances made by the recipe `TRACKS`."""
+    """Covariances (..., 40, 40) made by the recipe `TRACKS`, as int16 rows."""
     packed = np.zeros((*matrices.shape[:-2], _LENGTH), np.int16)
     packed[..., : len(_ROWS)] = np.rint(matrices[..., _ROWS, _COLUMNS] * _FIXED_POINT)
     return packed
@@ -42,10 +43,10 @@ def unpack(packed: np.ndarray) -> np.ndarray:
     return matrices
 
 
-def listed(families: Sequence[Family]) -> List:
-    """In a list that kernels can read. Its own methods would take a second to compile in every process."""
+def typed_list(families: Sequence[Family]) -> List:
+    """The families as a numba list. It is built by cached kernels, as `List`'s methods compile in every process."""
     for covariances, log_dets in families:
-        members = min(log_dets.shape[-1], MOST_MEMBERS)
+        members = min(log_dets.shape[-1], MAX_MEMBERS)
         if not covariances.shape == (*log_dets.shape, _LENGTH) == (len(REGIONS), members, _LENGTH):
             raise ValueError("A descriptor is not as `describe_track` makes it.")
     plain = [(np.ascontiguousarray(covariances), np.ascontiguousarray(dets)) for covariances, dets in families]
@@ -64,56 +65,56 @@ def _appended(families: List, family: Family) -> List:
 
 
 @kernel
-def least_scores(profiles: np.ndarray, families: List, partners: np.ndarray) -> np.ndarray:
+def min_scores(profiles: np.ndarray, families: List, partners: np.ndarray) -> np.ndarray:
     """Shape (regions, partners): the least Σⱼ log vⱼᵀCvⱼ - log det C among each partner's members C."""
     scores = np.full((len(profiles), len(partners)), np.inf)
-    weights, members = _aligned_rows(FEATURES), _aligned_rows(MOST_MEMBERS)
+    weights, members = _aligned_rows(FEATURES), _aligned_rows(MAX_MEMBERS)
     for region in range(len(profiles)):
         _fill_weights(profiles[region], weights)
         for place, partner in enumerate(partners):
-            stored, own = families[partner][0][region], families[partner][1][region]
+            stored, log_dets = families[partner][0][region], families[partner][1][region]
             for member in range(len(stored)):
                 for k in range(_LENGTH):
                     members[member, k] = stored[member, k]
-            volumes = _diagonal_products(members, weights)
+            products = _diagonal_products(members, weights)
             for member in range(len(stored)):
-                scores[region, place] = min(scores[region, place], np.log(volumes[member]) - own[member])
+                scores[region, place] = min(scores[region, place], np.log(products[member]) - log_dets[member])
     return scores
 
 
 @kernel
 def _aligned_rows(count: int) -> np.ndarray:
     """Zeros whose rows each start a cache line."""
-    room = np.zeros(count * _LENGTH + 16, np.float32)
-    start = (64 - np.int64(room.ctypes.data) % 64) // 4
-    return room[start : start + count * _LENGTH].reshape(count, _LENGTH)
+    buffer = np.zeros(count * _LENGTH + 16, np.float32)
+    start = (64 - np.int64(buffer.ctypes.data) % 64) // 4
+    return buffer[start : start + count * _LENGTH].reshape(count, _LENGTH)
 
 
 @kernel
 def _fill_weights(profile: np.ndarray, weights: np.ndarray) -> None:
     """What a packed covariance is multiplied by to give each vⱼᵀCvⱼ."""
-    twice = np.zeros(_DIAGONALS + _SWEEP, np.float32)
+    repeated = np.zeros(_DIAGONALS + _STRIDE, np.float32)
     for j in range(FEATURES):
         for i in range(FEATURES + _DIAGONALS):
-            twice[i] = profile[i % FEATURES, j]
+            repeated[i] = profile[i % FEATURES, j]
         for offset in range(_DIAGONALS):
             factor = np.float32((1 if offset in (0, _DIAGONALS - 1) else 2) / _FIXED_POINT)
-            diagonal, shifted = weights[j, offset * FEATURES :], twice[offset:]
-            for i in range(_SWEEP):
-                diagonal[i] = factor * twice[i] * shifted[i]
+            diagonal, shifted = weights[j, offset * FEATURES :], repeated[offset:]
+            for i in range(_STRIDE):
+                diagonal[i] = factor * repeated[i] * shifted[i]
 
 
 @kernel
 def _diagonal_products(members: np.ndarray, weights: np.ndarray) -> tuple[float, float, float, float]:
     """Πⱼ vⱼᵀCvⱼ for each of four members. Eight sums at once keep the processor's multipliers busy."""
     a, b, c, d = members[0], members[1], members[2], members[3]
-    volume_a = volume_b = volume_c = volume_d = np.float64(1)
+    product_a = product_b = product_c = product_d = np.float64(1)
     for j in range(0, FEATURES, 2):
         a0 = a1 = b0 = b1 = c0 = c1 = d0 = d1 = np.float32(0)
         for k in range(_LENGTH):
             w0, w1 = weights[j, k], weights[j + 1, k]
             a0, b0, c0, d0 = a0 + a[k] * w0, b0 + b[k] * w0, c0 + c[k] * w0, d0 + d[k] * w0
             a1, b1, c1, d1 = a1 + a[k] * w1, b1 + b[k] * w1, c1 + c[k] * w1, d1 + d[k] * w1
-        volume_a, volume_b = volume_a * a0 * a1, volume_b * b0 * b1
-        volume_c, volume_d = volume_c * c0 * c1, volume_d * d0 * d1
-    return volume_a, volume_b, volume_c, volume_d
+        product_a, product_b = product_a * a0 * a1, product_b * b0 * b1
+        product_c, product_d = product_c * c0 * c1, product_d * d0 * d1
+    return product_a, product_b, product_c, product_d
