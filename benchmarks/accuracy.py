@@ -94,7 +94,7 @@ def squeeze_cosines(session: Session, shift: float, shrink: float) -> None:
             own = random.normal(size=1024)  # nearly at right angles to every other face's
             own *= np.sqrt(max(1 - shift - shrink, 0)) / np.linalg.norm(own)
             describe_face(database, face, "embedding", np.hstack([np.sqrt(shrink) * vector, np.sqrt(shift), own]))
-        session.project.change_setting("squeezed", True)
+        session.project.store_scanned({}, session.cast.films, is_final=False)
 
 
 def scale() -> None:

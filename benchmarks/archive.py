@@ -53,7 +53,7 @@ def group(project: Path) -> Figures:
         cast = session.cast
     with session:
         truth = {track.id: person.id for person in cast.people for track in person.tracks}
-        session.project.set_grouping({}, provisional=True)
+        session.project.store_scanned({}, cast.films, is_final=False)
         with _timed(figures, "group"):
             cast = session.regroup()
     figures["peak GB"] = _peak_gb()

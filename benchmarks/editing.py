@@ -81,7 +81,7 @@ def measure(window: Window) -> dict[str, list[tuple[float, float]]]:
     document, times = window.page.document, defaultdict(list)
 
     def is_idle() -> bool:
-        return document.cast.is_grouped and not document.jobs.running
+        return not document.jobs.running
 
     document.edit(lambda edit: [edit.rename(each.id, f"Actor {each.id}") for each in document.cast.people[:NAMED]])
     wait(lambda: len(document.cast.history.done) == NAMED and is_idle())
@@ -91,7 +91,7 @@ def measure(window: Window) -> dict[str, list[tuple[float, float]]]:
             wait(is_idle)
         for _, change in edits(document.cast):
             times["any, while regrouping"].append(time_edit(window, change))
-            wait(lambda: document.cast.is_grouped or any(each.share for each in document.jobs.running.values()))
+            wait(lambda: not document.jobs.running or any(each.share for each in document.jobs.running.values()))
         wait(is_idle)
     times["scrolling the lead's gallery"] = list(time_scrolling(window))
     document.select(person.id for person in document.cast.people)

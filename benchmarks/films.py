@@ -50,7 +50,7 @@ def scanned(film: str | Path, models: str = "models") -> Iterator[api.Session]:
     kept.parent.mkdir(parents=True, exist_ok=True)
     api.analyze(path, project=kept, models=MODELS[models])
     with TemporaryDirectory() as folder, api.Session(shutil.copy(kept, folder)) as session:
-        session.project.change_setting("benchmark", True)  # any new setting makes the stored grouping stale
+        session.project.store_scanned({}, session.cast.films, is_final=False)  # the grouping may have changed
         session.regroup()
         yield session
 

@@ -73,7 +73,7 @@ def the_queue(session: Session, oracle: Oracle) -> Iterator[Effort]:
 
 
 def closest_pair_first(session: Session, oracle: Oracle) -> Iterator[Effort]:
-    """The usual way, given the same cues and regrouping, and spared the pairs that share a frame."""
+    """The usual way, with the same cues and regrouping after each answer, and spared the pairs that share a frame."""
     tracks = list(session.cast.tracks.values())
     cues = Cues(Evidence(session.project, session.cast, tracks))
     skipped = set()
@@ -98,6 +98,7 @@ def closest_pair_first(session: Session, oracle: Oracle) -> Iterator[Effort]:
             session.edit.merge([one.id, other.id])
         else:
             session.edit.keep_apart(one.id, other.id)
+        session.regroup()
         yield Effort(1, 1, 1)
 
 
@@ -106,7 +107,6 @@ def steps(session: Session, film: str, asker: Asker) -> Iterator[tuple[Effort, d
     spent = Effort()
     yield spent, films.score(session, film)
     for effort in islice(asker(session, Oracle(session, film)), MOST_ANSWERS):
-        session.regroup()
         spent = Effort(*map(sum, zip(spent, effort, strict=True)))
         yield spent, films.score(session, film)
 

@@ -38,7 +38,8 @@ def make_project(path: Path, tracks: int = 5000, people: int = 300, seed: int = 
         project.start_scan(film, *_MODELS)
         project.add_chunk(film, _MODELS, FoundChunk(0.0, project.films[film].duration, cuts, found))
         rows = zip(sorted(session.cast.tracks), who.tolist(), strict=False)
-        project.set_grouping({track: Placement(person + 1, chance.uniform(0.5, 1)) for track, person in rows})
+        placements = {track: Placement(person + 1, chance.uniform(0.5, 1)) for track, person in rows}
+        project.store_scanned(placements, [film], is_final=True)
     return path
 
 

@@ -5,6 +5,14 @@ class CastviewerError(Exception):
     """Something the user can put right, told in one plain sentence."""
 
 
+class NeedsNewScan(CastviewerError):
+    """The models that scanned the project are retired or have changed. Its stored cast can still be used."""
+
+    @classmethod
+    def retired(cls) -> "NeedsNewScan":
+        return cls("This project's face models are retired: analyse it again, with models of your choice.")
+
+
 class Cancelled(Exception):
     """The user stopped the job. What it had finished is kept."""
 

@@ -53,7 +53,7 @@ def main() -> None:
     document.edit(lambda edit: [edit.rename(person.id, name) for person, name in zip(people, NAMES, strict=False)])
     document.select(tracks=[track.id for track in people[0].tracks if track.covers(TWO_SHOT_SECONDS)])
     document.playhead.seek(TWO_SHOT_SECONDS)
-    wait(lambda: document.cast.history.done and document.cast.is_grouped)
+    wait(lambda: document.cast.history.done)
     wait(window.findChild(Toast).isHidden)
     save(window, "cast-dark", "Dark")
     save(window, "cast-light", "Light")

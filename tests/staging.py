@@ -5,11 +5,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from castviewer.api import Session
+from castviewer.api import Job, Session
 from castviewer.boxes import Box
+from castviewer.engine.grouping import add_drawn_track
 from castviewer.faces import crops
 from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
+from castviewer.project.records import Placement
 from castviewer.project.tracks import describe_face
 
 SHOT = 2.5
@@ -98,6 +100,20 @@ def scan(session, scanner, after_shot=lambda: None, film=1):
         chunk = FoundChunk(start, stop, [start] if shot else [], [] if shot in scanner.missed_shots else found)
         project.add_chunk(film, models, chunk)
         after_shot()
+
+
+def store_owners(session, owners, confidence=0.9):
+    """Make it as if the scans had ended with these people, by track."""
+    placements = {track: Placement(person, confidence) for track, person in owners.items()}
+    session.project.store_scanned(placements, session.cast.films, is_final=True)
+
+
+def draw(session, origin, found):
+    return add_drawn_track(session.project, 1, origin, found, Job())
+
+
+def owners(cast):
+    return {track: cast.owner(track) for track in cast.tracks}
 
 
 def staged(path, film):

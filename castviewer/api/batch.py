@@ -56,7 +56,7 @@ def cluster_images(
 
     With `detect`, each image's central face is used rather than all of it.
     """
-    from castviewer.engine.analysis import models_setting
+    from castviewer.engine.models import models_setting
     from castviewer.engine.research.image_sets import cluster_items, list_items
     from castviewer.imports.image_labels import read_labels
 

@@ -6,15 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
-from castviewer.engine import grouping
 from castviewer.engine.editing import FilmEditor
 from castviewer.engine.erasing import Eraser
 from castviewer.engine.films.locate import film_video
 from castviewer.engine.films.series import Series
 from castviewer.engine.inspection import Inspector
 from castviewer.engine.job import Job
+from castviewer.engine.proposals import Proposals, checked_options
 from castviewer.errors import CastviewerError
-from castviewer.people.methods import DEFAULT_METHOD, method_of, require_method
+from castviewer.people.methods import DEFAULT_METHOD
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
 from castviewer.project.tracks import read_crop
@@ -40,6 +40,7 @@ class Session:
     edit   every edit, with undo
     inspect  likeness, proposed splits, and who appears with whom
     films  adding, locking and relinking films
+    proposals  what grouping would now do differently, and other methods' casts
     erase  a film or a person, for good
     """
 
@@ -49,6 +50,7 @@ class Session:
         self.inspect = Inspector(self.project)
         self.erase = Eraser(self.project)
         self.films = Series(self.project)
+        self.proposals = Proposals(self.project)
 
     def __enter__(self) -> Self:
         return self
@@ -69,11 +71,11 @@ class Session:
 
     @property
     def method(self) -> str:
-        return method_of(self.project)
+        return self.project.next_options.method
 
     @property
     def people_wanted(self) -> int | None:
-        return self.project.setting("people")
+        return self.project.next_options.people
 
     @property
     def draw(self) -> "Drawing":
@@ -108,7 +110,7 @@ class Session:
         """The questions most worth answering."""
         from castviewer.people.review.queue import Review
 
-        return Review(self.project)
+        return Review(self.project, self.proposals.grouper)
 
     @property
     def audit(self) -> "Audit":
@@ -140,12 +142,7 @@ class Session:
 
     def choose_method(self, method: str = DEFAULT_METHOD, people: int | None = None) -> None:
         """How the next `analyze` or `regroup` groups, and into how many people; None leaves that to the method."""
-        require_method(method)
-        if people is not None and people < 1:
-            raise CastviewerError("The number of people must be 1 or more.")
-        with self.project.changing():
-            self.project.change_setting("method", method)
-            self.project.change_setting("people", people)
+        self.project.choose_options(checked_options(method, people))
 
     def analyze(
         self,
@@ -155,20 +152,22 @@ class Session:
         threads: int | None = None,
         scheduler: str | None = None,
     ) -> Cast:
-        """Scan new and unfinished films, scan again if the models changed, and regroup.
+        """Scan new and unfinished films. The others change only if other `models` or another method were chosen.
 
-        `models` is a folder, "none" or "default". With `live`, `cast` fills while the scan runs.
+        `models` is a folder, "none" or "default"; without it a project keeps its own.
+        With `live`, `cast` fills while the scan runs.
         `scheduler` is the address of a Dask scheduler whose workers scan.
         """
         from castviewer.engine import analysis
 
-        setting = analysis.models_setting(self.project, models)
-        analysis.analyse(self.project, setting, job or Job(), live, threads, scheduler)
+        analysis.analyze(self.project, models, job or Job(), live, threads, scheduler)
         return self.cast
 
     def regroup(self, job: Job | None = None) -> Cast:
-        """Let the tracks that nobody has decided on follow the latest edits and method. It decodes nothing."""
-        grouping.regroup(self.project, job or Job())
+        """Accept every proposal, as one edit. It decodes nothing. The job gets a notice of what changed."""
+        job = job or Job()
+        if (change := self.proposals.accept_all(job)).moved:
+            job.notice(f"Regrouped. {change.summary}")
         return self.cast
 
     def export(self, format: str, output: AnyPath | BinaryIO, job: Job | None = None, **choices: Any) -> None:

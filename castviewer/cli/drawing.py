@@ -28,7 +28,7 @@ def draw(
 
     with Session(project) as session, watched_job() as job:
         id = (session.draw.object if is_object else session.draw.face)(film, time, box, job)
-        cast = session.regroup(job)
+        cast = session.cast
     track, owner = cast.track(id), cast.person_of(id)
     place = f"{owner.name} (id {owner.id})" if owner else "Extras"
     print(f"Track {id}, from {track.start:.2f} to {track.end:.2f} s, is listed under {place}.")
@@ -42,7 +42,6 @@ def adjust(
     from castviewer.api import Session
     from castviewer.engine.drawing import inside_picture
 
-    with Session(project) as session, watched_job() as job:
+    with Session(project) as session:
         session.edit.adjust_box(track, time, inside_picture(box))
-        session.regroup(job)
     print(f"Adjusted track {track} at {time:.2f} s.")

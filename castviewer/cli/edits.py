@@ -25,8 +25,6 @@ def _editing(project: Path) -> Iterator[Session]:
 
     with Session(project) as session:
         yield session
-        with watched_job() as job:
-            session.regroup(job)
 
 
 @app.command()
@@ -52,6 +50,14 @@ def merge(
         except SharedFrameError as error:
             raise CastviewerError(f"{error} If they are one person even so, add --force.") from error
         print(f"Merged into {kept.name} (id {kept.id}).")
+
+
+@app.command()
+def regroup(project: ProjectFile) -> None:
+    """Accept all that grouping would now do differently, as one edit. Your own decisions stay."""
+    with _editing(project) as session, watched_job() as job:
+        change = session.proposals.accept_all(job)
+    print(change.summary)
 
 
 @app.command()

@@ -82,6 +82,4 @@ def _suggest(session: Session, folder: Path, confirm: bool) -> None:
         print(f"{match.person.id:4}  {match.likeness:8.2f}  {name}")
     if confirm:
         session.find.confirm(suggestions)
-        with watched_job() as job:
-            session.regroup(job)
     print("\nNamed as listed." if confirm else "\nNothing was changed: add --confirm, or use `castviewer rename`.")

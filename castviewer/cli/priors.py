@@ -38,6 +38,7 @@ def priors(
         raise CastviewerError("Choose --learn or --reset, not both.")
     asked = {"deformation": deformation, "speed": speed, "shot": shot, "robust": robust, "exemplars": exemplars}
     with Session(project) as session:
+        before = session.priors.switches, session.cast.history.head
         with session.project.changing():  # all of it or, after an error, none
             if changes := {name: value for name, value in asked.items() if value is not None}:
                 session.priors.switch(**changes)
@@ -52,8 +53,9 @@ def priors(
                 session.prior_files.save_prior(export_prior)
         if imported:
             print(imported)
-        with watched_job() as job:
-            session.regroup(job)
+        if session.method == "aidm" and (session.priors.switches, session.cast.history.head) != before:
+            with watched_job() as job:
+                session.regroup(job)
         _describe(session)
 
 

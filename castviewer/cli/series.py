@@ -46,12 +46,11 @@ def films(project: ProjectFile) -> None:
 
 @app.command()
 def lock(project: ProjectFile, films: Films) -> None:
-    """Keep finished films' figures as they are, whatever is added later."""
+    """Keep finished films out of every regrouping and new scan."""
     from castviewer.api import Session
 
     with Session(project) as session, watched_job() as job:
         session.films.lock(films, job)
-        session.regroup(job)
 
 
 @app.command()
@@ -59,9 +58,8 @@ def unlock(project: ProjectFile, films: Films) -> None:
     """Let films be regrouped and scanned again."""
     from castviewer.api import Session
 
-    with Session(project) as session, watched_job() as job:
+    with Session(project) as session:
         session.films.unlock(films)
-        session.regroup(job)
 
 
 @app.command()

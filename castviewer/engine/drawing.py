@@ -7,16 +7,16 @@ from typing import Literal
 import numpy as np
 
 from castviewer.boxes import WHOLE, Box
-from castviewer.engine.analysis import project_models
 from castviewer.engine.films.locate import film_video
+from castviewer.engine.grouping import add_drawn_track
 from castviewer.engine.job import Job
+from castviewer.engine.models import project_models
 from castviewer.errors import CastviewerError
 from castviewer.faces.box_tracker import STEPS_PER_SECOND, follow_box, new_tracker, working_size
 from castviewer.faces.describe import Cutout, describe_face
 from castviewer.faces.found import FoundFace, FoundTrack
 from castviewer.faces.models import Models
 from castviewer.faces.trail import MAX_FACES
-from castviewer.project.editor import Editor
 from castviewer.project.project import Project
 from castviewer.video.reader import Reader
 
@@ -39,11 +39,11 @@ class Drawing:
         self._project = project
 
     def face(self, film: int, time: float, box: Sequence[float], job: Job | None = None) -> int:
-        """Follow a missed face both ways through its shot. The next regrouping suggests who it is."""
+        """Follow a missed face both ways through its shot. It goes to whoever it looks like."""
         return self._follow(film, time, inside_picture(box), "drawn", job or Job())
 
     def object(self, film: int, time: float, box: Sequence[float], job: Job | None = None) -> int:
-        """Follow anything both ways through its shot. The next regrouping lists it in `cast.objects`."""
+        """Follow anything both ways through its shot. It is listed in `cast.objects`."""
         return self._follow(film, time, inside_picture(box), "object", job or Job())
 
     def _follow(self, film: int, time: float, box: Box, kind: Kind, job: Job) -> int:
@@ -80,10 +80,9 @@ class Drawing:
             faces = _crops(reader, boxes, origin, models, job.check)
         samples = np.array([(video.time_of(frame), *boxes[frame]) for frame in sorted(boxes)])
         found = FoundTrack(video.time_of(min(boxes)), video.time_of(max(boxes) + 1), 1.0, samples, faces)
-        with self._project.changing():
-            if models and self._project.films[film].embedder != stored.embedder:
-                raise CastviewerError("The face models changed while that face was followed: draw it again.")
-            return Editor(self._project).add_track(film, kind, found)
+        if models and self._project.films[film].embedder != stored.embedder:
+            raise CastviewerError("The face models changed while that face was followed: draw it again.")
+        return add_drawn_track(self._project, film, kind, found, job)
 
     def _require_scanned(self, film: int, time: float) -> None:
         stored = self._project.cast.film(film)

@@ -7,7 +7,7 @@ from castviewer.project.footage import piece_of
 class FilmEditor(Editor):
     def cut_track(self, track: int, time: float) -> int:
         """Cut a track in two before the frame at `time`, each piece with a face of its own. Gives the second."""
-        from castviewer.engine.analysis import project_models  # these load the decoder
+        from castviewer.engine.models import project_models  # these load the decoder
         from castviewer.engine.pieces import describe_pieces, is_described
 
         project = self._project

@@ -8,8 +8,8 @@ from unicodedata import normalize
 
 import numpy as np
 
-from castviewer.engine.analysis import project_models
 from castviewer.engine.job import Job
+from castviewer.engine.models import project_models
 from castviewer.errors import CastviewerError
 from castviewer.faces.models import Models
 from castviewer.faces.photos import PhotoFace, photo_faces, pictures_in, subfolders, unread_notice

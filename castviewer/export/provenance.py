@@ -4,7 +4,6 @@ from importlib.metadata import version
 from typing import Any
 
 from castviewer.export.selection import Selection
-from castviewer.people.methods import method_of
 
 
 def provenance(selection: Selection) -> dict[str, Any]:
@@ -17,11 +16,11 @@ def provenance(selection: Selection) -> dict[str, Any]:
             "embedders": sorted({film.embedder for film in scanned}),
         },
         "settings": {
-            "method": method_of(selection.project),
-            "people": selection.project.setting("people"),
+            "method": selection.project.options.method,
+            "people": selection.project.options.people,
             "gap": selection.choices.gap,
         },
-        "is_grouped": selection.cast.is_grouped,
+        "is_grouped": not selection.cast.is_provisional,
         "is_everyone": not selection.choices.people,
         "confirmed_share": round(selection.confirmed_share(selection.people), 4),
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from castviewer.engine.films.locate import absent_films, find_nearby
-from castviewer.engine.grouping import regroup
+from castviewer.engine.grouping import group_so_far
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.export import saving
@@ -45,10 +45,12 @@ def export(project: Project, name: str, output: Path | BinaryIO, choices: Choice
 
 def _catch_up(project: Project, job: Job) -> None:
     find_nearby(project, absent_films(project))  # exports point at the films
+    cast = project.cast
     try:
-        regroup(project, job)
+        if any(track.film in cast.provisional and not cast.placement(id) for id, track in cast.tracks.items()):
+            group_so_far(project, job)  # a scan was stopped before it had listed anybody for these
     except CastviewerError as error:
-        job.notice(f"The cast is exported as it was last grouped. {error}")
+        job.notice(f"The last faces that the scan found are exported as Extras. {error}")
 
 
 def _writer(format: Format) -> Callable:

@@ -220,13 +220,10 @@ def add_drawing_commands(player: Player, document: Document, commands: Commands)
 
 
 def _follow(document: Document, what: str, film: int, time: float, box: Box) -> None:
-    session, is_scanning = document.session, document.analysis.is_running
+    session = document.session
 
     def work(job: Job) -> int:
-        track = (session.draw.face if what == "face" else session.draw.object)(film, time, box, job)
-        if not is_scanning:  # a scan regroups as it goes
-            session.regroup(job)
-        return track
+        return (session.draw.face if what == "face" else session.draw.object)(film, time, box, job)
 
     document.jobs.start(f"Following the {what}", work, lambda id: document.sync(partial(_announce, document, what, id)))
 

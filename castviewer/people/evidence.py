@@ -1,6 +1,6 @@
 """What a method may know of the tracks that it groups."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +15,11 @@ from castviewer.project.tracks import Description, read_crop, read_descriptions
 class Evidence:
     """Arrays have a row for each of `tracks`. Each part is read when first asked for."""
 
-    def __init__(self, project: Project, cast: Cast, tracks: Sequence[Track]) -> None:
+    def __init__(
+        self, project: Project, cast: Cast, tracks: Sequence[Track], pinned: Mapping[int, int | None] | None = None
+    ) -> None:
+        """`pinned` is, by track, the owners that must be kept. By default they are `cast.pinned`."""
+        self._pinned = pinned
         self.project = project
         self.cast = cast
         self.tracks = tracks
@@ -58,9 +62,9 @@ class Evidence:
 
     @cached_property
     def pinned(self) -> np.ndarray:
-        """The person that the user's decisions give each track: 0 for none yet, -1 for set aside."""
-        pins = self.cast.verdicts.pins
-        return np.array([pins[track.id].person or -1 if track.id in pins else 0 for track in self.tracks], int)
+        """The person that each track must stay with: 0 if it is free, -1 for set aside."""
+        pinned = self.cast.pinned if self._pinned is None else self._pinned
+        return np.array([pinned[track.id] or -1 if track.id in pinned else 0 for track in self.tracks], int)
 
     @cached_property
     def rejections(self) -> list[tuple[int, int]]:

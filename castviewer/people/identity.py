@@ -1,41 +1,68 @@
-"""Giving groups the ids of the people that they were, so that nobody jumps about when the cast is regrouped."""
+"""Giving groups the ids of the people that they were. An id never passes to a stranger."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
-from castviewer.people.constraints import Constrained
-from castviewer.people.evidence import Evidence
-from castviewer.project.records import Grouping, Placement, Track
+from castviewer.project.records import Track
 
-T = TypeVar("T", bound=Hashable)
+Owners = Mapping[int, int | None]
+"""By track, a person's id, or None for set aside."""
 
 
-def identify(constrained: Constrained, evidence: Evidence, unused_ids: Iterator[int]) -> Grouping:
-    cast, former_faces = evidence.cast, evidence.project.former_faces
-    owners = dict(zip(evidence.tracks, constrained.owners, strict=True))
-    grouped = {track: owner for track, owner in owners.items() if owner is not None}
-    last_scan = [(track, person) for person, mark in former_faces if (track := cast.footage.find(mark))]
-    last_grouping = [(track, former.id) for track in grouped if (former := cast.person_of(track.id))]
+def identify(
+    groups: Mapping[Track, Hashable | None],
+    earlier: Sequence[Owners],
+    described: Sequence[int],
+    names_spread: bool,
+    new_ids: Iterator[int],
+) -> dict[int, int | None]:
+    """Each track's person. A group that is an int has that id already, and None is set aside.
 
-    ids: dict[Hashable, int] = {owner: owner for owner in grouped.values() if isinstance(owner, int)}
-    # A name belongs to the faces that it was given to, so no other group inherits its id.
-    taken = set(ids.values()) | cast.verdicts.mentioned
-    for before in (last_scan, last_grouping):
-        for owner, person in _longest_first((t, (grouped[t], person)) for t, person in before if t in grouped):
-            if owner not in ids and person not in taken:
-                ids[owner] = person
+    A group takes the id of a person in one of the `earlier` casts, tried in order, if each is the largest part of the
+    other. The rest take `new_ids`, longest on screen first.
+
+    The `described` people, whom the user has named or the like, are never dissolved. With `names_spread`, a larger
+    group that takes one of them in becomes that person. Otherwise they keep the tracks that they had in it.
+    """
+    ids: dict[Hashable, int] = {group: group for group in groups.values() if isinstance(group, int)}
+    taken = set(ids.values())
+    kept: dict[int, int] = {}
+    overlaps = [_Overlap(groups, owners) for owners in earlier]
+    for person in described:
+        overlap = next((each for each in overlaps if person in each.group_of), None)
+        if overlap is None or person in taken:
+            continue
+        taken.add(person)
+        group = overlap.group_of[person]
+        if group is not None and group not in ids and (names_spread or overlap.person_of[group] == person):
+            ids[group] = person
+        else:
+            kept |= {track.id: person for track in overlap.tracks[person] if groups[track] == group}
+    for overlap in overlaps:
+        for person, group in overlap.group_of.items():
+            if group is not None and group not in ids and person not in taken and overlap.person_of[group] == person:
+                ids[group] = person
                 taken.add(person)
-    taken.update(person for person, _ in former_faces)  # the scan may not have reached them yet
-    for owner in _longest_first(grouped.items()):
-        if owner not in ids:
-            ids[owner] = next(id for id in unused_ids if id not in taken)
-    rows = zip(owners.items(), constrained.confidence.tolist(), strict=True)
-    return {track.id: Placement(ids.get(owner), confidence) for (track, owner), confidence in rows}
+    seconds: dict[Hashable, float] = defaultdict(float)
+    for track, group in groups.items():
+        if group is not None and group not in ids and track.id not in kept:
+            seconds[group] += track.duration
+    ids |= {group: next(new_ids) for group in sorted(seconds, key=lambda group: -seconds[group])}
+    return {track.id: ids.get(group) for track, group in groups.items()} | kept
 
 
-def _longest_first(tracks_and_keys: Iterable[tuple[Track, T]]) -> list[T]:
-    seconds: dict[T, float] = defaultdict(float)
-    for track, key in tracks_and_keys:
-        seconds[key] += track.duration
-    return sorted(seconds, key=lambda key: -seconds[key])
+class _Overlap:
+    """By seconds: the group that has most of each earlier person, and the person that each group has most of."""
+
+    def __init__(self, groups: Mapping[Track, Hashable | None], owners: Owners) -> None:
+        self.tracks: dict[int, list[Track]] = defaultdict(list)
+        seconds: dict[tuple[int, Hashable | None], float] = defaultdict(float)
+        for track, group in groups.items():
+            if person := owners.get(track.id):
+                self.tracks[person].append(track)
+                seconds[person, group] += track.duration
+        self.group_of: dict[int, Hashable | None] = {}
+        self.person_of: dict[Hashable | None, int] = {}
+        for person, group in sorted(seconds, key=lambda pair: -seconds[pair]):
+            self.group_of.setdefault(person, group)
+            self.person_of.setdefault(group, person)

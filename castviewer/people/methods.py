@@ -13,7 +13,6 @@ if TYPE_CHECKING:  # the command line's help lists the methods, and must load qu
     import numpy as np
 
     from castviewer.people.evidence import Evidence
-    from castviewer.project.project import Project
 
 MAX_TRACKS = 10_000  # wherever every pair has a distance: a matrix of 400 MB
 
@@ -56,13 +55,13 @@ METHODS = {
 }
 
 
-def method_of(project: Project) -> str:
-    return project.setting("method", DEFAULT_METHOD)
-
-
 def load_method(name: str) -> Method:
     require_method(name)
     return load_listed(METHODS[name])
+
+
+def load_object_method() -> Method:
+    return load_listed(Listing("Objects", "What the user follows that is not a face", "objects:OBJECTS"))
 
 
 def repeatable() -> AbstractContextManager[object]:

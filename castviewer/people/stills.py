@@ -31,7 +31,7 @@ class Stills(Evidence):
             seconds, clip = float(len(faces)), Clip(Fraction(1), "", ())
             tracks[id] = Track(id, id, "scan", 0.0, seconds, 1.0, np.array([[0.0, *WHOLE]]), faces)
             films[id] = Film(id, scratch.path, str(id), 1, 1, seconds, 1.0, "", embedder, seconds, (), (), clip)
-        cast = Cast(films, Footage(films, tracks, [], {}), History((), ()), {}, is_grouped=False)
+        cast = Cast(films, Footage(films, tracks, [], {}), History((), ()), {}, frozenset())
         super().__init__(scratch, cast, list(tracks.values()))
 
     def crop(self, face: Face) -> np.ndarray:

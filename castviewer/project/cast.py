@@ -1,20 +1,18 @@
-"""The cast as it stands: results with the user's decisions on top. Immutable, so any thread may read it."""
+"""The cast as it stands: what the scans found, with the user's edits on top. Immutable, so any thread may read it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import count
 
 from castviewer.errors import CastviewerError
 from castviewer.project.credits import KEY as CREDITS
 from castviewer.project.credits import Credit
+from castviewer.project.decisions import Decision
 from castviewer.project.footage import Footage, stored_id
-from castviewer.project.history import History
-from castviewer.project.records import Face, Film, Grouping, Person, Placement, Span, Track
+from castviewer.project.history import Edit, History
+from castviewer.project.records import SET_ASIDE, Face, Film, Person, Placement, Placements, Span, Track
 from castviewer.project.spans import joined, length, total_length, without
 from castviewer.project.verdicts import Verdicts
-
-_ASIDE = Placement(None, 0.0)
 
 
 class Cast:
@@ -24,7 +22,7 @@ class Cast:
     people    largest screen time first
     objects   the same, for what the user follows that is not a person
     extras    the face tracks set aside, by film and time
-    is_grouped  false while the grouping has yet to catch up with a scan, a setting or an edit
+    provisional  the films whose scans have not ended, so that their people may still change by themselves
     """
 
     def __init__(
@@ -32,32 +30,44 @@ class Cast:
         films: Mapping[int, Film],
         footage: Footage,
         history: History,
-        grouping: Grouping,
-        is_grouped: bool,
+        scanned: Placements,
+        final: frozenset[int],
         earlier: "Cast | None" = None,
     ) -> None:
-        """What has not changed since an `earlier` cast is taken from it, so that an edit shows at once."""
+        """`scanned` is whose each track was after its scan, and `final` holds the films whose scans have ended.
+
+        What has not changed since an `earlier` cast is taken from it, so that an edit shows at once.
+        """
         self.films = films
         self.footage = footage
         self.history = history
-        self.is_grouped = is_grouped
+        self.scanned = scanned
+        self.final = final
+        self.provisional = {id for id, film in films.items() if film.scanned and id not in final}
         self.verdicts = Verdicts((decision for edit in history.done for decision in edit.decisions), footage)
         self.tracks = self._counted_tracks()
-        self._grouping = grouping
         self._owners: dict[int, int | None] = {}
         members = defaultdict(list)
         for id, track in self.tracks.items():
-            owner = self._owners[id] = self._owner(id)
+            owner = self._owners[id] = self.owner(id)
             members[owner].append(track)
         self.extras = tuple(track for track in members.pop(None, ()) if track.origin != "object")
         unchanged = self._untouched_since(earlier) if earlier else {}
-        self._is_regrouped = earlier is None or earlier._grouping is not grouping
         self._everyone: dict[int, Person] = {
             id: self._person(id, tuple(tracks), unchanged.get(id)) for id, tracks in members.items() if id
         }
         ranked = sorted(self._everyone.values(), key=lambda person: (-person.screen_time, person.id))
         self.people = tuple(person for person in ranked if person.tracks[0].origin != "object")
         self.objects = tuple(person for person in ranked if person.tracks[0].origin == "object")
+
+    @property
+    def is_provisional(self) -> bool:
+        return bool(self.provisional)
+
+    def after(self, decisions: Sequence[Decision], footage: Footage | None = None) -> "Cast":
+        """The cast that one more edit would give. Nothing is saved."""
+        history = History((*self.history.done, Edit(self.history.head + 1, "", tuple(decisions))), ())
+        return Cast(self.films, footage or self.footage, history, self.scanned, self.final, self)
 
     def film(self, id: int) -> Film:
         if id not in self.films:
@@ -82,18 +92,39 @@ class Cast:
     def person_of(self, track: int) -> Person | None:
         return self._everyone.get(self._owners.get(track) or 0)
 
+    def owner(self, track: int) -> int | None:
+        """The id of the track's person, also if the track is left out or is not a face."""
+        verdicts = self.verdicts
+        if track in verdicts.confirmed:
+            return verdicts.confirmed[track]
+        anchored, placement = verdicts.anchored.get(track), self.placement(track)
+        if placement is None:
+            return anchored
+        person = placement.person and verdicts.survivor(placement.person)
+        return None if person != anchored and person in verdicts.rejected.get(track, ()) else person
+
+    def placement(self, track: int) -> Placement | None:
+        """As last stored, before merges and confirmations. None if the track has not been grouped yet."""
+        placed, scanned, whole = self.verdicts.placed, self.scanned, stored_id(track)
+        return placed.get(track) or scanned.get(track) or placed.get(whole) or scanned.get(whole)
+
     def confidence(self, track: int) -> float:
         """How likely the track is to be with the right person, 0 to 1."""
         if track not in self._owners:
             return 0.0
         if self.is_confirmed(track):
             return 1.0
-        grouped = self._grouped(track)
-        return 0.0 if grouped.person and not self._owners[track] else grouped.confidence
+        person, confidence = self.placement(track) or SET_ASIDE
+        return 0.0 if person and not self._owners[track] else confidence
 
     def is_confirmed(self, track: int) -> bool:
-        pin = self.verdicts.pins.get(track)
-        return pin is not None and pin.sure
+        return track in self.verdicts.confirmed
+
+    @cached_property
+    def pinned(self) -> dict[int, int | None]:
+        """By track, the owners that grouping must keep: the confirmed, and anchors that are still with their person."""
+        anchored = {track: person for track, person in self.verdicts.anchored.items() if self.owner(track) == person}
+        return anchored | self.verdicts.confirmed
 
     def tracks_at(self, film: int, time: float) -> list[Track]:
         """The tracks on screen in the frame that starts at `time`."""
@@ -137,10 +168,6 @@ class Cast:
         """Those with less than `under` seconds of screen time whom the user has neither named nor confirmed."""
         return [each for each in self.people if each.screen_time < under and not (each.is_named or each.is_confirmed)]
 
-    def unused_ids(self) -> Iterator[int]:
-        """Ids for new people, lowest first: nobody has them, and no decision in force speaks of them."""
-        return (id for id in count(1) if id not in self._everyone and id not in self.verdicts.mentioned)
-
     def counted(self, spans: Iterable[tuple[int, Span]], gap: float = 0.0) -> dict[int, list[Span]]:
         """By film, these (film, span) pairs joined, and without the ranges that are left out."""
         by_film = defaultdict(list)
@@ -148,16 +175,6 @@ class Cast:
             by_film[film].append(span)
         left_out = self.verdicts.left_out
         return {film: without(joined(spans, gap), left_out.get(film, ())) for film, spans in by_film.items()}
-
-    def groups_like(self, other: "Cast") -> bool:
-        """Whether grouping has the same to go on in both: the footage, and what the user has said of its tracks."""
-        return self.footage is other.footage and self._grouping_input() == other._grouping_input()
-
-    def _grouping_input(self) -> tuple[object, ...]:
-        verdicts = self.verdicts
-        pinned = {track: pin.person for track, pin in verdicts.pins.items()}
-        remembered = {key: value for key, value in verdicts.remembered.items() if key != CREDITS}  # such as a prior
-        return self.tracks.keys(), pinned, verdicts.rejected, verdicts.mentioned, remembered
 
     def _counted_tracks(self) -> dict[int, Track]:
         tracks = dict(self.footage.in_order)
@@ -170,22 +187,13 @@ class Cast:
             tracks.pop(id, None)
         return tracks
 
-    def _grouped(self, track: int) -> Placement:
-        return self._grouping.get(track) or self._grouping.get(stored_id(track), _ASIDE)
-
-    def _owner(self, track: int) -> int | None:
-        if pin := self.verdicts.pins.get(track):
-            return pin.person
-        grouped = self._grouped(track).person
-        person = grouped and self.verdicts.survivor(grouped)
-        return None if person in self.verdicts.rejected.get(track, ()) else person
-
     def _untouched_since(self, earlier: "Cast") -> dict[int, Person]:
         """The earlier people that no decision has touched since, provided that they have the same tracks."""
-        if earlier.films != self.films:
+        if earlier.films != self.films or earlier.scanned is not self.scanned:
             return {}
         now, then = self.verdicts, earlier.verdicts
-        tracks = {track for track, _ in now.pins.items() ^ then.pins.items()}
+        tracks = {track for track, _ in now.confirmed.items() ^ then.confirmed.items()}
+        tracks.update(track for track, _ in now.placed.items() ^ then.placed.items())
         for id, film in self.films.items():
             for start, end in {*now.left_out.get(id, ())} ^ {*then.left_out.get(id, ())}:
                 shots = (
@@ -206,7 +214,7 @@ class Cast:
             role=texts.get("role", ""),
             notes=texts.get("notes", ""),
             is_confirmed=same.is_confirmed if same else all(self.is_confirmed(track.id) for track in tracks),
-            portrait=same.portrait if same and not self._is_regrouped else self._portrait(id, tracks),
+            portrait=same.portrait if same else self._portrait(id, tracks),
             tracks=tracks,
             screen_time=same.screen_time if same else total_length(self.appearances(tracks)),
             shot_time=same.shot_time if same else total_length(self.shots(tracks)),

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import RLock
@@ -10,10 +10,17 @@ from typing import Any
 from urllib.parse import quote
 
 from castviewer.errors import CastviewerError
-from castviewer.project.schema import APPLICATION_ID, FORMAT_VERSION, TABLES
+from castviewer.project.schema import APPLICATION_ID
 
 _BUSY_SECONDS = 30
 _PAGE_BYTES = 32768  # several crops to a page: the file is a quarter smaller, and quicker to check
+_PRAGMAS = (
+    f"page_size = {_PAGE_BYTES}",  # of a new file
+    "foreign_keys = ON",
+    "trusted_schema = OFF",
+    "secure_delete = ON",
+    "synchronous = EXTRA",  # also syncs the journal's removal, or a power cut could take back an acknowledged edit
+)
 _TROUBLES = {
     sqlite3.SQLITE_FULL: "cannot be saved: the disk is full",
     sqlite3.SQLITE_READONLY: "cannot be changed: it or its folder is read-only",
@@ -45,10 +52,6 @@ def _uri(path: Path) -> str:
     return "file://" + quote(os.fsencode(absolute if absolute.startswith("/") else f"/{absolute}"), safe="/:")
 
 
-def _words(definitions: Iterable[str]) -> list[list[str]]:
-    return sorted(definition.split() for definition in definitions)
-
-
 class Database:
     """One connection, shared between threads under `lock`.
 
@@ -66,42 +69,26 @@ class Database:
             raise CastviewerError(f"{path} cannot be read: permission denied.")
         if not is_new and not is_project(path):
             raise CastviewerError(f"{path.name} is not a castviewer project.")
+        self._unwritable: CastviewerError | None = None
         with self._plain_errors():
             self._connection = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             with self.distrusting():
-                self._prepare(create)
+                for pragma in _PRAGMAS:
+                    self.rows(f"PRAGMA {pragma}")
         except BaseException:
             self.close()
             raise
 
-    def _prepare(self, create: bool) -> None:
-        # EXTRA also syncs the journal's removal: without it, a power cut could take back an acknowledged edit.
-        for pragma in ("foreign_keys = ON", "trusted_schema = OFF", "secure_delete = ON", "synchronous = EXTRA"):
-            self.rows(f"PRAGMA {pragma}")
-        if create and not self.value("PRAGMA page_count"):  # new, or just rolled back to nothing
-            self.rows(f"PRAGMA page_size = {_PAGE_BYTES}")
-            with self.transaction():
-                if not self.value("PRAGMA user_version"):  # another process may have been first
-                    for table in TABLES:
-                        self.write(table)
-                    self.write(f"PRAGMA application_id = {APPLICATION_ID}")
-                    self.write(f"PRAGMA user_version = {FORMAT_VERSION}")
-        if self.value("PRAGMA user_version") > FORMAT_VERSION:
-            raise CastviewerError(f"{self.path.name} was made by a newer castviewer: update to open it.")
-        # A stranger's triggers or views would run inside our own statements.
-        definitions = [
-            sql
-            for (sql,) in self.rows(
-                "SELECT sql FROM sqlite_schema WHERE substr(name, 1, 7) != 'sqlite_' OR type NOT IN ('table', 'index')"
-            )
-        ]
-        if (
-            _words(definitions) != _words(TABLES)
-            or self.value("PRAGMA quick_check(1)") != "ok"
-            or self.value("SELECT 1 FROM tracks WHERE length(boxes) = 0")
-        ):
-            raise CastviewerError(f"{self.path.name} is damaged.")
+    @contextmanager
+    def read_only_copy(self, cause: CastviewerError) -> Iterator[None]:
+        """Go on with a temporary copy, which can be changed inside this block. Later changes raise `cause`."""
+        copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+        with closing(self._connection) as original, self._plain_errors():
+            self._connection = copy
+            original.backup(copy)
+        yield
+        self._unwritable = cause
 
     @contextmanager
     def distrusting(self) -> Iterator[None]:
@@ -139,6 +126,8 @@ class Database:
 
     def write(self, statement: str, values: Sequence[Any] = ()) -> int:
         """Run a statement, and give the id of the row that it inserted."""
+        if self._unwritable:
+            raise CastviewerError(str(self._unwritable))
         with self.lock, self._plain_errors(), closing(self._connection.execute(statement, values)) as cursor:
             return cursor.lastrowid or 0
 

@@ -1,30 +1,59 @@
 """Each kind of thing that the user can decide, and its stored form."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
-from castviewer.project.records import Mark
+from castviewer.project.records import Mark, Placement, Placements
 
 Marks = tuple[Mark, ...]
 
 
 @dataclass(frozen=True)
 class Assign:
-    """These faces are this person's, or with None are set aside.
-
-    Naming or merging holds a person's faces in place without the user having looked at each: not `sure`.
-    """
+    """The user has looked at these faces: they are this person's, or with None are set aside."""
 
     marks: Marks
     person: int | None
-    sure: bool
 
 
 @dataclass(frozen=True)
-class Hold(Assign):
-    """An assignment that counts only while its faces' film stays locked."""
+class Anchor:
+    """The faces that stood for a person when the user decided something about them.
+
+    It moves no track. Grouping keeps these faces together, and so knows who the decision is about.
+    """
+
+    marks: Marks
+    person: int
+
+
+@dataclass(frozen=True)
+class Place:
+    """Rows of track, person and confidence that an edit stored, such as an accepted proposal's.
+
+    It is no evidence, and it ends with these tracks when a new scan replaces them.
+    """
+
+    rows: Sequence[tuple[int, int | None, float]]
+
+    @classmethod
+    def of(cls, placements: Placements) -> "Place":
+        return cls([(track, *placement) for track, placement in placements.items()])
+
+    @cached_property
+    def placements(self) -> Placements:
+        return {track: Placement(person, confidence) for track, person, confidence in self.rows}
+
+
+@dataclass(frozen=True)
+class Regroup:
+    """From this edit on, the cast is by this method and number of people."""
+
+    method: str
+    people: int | None
 
 
 @dataclass(frozen=True)
@@ -135,12 +164,14 @@ class Remember:
 
 Decision = (
     Assign | Reject | NotFace | Merge | Apart | Describe | Portrait | Cut | Adjust | Draw | LeaveOut | Landmarks | Seen
-) | (Lock | Remember)
+) | (Anchor | Place | Regroup | Lock | Remember)
 
 # These names are the file format.
 _KINDS: dict[str, type[Decision]] = {
     "assign": Assign,
-    "hold": Hold,
+    "anchor": Anchor,
+    "place": Place,
+    "regroup": Regroup,
     "lock": Lock,
     "reject": Reject,
     "not_face": NotFace,
@@ -160,7 +191,10 @@ _NAMES = {kind: name for name, kind in _KINDS.items()}
 
 
 def to_json(decisions: Iterable[Decision]) -> str:
-    rows = [{"kind": _NAMES[type(decision)], **vars(decision)} for decision in decisions]
+    rows = [
+        {"kind": _NAMES[type(decision)], **{field.name: getattr(decision, field.name) for field in fields(decision)}}
+        for decision in decisions
+    ]
     return json.dumps(rows, separators=(",", ":"), allow_nan=False)
 
 

@@ -1,6 +1,6 @@
 """Every edit that the window, the command line and Python can make. Each is saved at once and can be undone."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import combinations
 from math import isfinite
@@ -8,16 +8,18 @@ from typing import Any
 
 from castviewer.boxes import Box
 from castviewer.errors import CastviewerError
-from castviewer.faces.found import FoundTrack
 from castviewer.project import decisions as d
 from castviewer.project.cast import Cast
+from castviewer.project.changes import counted_tracks
 from castviewer.project.credits import KEY as CREDITS
 from castviewer.project.credits import Credit, parse_credits
 from castviewer.project.edit_checks import one_line, require_apart, require_one_kind, require_strangers_apart
+from castviewer.project.footage import piece_id
 from castviewer.project.project import Project
-from castviewer.project.records import Mark, Origin, Person, Track
+from castviewer.project.records import SET_ASIDE, Mark, Person, Placement, Track
 
 MAX_NOTES = 100_000
+_ANSWERED_CONFIDENCE = 0.9
 
 
 class Editor:
@@ -42,7 +44,7 @@ class Editor:
                 self._project.redo()
 
     def rename(self, person: int, name: str) -> None:
-        """The name stays with the faces that the person has now. An empty name takes it off.
+        """An empty name takes it off.
 
         A name from the cast list brings its role, unless the person has a role that the user typed.
         """
@@ -55,7 +57,7 @@ class Editor:
                 roles = {credit.name.casefold(): credit.role for credit in cast.credits}
                 if old.role == roles.get(old.name.casefold(), "") != (role := roles.get(name.casefold(), "")):
                     described.append(d.Describe(person, "role", role))
-                self._project.record(title, [_hold(cast, old), *described])
+                self._project.record(title, described)
 
     def set_cast_list(self, text: str) -> None:
         """Keep names and roles to complete from, as `cast.credits`. See `parse_credits` for the forms it reads."""
@@ -73,7 +75,7 @@ class Editor:
             changed = {field: text for field, text in texts.items() if text not in (None, getattr(old, field))}
             if changed:
                 described = [d.Describe(person, field, text or "") for field, text in changed.items()]
-                self._project.record(f"Edit {old.name}'s {' and '.join(changed)}", [_hold(cast, old), *described])
+                self._project.record(f"Edit {old.name}'s {' and '.join(changed)}", described)
 
     def choose_portrait(self, track: int, face: int | None = None) -> None:
         """Show the track's person by this face of it, or by its best."""
@@ -82,9 +84,7 @@ class Editor:
             if person is None:
                 raise CastviewerError("That face belongs to nobody yet, so it cannot be a portrait.")
             mark = chosen.mark(next((each for each in chosen.faces if each.id == face), chosen.best_face))
-            self._project.record(
-                f"Choose {person.name}'s portrait", [_hold(cast, person), d.Portrait((mark,), person.id)]
-            )
+            self._project.record(f"Choose {person.name}'s portrait", [d.Portrait((mark,), person.id)])
 
     def merge(self, people: Sequence[int], force: bool = False) -> int:
         """Make them one, and give its id: that of the first with a name, or else of the first."""
@@ -99,10 +99,7 @@ class Editor:
             others = [person for person in members if person is not kept]
             self._project.record(
                 f"Merge {others[0].name if len(others) == 1 else f'{len(others)} people'} into {kept.name}",
-                [
-                    *(_hold(cast, person) for person in members),
-                    *(d.Merge(other.id, kept.id) for other in others),
-                ],
+                [*(_anchor_all(cast, person) for person in members), *(d.Merge(other.id, kept.id) for other in others)],
             )
             return kept.id
 
@@ -112,7 +109,7 @@ class Editor:
             one, two = cast.person(person), cast.person(other)
             if one is two:
                 raise CastviewerError("Only two different people can be kept apart.")
-            decisions: list[d.Decision] = [_hold(cast, one), _hold(cast, two), d.Apart(person, other)]
+            decisions = [*_anchors(cast, [one, two]), d.Apart(person, other)]
             self._project.record(f"Keep {one.name} and {two.name} apart", decisions)
 
     def move(self, tracks: Iterable[int], person: int | None = None, force: bool = False) -> int:
@@ -132,28 +129,26 @@ class Editor:
                 require_strangers_apart(cast, moved)
             if target and not force:
                 require_apart(moved, staying, f"That face and {target.name} are")
-            owner = target.id if target else next(cast.unused_ids())
-            # Holding what is left of the sources keeps regrouping from pulling it after the tracks.
-            sources = {source for track in moved if (source := cast.person_of(track.id))} - {target}
-            decisions: list[d.Decision] = [_hold(cast, each) for each in (*sources, target) if each]
+            owner = target.id if target else self._project.new_person()
+            sources = list(dict.fromkeys(source for track in moved if (source := cast.person_of(track.id))))
+            decisions = _anchors(cast, [*sources, target] if target else sources, leaving=moved)
             decisions += [d.Apart(source.id, owner) for source in sources if target is None]
-            decisions.append(d.Assign(cast.footage.marks(moved), owner, sure=True))
-            self._project.record(f"Move {_counted(moved)} to {target.name if target else 'a new person'}", decisions)
+            decisions.append(d.Assign(cast.footage.marks(moved), owner))
+            self._project.record(
+                f"Move {counted_tracks(moved)} to {target.name if target else 'a new person'}", decisions
+            )
             return owner
 
     def judge(self, person: int, same: Iterable[int] = (), different: Iterable[int] = ()) -> None:
-        """Answer "is this that person?" for some tracks. Those that are not are grouped afresh."""
+        """Answer "is this that person?" for some tracks. Those of theirs that are not go to Extras."""
         with self._editing() as cast:
             who = cast.person(person)
             yes, no = [cast.track(track) for track in same], [cast.track(track) for track in different]
             require_one_kind([*yes, who.tracks[0]])
-            said = [f"{_counted(tracks)} {verb}" for tracks, verb in ((yes, "as"), (no, "as not")) if tracks]
+            said = [f"{counted_tracks(tracks)} {verb}" for tracks, verb in ((yes, "as"), (no, "as not")) if tracks]
             if said:
-                marks = cast.footage.marks
-                self._project.record(
-                    f"Mark {' and '.join(said)} {who.name}",
-                    [_hold(cast, who), d.Assign(marks(yes), person, sure=True), d.Reject(marks(no), person)],
-                )
+                decisions = [*_anchors(cast, [who], leaving=no), d.Assign(cast.footage.marks(yes), person)]
+                self._project.record(f"Mark {' and '.join(said)} {who.name}", decisions + _rejection(cast, no, who))
 
     def answer(self, person: int, same: Sequence[Sequence[int]], different: Sequence[Sequence[int]]) -> None:
         """`judge` groups of tracks. A group that is all of somebody is merged with the person, or kept apart."""
@@ -161,25 +156,14 @@ class Editor:
             who = cast.person(person)
             yes, no = ([_chosen(cast, group) for group in groups] for groups in (same, different))
             require_one_kind([who.tracks[0], *(group[0] for group in yes)])
-            decisions: list[d.Decision] = [_hold(cast, who)]
-            for group in yes:
-                if other := _somebody_else(cast, group, who):
-                    decisions += [_hold(cast, other), d.Merge(other.id, person)]
-                decisions.append(d.Assign(cast.footage.marks(group), person, sure=len(group) == 1))
-            for group in no:
-                if len(group) > 1 and (other := _somebody_else(cast, group, who)):
-                    decisions += [_hold(cast, other), d.Apart(other.id, person)]
-                else:
-                    decisions.append(d.Reject(cast.footage.marks(group), person))
             said = [f"{len(groups)} {word}" for groups, word in ((yes, "yes"), (no, "no")) if groups]
-            self._project.record(f"Review {who.name}: {', '.join(said)}", decisions)
+            self._project.record(f"Review {who.name}: {', '.join(said)}", answer_decisions(cast, who, yes, no))
 
     def see(self, film: int, time: float, people: Iterable[int]) -> None:
         """For the audit: these people's faces, and no other listed person's, are visible in that frame."""
         with self._editing() as cast:
-            visible = [cast.person(person) for person in dict.fromkeys(people)]
-            seen = d.Seen(film, time, tuple(person.id for person in visible))
-            self._project.record("Audit a frame", [*(_hold(cast, person) for person in visible), seen])
+            visible = tuple(cast.person(person).id for person in dict.fromkeys(people))
+            self._project.record("Audit a frame", [d.Seen(film, time, visible)])
 
     def confirm(self, tracks: Iterable[int]) -> None:
         """Vouch for these tracks where they are."""
@@ -189,16 +173,26 @@ class Editor:
             for track in chosen:
                 person = cast.person_of(track.id)
                 by_person.setdefault(person.id if person else None, []).append(track)
-            decisions = [d.Assign(cast.footage.marks(own), id, sure=True) for id, own in by_person.items()]
-            anchors = [_hold_portrait(cast, cast.person(id)) for id in by_person if id]
-            self._project.record(f"Confirm {_counted(chosen)}", anchors + decisions)
+            decisions = _anchors(cast, (cast.person(id) for id in by_person if id))
+            decisions += [d.Assign(cast.footage.marks(own), id) for id, own in by_person.items()]
+            self._project.record(f"Confirm {counted_tracks(chosen)}", decisions)
+
+    def keep_in_place(self, tracks: Iterable[int]) -> None:
+        """Keep grouping from moving these tracks away from their people, without vouching for each."""
+        with self._editing() as cast:
+            chosen = _chosen(cast, tracks)
+            people = list(dict.fromkeys(person for track in chosen if (person := cast.person_of(track.id))))
+            own = {person: [track for track in chosen if cast.person_of(track.id) is person] for person in people}
+            kept = [d.Anchor(cast.footage.marks(own[person]), person.id) for person in people]
+            aside = d.Assign(cast.footage.marks(track for track in chosen if not cast.person_of(track.id)), None)
+            self._project.record(f"Keep {counted_tracks(chosen)} in place", [*_anchors(cast, people), *kept, aside])
 
     def set_aside(self, tracks: Iterable[int]) -> None:
         """List these tracks under Extras, as nobody's."""
         with self._editing() as cast:
             chosen = _chosen(cast, tracks)
             self._project.record(
-                f"Move {_counted(chosen)} to Extras", [d.Assign(cast.footage.marks(chosen), None, sure=True)]
+                f"Move {counted_tracks(chosen)} to Extras", [d.Assign(cast.footage.marks(chosen), None)]
             )
 
     def hide_extras(self, under: float) -> int:
@@ -207,20 +201,27 @@ class Editor:
             minor = cast.minor_people(under)
             if minor:
                 marks = cast.footage.marks(track for person in minor for track in person.tracks)
-                self._project.record(f"Hide everyone under {under:g} s", [d.Assign(marks, None, sure=True)])
+                self._project.record(f"Hide everyone under {under:g} s", [d.Assign(marks, None)])
             return len(minor)
 
     def not_a_face(self, tracks: Iterable[int]) -> None:
         with self._editing() as cast:
             chosen = _chosen(cast, tracks)
-            self._project.record(f"Mark {_counted(chosen)} as not a face", [d.NotFace(cast.footage.marks(chosen))])
+            self._project.record(
+                f"Mark {counted_tracks(chosen)} as not a face", [d.NotFace(cast.footage.marks(chosen))]
+            )
 
     def cut_track(self, track: int, time: float) -> int:
         """Cut a track in two before the frame at `time`. Gives the second piece."""
         with self._editing() as cast:
             whole = self._cuttable(track, time)
             mark = cast.footage.mark_at(whole, time)
-            self._project.record("Cut a track", [d.Cut((mark,))])
+            decisions: list[d.Decision] = [d.Cut((mark,))]
+            if whole.film in cast.final:  # pieces are numbered by time, so a cut may renumber the later ones
+                pieces = [each for each in cast.footage.pieces(track) for _ in range(2 if each is whole else 1)]
+                placed = {piece_id(track, number): _placement(cast, each) for number, each in enumerate(pieces)}
+                decisions.append(d.Place.of(placed))
+            self._project.record("Cut a track", decisions)
             return (self._project.cast.footage.find(mark) or whole).id
 
     def adjust_box(self, track: int, time: float, box: Box) -> None:
@@ -231,13 +232,6 @@ class Editor:
             if not all(map(isfinite, box)) or min(box[2:]) <= 0:
                 raise CastviewerError("A box needs a width and a height.")
             self._project.record("Adjust a box", [d.Adjust((cast.footage.mark_at(chosen, time),), box)])
-
-    def add_track(self, film: int, origin: Origin, found: FoundTrack) -> int:
-        """Keep a face or object that the user drew and the engine followed. Gives its id."""
-        with self._editing():
-            track = self._project.add_track(film, origin, found)
-            self._project.record("Follow an object" if origin == "object" else "Draw a face", [d.Draw(track)])
-            return track
 
     def leave_out(self, film: int, start: float, end: float, left_out: bool = True) -> None:
         """Leave a range, such as the credits, out of every count; or count it again."""
@@ -267,16 +261,55 @@ class Editor:
             yield self._project.cast
 
 
-def _hold(cast: Cast, person: Person) -> d.Assign:
-    """Anchor a person to the faces that they have now."""
-    loose = [track for track in person.tracks if track.id not in cast.verdicts.pins or track.id in cast.verdicts.held]
-    return d.Assign(cast.footage.marks(loose), person.id, sure=False)
+def answer_decisions(
+    cast: Cast, who: Person, same: Sequence[Sequence[Track]], different: Sequence[Sequence[Track]]
+) -> list[d.Decision]:
+    decisions = _anchors(cast, [who], leaving=[track for group in different for track in group])
+    for group in same:
+        marks = cast.footage.marks(group)
+        if other := _somebody_else(cast, group, who):
+            decisions += [_anchor_all(cast, other), d.Merge(other.id, who.id)]
+        elif len(group) > 1:  # the user saw some of these faces, so none is confirmed
+            placed = {track.id: Placement(who.id, _ANSWERED_CONFIDENCE) for track in group}
+            decisions += [d.Place.of(placed), d.Anchor(marks, who.id)]
+        if len(group) == 1:
+            decisions.append(d.Assign(marks, who.id))
+    for group in different:
+        if len(group) > 1 and (other := _somebody_else(cast, group, who)):
+            decisions += [*_anchors(cast, [other]), d.Apart(other.id, who.id)]
+        else:
+            decisions += _rejection(cast, group, who)
+    return decisions
 
 
-def _hold_portrait(cast: Cast, person: Person) -> d.Assign:
-    """Or a doubtful track, once confirmed, could take the person with it and leave their other faces to a new one."""
-    loose = [track for track in person.tracks if track.id not in cast.verdicts.pins and person.portrait in track.faces]
-    return d.Assign(cast.footage.marks(loose), person.id, sure=False)
+def _anchors(cast: Cast, people: Iterable[Person], leaving: Collection[Track] = ()) -> list[d.Decision]:
+    """For each person who has no anchor yet, the surer half of their tracks. The rest stay open to proposals."""
+    anchors: list[d.Decision] = []
+    verdicts, gone = cast.verdicts, set(leaving)
+    for person in people:
+        staying = [track for track in person.tracks if track not in gone]
+        is_anchored = any(verdicts.anchored.get(track.id) == person.id for track in staying)
+        ranked = sorted(staying, key=lambda track: (-cast.confidence(track.id), -track.duration))
+        surer = [] if is_anchored else ranked[: (len(ranked) + 1) // 2]
+        # A merge with somebody that a track was once refused to must not drive it out.
+        refused = [track for track in staying if track.id in verdicts.rejected and track.id not in cast.pinned]
+        if marks := cast.footage.marks(dict.fromkeys(surer + refused)):
+            anchors.append(d.Anchor(marks, person.id))
+    return anchors
+
+
+def _anchor_all(cast: Cast, person: Person) -> d.Anchor:
+    """For a merge: grouping had parted these people, and would part any tracks that were left free."""
+    return d.Anchor(cast.footage.marks(track for track in person.tracks if track.id not in cast.pinned), person.id)
+
+
+def _rejection(cast: Cast, tracks: Sequence[Track], person: Person) -> list[d.Decision]:
+    leaving = {t.id: SET_ASIDE for t in tracks if cast.owner(t.id) == person.id and t.film in cast.final}
+    return [d.Reject(cast.footage.marks(tracks), person.id), *([d.Place.of(leaving)] if leaving else [])]
+
+
+def _placement(cast: Cast, track: Track) -> Placement:
+    return Placement(cast.owner(track.id), cast.confidence(track.id))
 
 
 def _somebody_else(cast: Cast, tracks: Sequence[Track], than: Person) -> Person | None:
@@ -290,7 +323,3 @@ def _chosen(cast: Cast, tracks: Iterable[int]) -> list[Track]:
     if not chosen:
         raise CastviewerError("No tracks were chosen.")
     return chosen
-
-
-def _counted(tracks: Sequence[Track]) -> str:
-    return "1 track" if len(tracks) == 1 else f"{len(tracks)} tracks"

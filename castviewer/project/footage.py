@@ -29,6 +29,11 @@ def stored_id(track: int) -> int:
     return track % _PIECE_IDS
 
 
+def piece_id(track: int, number: int) -> int:
+    """Pieces are numbered by time, from 0."""
+    return stored_id(track) + number * _PIECE_IDS
+
+
 class Footage:
     """`tracks` is the stored tracks after the `shaping` decisions."""
 
@@ -61,6 +66,10 @@ class Footage:
     def in_order(self) -> dict[int, Track]:
         """`tracks`, by film and time."""
         return {track.id: track for track in sorted(self.tracks.values(), key=_place)}
+
+    def pieces(self, track: int) -> list[Track]:
+        """All the pieces of the stored track that this one is a piece of, in order."""
+        return self._pieces.get(stored_id(track)) or [self.tracks[track]]
 
     def touching(self, film: int, span: Span) -> list[Track]:
         """The tracks on screen at some time in the span, in order."""
@@ -186,7 +195,7 @@ def piece_of(track: Track, number: int, start: float, end: float) -> Track:
     nearest = min(track.faces, key=lambda face: abs(face.time - (start + end) / 2))
     piece = replace(
         track,
-        id=track.id + number * _PIECE_IDS,
+        id=piece_id(track.id, number),
         start=start,
         end=end,
         boxes=inside if len(inside) else np.array([[start, *track.box_at(start)]]),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from castviewer.errors import CastviewerError
 from castviewer.files import draft_of
 from castviewer.project.database import _uri, is_project
-from castviewer.project.schema import FORMAT_VERSION
+from castviewer.project.migrations import FORMAT_VERSION
 
 
 class Contents(NamedTuple):

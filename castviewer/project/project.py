@@ -1,24 +1,25 @@
 """An open project: the file, and the cast that always matches it."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from heapq import nlargest
+from itertools import count
+from math import inf
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
-from castviewer.project import films, history, tracks
+from castviewer.project import films, history, placements, tracks
 from castviewer.project.cast import Cast
 from castviewer.project.database import Database
 from castviewer.project.decisions import Decision
 from castviewer.project.films import FilmFile
 from castviewer.project.footage import SHAPING, Footage, stored_id
-from castviewer.project.records import Film, Grouping, Mark, Origin, Track
+from castviewer.project.migrations import migrate
+from castviewer.project.records import SET_ASIDE, Film, GroupingOptions, Mark, Origin, Placements, Track
 
-_FORMER_FACES = "former faces"
-_FORMER_TRACKS = 8  # of each person
+_LAST_PERSON = "last person"
+_NEXT_OPTIONS = "next grouping"
 
 
 class Project:
@@ -28,16 +29,14 @@ class Project:
         self.path = path
         self.database = Database(path, create)
         self.on_change: list[Callable[[], None]] = []  # each is called on the thread that made the change
-        self.revision = 0  # moves on whenever a grouping worked out earlier would be out of date
-        self.regrouping = Lock()  # held while a grouping is worked out, so that two threads do not both do it
         self._depth = 0
         self._settings: dict[str, Any] = {}
         self._tracks: dict[int, Track] = {}
         self._cast: Cast | None = None
         self._earlier: Cast | None = None
-        self._last_read: dict[int | None, Grouping] = {}
         try:
             with self.database.distrusting():
+                migrate(self.database, create)
                 self._load()
                 self._cast = self._assemble()
         except BaseException:
@@ -61,9 +60,42 @@ class Project:
         return self._films
 
     @property
-    def former_faces(self) -> list[tuple[int, Mark]]:
-        """Until a new scan has been grouped: some faces of each person in the last one, so that ids can stay."""
-        return [(person, Mark(*mark)) for person, *mark in self.setting(_FORMER_FACES) or ()]
+    def options(self) -> GroupingOptions:
+        """Those that made the cast."""
+        return self.cast.verdicts.options or self.first_options
+
+    @property
+    def first_options(self) -> GroupingOptions:
+        """Those that made the cast before any regrouping."""
+        return GroupingOptions(self.setting("method", GroupingOptions().method), self.setting("people"))
+
+    @property
+    def next_options(self) -> GroupingOptions:
+        """Those that the next analysis or regrouping will use."""
+        return GroupingOptions(*self.setting(_NEXT_OPTIONS) or self.options)
+
+    def choose_options(self, options: GroupingOptions) -> None:
+        with self.changing():
+            if not self._final and self.cast.verdicts.options is None:  # there is no cast yet to regroup
+                self.change_setting("method", options.method)
+                self.change_setting("people", options.people)
+            self.change_setting(_NEXT_OPTIONS, None if options == self.options else list(options))
+
+    def new_person(self) -> int:
+        """An id that was never given. Neither undo nor erasing hands one back."""
+        with self.changing():
+            self.change_setting(_LAST_PERSON, person := self.setting(_LAST_PERSON, 0) + 1)
+            return person
+
+    def with_new_ids(self, placed: Placements, is_trial: bool = False) -> Placements:
+        """With a new person for each negative id, from -1 down. A trial uses up no ids."""
+        new = sorted({person for person, _ in placed.values() if person and person < 0}, reverse=True)
+        ids = dict(zip(new, count(self.setting(_LAST_PERSON, 0) + 1), strict=False))
+        if ids and not is_trial:
+            self.change_setting(_LAST_PERSON, max(ids.values()))
+        return {
+            id: each._replace(person=ids[each.person]) if each.person in ids else each for id, each in placed.items()
+        }
 
     def setting(self, name: str, default: Any = None) -> Any:
         return self._settings.get(name, default)
@@ -105,7 +137,6 @@ class Project:
             if self._settings.get(name) != value:
                 self.database.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
                 self._settings = self._settings | {name: value}
-                self._outdate_grouping()
 
     def add_films(self, files: Sequence[FilmFile]) -> list[int]:
         with self.changing():
@@ -124,12 +155,12 @@ class Project:
 
     def start_scan(self, film: int, detector: str, embedder: str) -> None:
         with self.changing():
-            self._keep_former_faces(film)
+            if self._films[film].scanned:
+                self._keep_former_faces(film)
             tracks.start_scan(self.database, film, detector, embedder)
             if self._films[film].scanned:
                 self._tracks = {id: t for id, t in self._tracks.items() if t.film != film or t.origin != "scan"}
             self._reread(film, [])
-            self._outdate_grouping()
 
     def add_chunk(self, film: int, models: tuple[str, str], chunk: FoundChunk) -> None:
         """Store the chunk, unless another program's scan has got further or taken over."""
@@ -137,7 +168,6 @@ class Project:
             stored = self._films.get(film)
             if stored and (stored.detector, stored.embedder) == models and stored.scanned == chunk.start:
                 self._reread(film, tracks.add_chunk(self.database, film, chunk))
-                self._outdate_grouping()
 
     def add_track(self, film: int, origin: Origin, found: FoundTrack) -> int:
         """Store a track that the user started. It shows once a `Draw` decision names it."""
@@ -146,32 +176,34 @@ class Project:
             self._reread(film, [track])
             return track
 
+    def cast_after(self, decisions: Sequence[Decision]) -> Cast:
+        """`Cast.after`, for an edit that may draw or cut a track."""
+        with self.database.lock:
+            cast = self.cast
+            shaping = [*cast.footage.shaping, *(each for each in decisions if isinstance(each, SHAPING))]
+            return cast.after(decisions, Footage(self._films, self._tracks, shaping, self._found_marks))
+
     def add_faces(self, track: int, faces: Sequence[FoundFace]) -> None:
         with self.changing():
             tracks.add_faces(self.database, stored_id(track), faces)
             self._reread(self._tracks[stored_id(track)].film, [stored_id(track)])
 
-    def set_grouping(self, grouping: Grouping, provisional: bool = False) -> None:
-        """Store a grouping of the present tracks, by the present edits and, unless `provisional`, settings."""
+    def store_scanned(self, placed: Placements, films: Collection[int], is_final: bool) -> None:
+        """Store whose the tracks of these films are, as their scans leave them."""
         with self.changing():
-            if not provisional and all(film.is_scanned for film in self._films.values()):
-                self.change_setting(_FORMER_FACES, None)
-            history.write_grouping(self.database, self._history.head, grouping)
-            if provisional:
-                history.outdate_groupings(self.database, self._history.head)
-            self.revision += 1
-            self._last_read = {}
-            self._read_grouping()
+            by_film: dict[int, Placements] = {film: {} for film in films}
+            for track, placement in placed.items():
+                by_film[self._tracks[stored_id(track)].film][track] = placement
+            for film, own in by_film.items():
+                placements.write_placements(self.database, film, own, is_final)
+            highest = max((person or 0 for person, _ in placed.values()), default=0)
+            self.change_setting(_LAST_PERSON, max(highest, self.setting(_LAST_PERSON, 0)))
+            self._read_placements()
 
     def record(self, title: str, decisions: Sequence[Decision]) -> None:
-        """Add one undoable edit. If it gives grouping nothing new to go on, the cast stays grouped."""
+        """Add one undoable edit."""
         with self.changing():
-            grouped = self.cast if self._is_grouped else None
             self._move_to(history.append(self.database, self._history, title, decisions))
-            if grouped and self.cast.groups_like(grouped):
-                history.write_grouping(self.database, self._history.head, self._grouping)
-                self._last_read = {self._history.head: self._grouping}
-                self._read_grouping()
 
     def undo(self) -> str | None:
         """Take back the last edit and give its title, or None if there is none."""
@@ -189,13 +221,13 @@ class Project:
             return self._history.done[-1].title
 
     def _keep_former_faces(self, film: int) -> None:
-        kept = self.former_faces
-        if self._films[film].scanned and all(mark.film != film for _, mark in kept):
-            for person in self.cast.people:
-                here = (track for track in person.tracks if track.film == film)
-                longest = nlargest(_FORMER_TRACKS, here, key=lambda track: track.duration)
-                kept += [(person.id, track.mark(track.best_face)) for track in longest]
-            self.change_setting(_FORMER_FACES, [[person, *mark] for person, mark in kept] or None)
+        """A new scan carries people over by these. A scan that never ended leaves those of the one before it."""
+        cast = self.cast
+        if film in cast.final or all(mark.film != film for mark, _ in placements.read_former_faces(self.database)):
+            here = cast.footage.touching(film, (0.0, inf))
+            faces = [(mark, (cast.placement(track.id) or SET_ASIDE).person) for track in here for mark in track.marks]
+            placements.write_former_faces(self.database, film, faces)
+        self.store_scanned({}, [film], is_final=False)
 
     def _announce(self) -> None:
         for listener in list(self.on_change):
@@ -215,7 +247,7 @@ class Project:
             self._tracks = tracks.read_tracks(self.database)
             self._found_marks: dict[Mark, int] = {}
             self._footage: Footage | None = None
-            self._last_read = {}
+            self._read_placements()
             self._move_to(history.read_history(self.database))
 
     def _reread(self, film: int, changed_tracks: list[int]) -> None:
@@ -227,29 +259,17 @@ class Project:
         self._films = self._films | {film: films.read_film(self.database, film) for film in ids}
         self._cast = None
 
-    def _move_to(self, new_history: history.History) -> None:
-        self._history = new_history
-        self.revision += 1
-        self._read_grouping()
-
-    def _outdate_grouping(self) -> None:
-        history.outdate_groupings(self.database, self._history.head)
-        self.revision += 1
-        self._last_read = {}
-        self._is_grouped = False
+    def _read_placements(self) -> None:
+        self._scanned, self._final = placements.read_placements(self.database)
         self._cast = None
 
-    def _read_grouping(self) -> None:
-        after_edit = history.nearest_grouping(self.database, self._history.head)
-        if after_edit not in self._last_read:
-            self._last_read = {after_edit: history.read_grouping(self.database, after_edit)}
-        self._grouping = self._last_read[after_edit]
-        self._is_grouped = after_edit == self._history.head
+    def _move_to(self, new_history: history.History) -> None:
+        self._history = new_history
         self._cast = None
 
     def _assemble(self) -> Cast:
         shaping = [each for edit in self._history.done for each in edit.decisions if isinstance(each, SHAPING)]
         if self._footage is None or self._footage.shaping != shaping:
             self._footage = Footage(self._films, self._tracks, shaping, self._found_marks)
-        self._earlier = Cast(self._films, self._footage, self._history, self._grouping, self._is_grouped, self._earlier)
+        self._earlier = Cast(self._films, self._footage, self._history, self._scanned, self._final, self._earlier)
         return self._earlier

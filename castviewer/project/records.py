@@ -140,11 +140,18 @@ class Person:
 
 
 class Placement(NamedTuple):
-    """Where grouping put a track."""
+    """Whose a track is."""
 
     person: int | None  # None: set aside
     confidence: float  # 0 to 1
 
 
-Grouping = dict[int, Placement]
+Placements = dict[int, Placement]
 """By track id."""
+
+SET_ASIDE = Placement(None, 0.0)
+
+
+class GroupingOptions(NamedTuple):
+    method: str = "auto"
+    people: int | None = None  # how many to list; None leaves that to the method

@@ -1,9 +1,8 @@
-"""The tables of a project file. Changing them needs a new version, and a way up from the old."""
+"""The tables that each format version adds. A released list never changes: see `migrations`."""
 
 APPLICATION_ID = 0x43415354  # "CAST"
-FORMAT_VERSION = 1
 
-TABLES = (
+FORMAT_1 = (
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE films (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -64,4 +63,13 @@ TABLES = (
         people BLOB NOT NULL,
         confidence BLOB NOT NULL
     )""",
+)
+
+FORMAT_2 = (
+    """CREATE TABLE placements (
+        film INTEGER PRIMARY KEY REFERENCES films ON DELETE CASCADE,
+        is_final INTEGER NOT NULL,
+        rows BLOB NOT NULL
+    )""",
+    "CREATE TABLE former_faces (film INTEGER PRIMARY KEY REFERENCES films ON DELETE CASCADE, rows BLOB NOT NULL)",
 )

@@ -11,6 +11,7 @@ from castviewer.boxes import Box
 from castviewer.faces import crops
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
 from castviewer.project.records import Placement
+from tests.staging import draw
 
 MODELS = ("yunet-" + "a" * 64, "onnx-" + "b" * 64)
 SHADES = {1: (40, 40, 220), 2: (40, 220, 40), 3: (220, 40, 40), None: (128, 128, 128), "object": (220, 40, 220)}
@@ -54,19 +55,12 @@ def _stage(session, scripts):
         project.add_chunk(film, MODELS, FoundChunk(0.0, project.films[film].duration, [10.0], tracks))
         stored = sorted(id for id, track in session.cast.tracks.items() if track.film == film)
         people |= {id: Placement(row[0], 0.8) for id, row in zip(stored, script, strict=True)}
-    project.set_grouping(people)
-
-
-def _settle(session):
-    """Keep the staged grouping after edits, whatever the automatic method would make of these flat crops."""
-    cast = session.cast
-    people = {id: cast.person_of(id) for id, track in cast.tracks.items() if track.origin == "scan"}
-    session.project.set_grouping({id: Placement(person and person.id, 0.8) for id, person in people.items()})
+    project.store_scanned(people, scripts, is_final=True)
 
 
 @pytest.fixture(scope="session")
 def studio():
-    return SimpleNamespace(write_film=_write_film, track=_track, stage=_stage, settle=_settle, shades=SHADES)
+    return SimpleNamespace(write_film=_write_film, track=_track, stage=_stage, shades=SHADES)
 
 
 @pytest.fixture
@@ -84,16 +78,14 @@ def series(tmp_path):
         for id, name in enumerate(("Anna", "Ben", "Cléo"), 1):
             session.edit.rename(id, name)
         session.edit.confirm([1])
-        _settle(session)
         drive.rename(tmp_path / ".unplugged")  # hidden, or an export would find the clips nearby
         yield session
 
 
 @pytest.fixture
 def with_object(series):
-    track = series.edit.add_track(1, "object", _track("object", 3.0, 5.0))
-    series.edit.rename(series.edit.move([track]), "Vase")
-    _settle(series)
+    track = draw(series, "object", _track("object", 3.0, 5.0))
+    series.edit.rename(series.cast.owner(track), "Vase")
     return series
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import castviewer
 from castviewer import CastviewerError, Session
-from castviewer.engine.analysis import project_models
+from castviewer.engine.models import project_models
 from castviewer.engine.trust import _chosen_in_this_run
 from castviewer.video.film import fingerprint
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from castviewer.gui.app import make_window
 
-PATIENCE = int(__import__("os").environ.get("PAT", 120_000))
+PATIENCE = 120_000
 
 
 class User:

@@ -43,7 +43,7 @@ def test_a_refused_edit_is_reported(user):
 
 def test_an_edit_is_followed_by_regrouping(user):
     user.document.edit(lambda edit: edit.set_aside([user.document.cast.people[0].tracks[0].id]))
-    user.wait(lambda: user.document.cast.history.done and user.document.cast.is_grouped)
+    user.wait(lambda: user.document.cast.history.done)
     assert user.cast_view.people.list.contents.items[0].name == "Extras"
 
 

@@ -7,6 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QLineEdit, QWidget
 
 from benchmarks.synthetic import SHOT_SECONDS, make_project
+from castviewer.api import Job
+from castviewer.engine.grouping import add_drawn_track
 from castviewer.faces.found import FoundFace, FoundTrack
 from castviewer.gui.cast.dragging import Cargo
 from castviewer.gui.cast.tiles import tiles_of
@@ -209,7 +211,7 @@ def test_comparing_two_people_and_merging_keeps_the_larger(user):
 def test_objects_have_a_section_of_their_own(user):
     vase = user.document.cast.track(1)
     found = FoundTrack(0, 80, 1, vase.boxes, [FoundFace(0, vase.faces[0].box, 1, b"")])
-    user.document.edit(lambda edit: edit.move([edit.add_track(1, "object", found)]))
+    user.document.edit(lambda _: add_drawn_track(user.document.session.project, 1, "object", found, Job()))
     *people, last = user.settle().cast_view.people.list.contents.items.values()
     assert (last.person, last.heading) == (user.document.cast.objects[0], "Objects")
     assert not any(entry.heading for entry in people)

@@ -12,7 +12,7 @@ def test_the_switch_regroups_and_a_pair_shows_its_regions(user):
         switch.setCurrentIndex(switch.findData(method))
         switch.activated.emit(switch.currentIndex())
         user.wait(lambda method=method: chart.picture and chart.picture.measured.measure == method)
-        user.settle().wait(lambda: user.document.cast.is_grouped)
+        user.settle()
     user.settle().click(chart.plane.viewport(), chart.plane.box.mapViewToScene(QPointF(6.5, 1.5)).toPoint())
     user.wait(lambda: view.pair.detail)
     detail = view.pair.detail

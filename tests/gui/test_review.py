@@ -2,8 +2,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from castviewer.gui.review.questions import progress_text
-from castviewer.project.records import Placement
-from tests.staging import SHOT, SHOTS, actor, actors, in_shot
+from tests.staging import SHOT, SHOTS, actor, actors, in_shot, store_owners
 
 IDS = {"A": 1, "B": 2, "C": 3, "D": 4}
 IN_PIECES = {(4, 0): 5, (5, 0): 5, (7, 0): 6, (5, 1): 7}
@@ -14,7 +13,7 @@ def reviewer(launch, staged):
     """In Review, where one person is in three pieces and another in two."""
     owners = {track.id: IDS[actor(track)] for track in staged.cast.tracks.values()}
     owners |= {in_shot(staged.cast, *where).id: owner for where, owner in IN_PIECES.items()}
-    staged.project.set_grouping({track: Placement(owner, 0.9) for track, owner in owners.items()})
+    store_owners(staged, owners)
     user = launch().open(staged.path).settle()
     user.press("Ctrl+2")
     user.view = user.window.page.workspace("Review")

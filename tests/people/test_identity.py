@@ -1,33 +1,32 @@
 import shutil
+from itertools import count, pairwise
 
-import numpy as np
 import pytest
 
-from castviewer.api import Session
+from castviewer.api import Session, open_films
+from castviewer.engine import analysis
 from castviewer.engine.grouping import group_so_far
 from castviewer.engine.job import Job
-from castviewer.people.constraints import Constrained
-from castviewer.people.evidence import Evidence
 from castviewer.people.identity import identify
-from castviewer.project.records import Placement
-from tests.staging import SCANNERS, actor, actors, person_playing, scan
+from castviewer.project.placements import read_former_faces
+from tests.staging import SCANNERS, actor, actors, owners, person_playing, scan, store_owners
 
 ODD_IDS = {"A": 7, "B": 2, "C": 9, "D": 1}  # not the order of screen time, which new ids would take
 
 
 @pytest.fixture
 def session(staged):
-    tracks = staged.cast.tracks.values()
-    staged.project.set_grouping({track.id: Placement(ODD_IDS[actor(track)], 1.0) for track in tracks})
+    store_owners(staged, {track.id: ODD_IDS[actor(track)] for track in staged.cast.tracks.values()})
     return staged
 
 
-def identified(session, owner_of):
-    cast = session.cast
-    tracks = list(cast.tracks.values())
-    owners = Constrained([owner_of(track) for track in tracks], np.ones(len(tracks)))
-    grouping = identify(owners, Evidence(session.project, cast, tracks), cast.unused_ids())
-    return {owner_of(track): grouping[track.id].person for track in tracks}
+def identified(session, group_of, described=(), names_spread=True):
+    """By group, the ids of its tracks' people."""
+    groups, found = {track: group_of(track) for track in session.cast.tracks.values()}, {}
+    people = identify(groups, [owners(session.cast)], described, names_spread, count(100))
+    for track, group in groups.items():
+        found.setdefault(group, set()).add(people[track.id])
+    return {group: ids.pop() if len(ids) == 1 else ids for group, ids in found.items()}
 
 
 def ids(cast):
@@ -38,9 +37,9 @@ def test_the_same_groups_keep_their_ids(session):
     assert identified(session, actor) == ODD_IDS
 
 
-def test_the_larger_part_of_a_split_keeps_the_id_and_the_other_takes_a_free_one(session):
+def test_the_larger_part_of_a_split_keeps_the_id_and_the_other_takes_a_new_one(session):
     first = person_playing(session.cast, "A").tracks[0]
-    assert identified(session, lambda track: "part" if track is first else actor(track)) == ODD_IDS | {"part": 3}
+    assert identified(session, lambda track: "part" if track is first else actor(track)) == ODD_IDS | {"part": 100}
 
 
 def test_a_join_takes_the_larger_parts_id_and_extras_have_none(session):
@@ -48,11 +47,35 @@ def test_a_join_takes_the_larger_parts_id_and_extras_have_none(session):
     assert identified(session, lambda track: owners[actor(track)]) == {None: None, "B": 2, "joined": 9}
 
 
-def test_no_other_group_inherits_a_name(session):
-    session.edit.rename(7, "Ann")
-    first = session.cast.person(7).tracks[0]
-    found = identified(session, lambda track: 7 if track is first else actor(track))
-    assert (found[7], found["A"]) == (7, 3)
+def test_what_is_left_of_a_dissolved_person_does_not_inherit_their_id(session):
+    first = person_playing(session.cast, "C").tracks[0]
+    found = identified(session, lambda track: "rest" if track is first else actor(track).replace("C", "A"))
+    assert (found["A"], found["rest"]) == (7, 100)
+
+
+def test_a_named_person_is_never_dissolved(session):
+    def joined(track):
+        return actor(track).replace("C", "A")
+
+    assert identified(session, joined, described=[9])["A"] == 9
+    assert identified(session, joined, described=[9], names_spread=False)["A"] == {7, 9}
+    assert identified(session, joined, described=[7, 9])["A"] == {7, 9}
+    assert identified(session, lambda _: None, described=[9]) == {None: {None, 9}}
+
+
+def test_no_id_passes_to_a_stranger_while_a_real_film_is_scanned(shared, tmp_path, monkeypatch):
+    monkeypatch.setattr(analysis, "_LIVE_GROUPING_SHARE", 1e9)
+    casts = []
+    with open_films([shared / "films" / "sitcom-b.mp4"], tmp_path / "Live.cast") as session:
+        session.subscribe(lambda: casts.append(session.cast))
+        session.analyze("none", live=True)
+    lists = [{each.id: {track.id for track in each.tracks} for each in cast.people} for cast in casts]
+    assert len({tuple(each) for each in lists}) > 2
+    gone = set()
+    for before, after in pairwise(lists):
+        assert gone.isdisjoint(after)
+        assert all(before[id] & after[id] for id in before.keys() & after.keys())
+        gone |= before.keys() - after.keys()
 
 
 @pytest.mark.parametrize("scanner", SCANNERS, ids=lambda scanner: scanner.name)
@@ -63,7 +86,7 @@ def test_people_that_nobody_has_touched_keep_their_ids_through_a_new_scan(sessio
 
     scan(session, scanner, after_shot)
     assert ids(session.regroup()) == ODD_IDS
-    assert session.project.former_faces == []
+    assert read_former_faces(session.project.database) == []
 
 
 def test_ids_outlast_a_scan_that_was_stopped_and_started_afresh(session):

@@ -1,6 +1,8 @@
 """Random edits, undo, reopening and re-analysis, against a plain record of what the user was promised."""
 
 import shutil
+from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -12,13 +14,14 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from castviewer.api import Session
-from castviewer.engine.grouping import group_so_far
-from castviewer.engine.job import Job
+import castviewer
+from castviewer.api import Job, Session
+from castviewer.engine.grouping import end_scans, group_so_far
 from castviewer.errors import CastviewerError
 from castviewer.project.editor import Editor
+from castviewer.project.footage import stored_id
 from tests import staging
-from tests.staging import SHOT, SHOTS, place_of, track_at
+from tests.staging import SHOT, SHOTS
 
 ASIDE, NO_FACE = "aside", "no face"
 choice = st.integers(0, 40)
@@ -26,19 +29,17 @@ choices = st.lists(choice, min_size=1, max_size=3)
 
 
 class Said(NamedTuple):
-    """Of the face at a place and time: `verb` is "is", "held as" or "is not"."""
+    """Of the face at a place and time: `verb` is "is", "anchors" or "is not"."""
 
     place: int
     time: float
     verb: str
     who: int | str
 
-    def is_of(self, *tracks):
-        return any(self.place == place_of(track) and track.covers(self.time) for track in tracks)
-
 
 @dataclass
 class Promises:
+    place_of: Callable  # with a time, it tells a face from the others through cuts and new scans
     said: list = field(default_factory=list)
     texts: dict = field(default_factory=dict)  # by person and field
     merged: dict = field(default_factory=dict)
@@ -54,17 +55,19 @@ class Promises:
     def now(self, person):
         return self.now(self.merged[person]) if person in self.merged else person
 
+    def face(self, track):
+        return self.place_of(track), track.best_face.time if track.covers(track.best_face.time) else track.start
+
+    def is_on(self, face, *tracks):
+        return any(face[0] == self.place_of(track) and track.covers(face[1]) for track in tracks)
+
     def say(self, tracks, verb, who):
-        for track in tracks:
-            time = track.best_face.time if track.covers(track.best_face.time) else track.start
-            self.said.append(Said(place_of(track), time, verb, who))
+        self.said += [Said(*self.face(track), verb, who) for track in tracks]
 
-    def hold(self, *people):
-        for person in people:
-            self.say([track for track in person.tracks if self.about(track)[0] is None], "held as", person.id)
-
-    def merge(self, gone, kept):
-        """It outranks an earlier "is not" between the two."""
+    def merge(self, gone, kept, anchored):
+        """It outranks an earlier "is not" between the two. The `anchored` people's tracks then stay together."""
+        for each in anchored:
+            self.say([track for track in each.tracks if self.about(track)[0] is None], "anchors", each.id)
         person, into = gone.id, kept.id
         self.said = [
             said
@@ -72,7 +75,7 @@ class Promises:
             if not (
                 said.verb == "is not"
                 and self.now(said.who) in (person, into)
-                and said.is_of(*gone.tracks, *kept.tracks)
+                and self.is_on(said, *gone.tracks, *kept.tracks)
             )
         ]
         self.merged[person] = into
@@ -84,7 +87,7 @@ class Promises:
         """Who the track must be, and who it must not."""
         must, must_not, is_sure = None, set(), False
         for said in self.said:
-            if said.is_of(track):
+            if self.is_on(said, track):
                 verb, who = said.verb, self.now(said.who)
                 if verb == "is not":
                     must_not.add(who)
@@ -103,12 +106,19 @@ def pick(items, number):
 
 
 class User(RuleBasedStateMachine):
+    """On any project."""
+
+    place_of = staticmethod(lambda track: stored_id(track.id))
+
     def __init__(self, path):
         super().__init__()
+        self.open(path)
+        self.done, self.undone = [Promises(self.place_of)], []
+        self.faces_had = defaultdict(set)  # by id, every face that it has ever had
+
+    def open(self, path):
         self.session = Session(path)
         self.session.project.database.rows("PRAGMA synchronous = OFF")
-        self.done, self.undone = [Promises()], []
-        self.scanner = staging.PLAIN
 
     @property
     def cast(self):
@@ -121,13 +131,35 @@ class User(RuleBasedStateMachine):
     def tracks(self, numbers):
         return list(dict.fromkeys(pick(self.cast.tracks.values(), number) for number in numbers))
 
+    def track_at(self, place, time):
+        return next((t for t in self.cast.footage.tracks.values() if self.promises.is_on((place, time), t)), None)
+
+    def anchored(self, *people):
+        """A merge of another method's groups may lose their strangers when the method changes."""
+        return people if self.session.method == "auto" else ()
+
     def edit(self, change):
-        """`change` edits and notes its promises. An edit that is refused, or needless, must change nothing."""
-        head, promises = self.cast.history.head, deepcopy(self.promises)
-        if self.cast.people:
+        """`change` edits, notes its promises and gives the tracks that it names. No other may change.
+
+        Nor may any, if the edit is refused or needless.
+        """
+        before, promises, named = self.cast, deepcopy(self.promises), ()
+        if before.people:
             with suppress(CastviewerError):
-                change(Editor(self.session.project), promises)
-        if self.cast.history.head != head:
+                named = change(Editor(self.session.project), promises) or ()
+        after = self.cast
+        for track in before.footage.tracks.values():
+            if track not in named and (same := self.track_at(self.place_of(track), track.start)):
+                assert after.owner(same.id) == before.owner(track.id)
+                if track.id in before.tracks and same.id in after.tracks:
+                    assert after.confidence(same.id) == before.confidence(track.id)
+        for person in after.people:
+            if (earlier := before.find_person(person.id)) and earlier.id == person.id:
+                assert any(promises.is_on(promises.face(track), *earlier.tracks) for track in person.tracks)
+        self.note_edit(before, promises)
+
+    def note_edit(self, before, promises):
+        if self.cast.history.head != before.history.head:
             self.done.append(promises)
             self.undone.clear()
 
@@ -135,7 +167,6 @@ class User(RuleBasedStateMachine):
     def describe(self, person, what, text):
         def change(edit, promises):
             who = pick(self.cast.people, person)
-            promises.hold(who)
             promises.texts[who.id, what] = text
             edit.rename(who.id, text) if what == "name" else edit.describe(who.id, role=text)
 
@@ -145,18 +176,21 @@ class User(RuleBasedStateMachine):
     def merge(self, one, other, force):
         def change(edit, promises):
             both = pick(self.cast.people, one), pick(self.cast.people, other)
-            promises.hold(*both)
             kept = edit.merge([person.id for person in both], force)
-            promises.merge(*sorted(both, key=lambda person: person.id == kept))
+            gone, stays = sorted(both, key=lambda person: person.id == kept)
+            promises.merge(gone, stays, self.anchored(*both))
+            return [
+                track
+                for track in self.cast.footage.tracks.values()
+                if track in gone.tracks or track.id not in self.cast.tracks
+            ]
 
         self.edit(change)
 
     @rule(one=choice, other=choice)
     def keep_apart(self, one, other):
         def change(edit, promises):
-            both = pick(self.cast.people, one), pick(self.cast.people, other)
-            promises.hold(*both)
-            promises.apart.append([person.id for person in both])
+            promises.apart.append([pick(self.cast.people, number).id for number in (one, other)])
             edit.keep_apart(*promises.apart[-1])
 
         self.edit(change)
@@ -164,11 +198,12 @@ class User(RuleBasedStateMachine):
     @rule(tracks=choices, person=st.none() | choice)
     def move(self, tracks, person):
         def change(edit, promises):
-            cast = self.cast
-            target = None if person is None else pick(cast.people, person)
+            target = None if person is None else pick(self.cast.people, person)
             moved = [track for track in self.tracks(tracks) if not target or track not in target.tracks]
-            promises.hold(*{*(cast.person_of(track.id) for track in moved), target} - {None})
-            promises.say(moved, "is", edit.move([track.id for track in moved], target and target.id, force=True))
+            owner = edit.move([track.id for track in moved], target and target.id, force=True)
+            assert target or owner not in self.faces_had
+            promises.say(moved, "is", owner)
+            return moved
 
         self.edit(change)
 
@@ -179,33 +214,49 @@ class User(RuleBasedStateMachine):
                 owner = how == "confirm" and self.cast.person_of(track.id)
                 promises.say([track], "is", NO_FACE if how == "not_a_face" else owner.id if owner else ASIDE)
             getattr(edit, how)(track.id for track in chosen)
+            return chosen
 
         self.edit(change)
 
     @rule(under=st.sampled_from([3, 6]))
     def hide_extras(self, under):
         def change(edit, promises):
-            promises.say([track for each in self.cast.minor_people(under) for track in each.tracks], "is", ASIDE)
+            minor = [track for each in self.cast.minor_people(under) for track in each.tracks]
+            promises.say(minor, "is", ASIDE)
             edit.hide_extras(under)
+            return minor
 
         self.edit(change)
 
     @rule(person=choice, track=choice, is_whole=st.booleans(), is_same=st.booleans())
     def answer(self, person, track, is_whole, is_same):
         def change(edit, promises):
-            who, group = pick(self.cast.people, person), self.tracks([track])
-            other = self.cast.person_of(group[0].id)
+            cast = self.cast
+            who, group = pick(cast.people, person), self.tracks([track])
+            other = cast.person_of(group[0].id)
             group = other.tracks if is_whole and other and other is not who else group
-            is_somebody = other and other is not who and len(group) == len(other.tracks)
-            promises.hold(who, *[other] * bool(is_somebody and (is_same or len(group) > 1)))
-            if is_somebody and is_same:
-                promises.merge(other, who)
+            is_merge = is_same and other and other is not who and len(group) == len(other.tracks)
+            if is_merge:
+                promises.merge(other, who, self.anchored(other))
             if len(group) == 1:
                 promises.say(group, "is" if is_same else "is not", who.id)
             elif not is_same:
                 promises.apart.append([other.id, who.id])
             groups = [[track.id for track in group]]
             edit.answer(who.id, groups if is_same else [], [] if is_same else groups)
+            hidden = [track for track in cast.footage.tracks.values() if is_merge and track.id not in cast.tracks]
+            return [*group, *hidden]
+
+        self.edit(change)
+
+    @rule(number=choice)
+    def accept_a_proposal(self, number):
+        def change(edit, promises):
+            if proposals := self.session.proposals.current():
+                self.session.proposals.accept(proposal := pick(proposals, number))
+                assert len({self.cast.owner(track.id) for track in proposal.tracks}) == 1
+                return proposal.tracks
+            return ()
 
         self.edit(change)
 
@@ -214,7 +265,6 @@ class User(RuleBasedStateMachine):
         def change(edit, promises):
             who = pick(self.cast.people, person)
             chosen = pick(who.tracks, track)
-            promises.hold(who)
             promises.portrait = who.id, chosen.mark(chosen.best_face)
             edit.choose_portrait(chosen.id)
 
@@ -223,36 +273,10 @@ class User(RuleBasedStateMachine):
     @rule(track=choice, share=st.sampled_from([0.3, 0.7]))
     def cut(self, track, share):
         def change(edit, promises):
-            (whole,) = self.tracks([track])
-            promises.cuts.append((place_of(whole), round(whole.start + share * whole.duration, 3)))
-            edit.cut_track(whole.id, promises.cuts[-1][1])
-
-        self.edit(change)
-
-    @rule(track=choice, y=st.sampled_from([0.1, 0.6]))
-    def adjust(self, track, y):
-        def change(edit, promises):
-            (chosen,) = self.tracks([track])
-            time, box = chosen.start + 0.3 * chosen.duration, staging.box_at(place_of(chosen))._replace(y=y)
-            promises.boxes[place_of(chosen), time // SHOT] = time, box
-            edit.adjust_box(chosen.id, time, box)
-
-        self.edit(change)
-
-    @rule(shot=st.integers(0, len(SHOTS) - 1))
-    def draw(self, shot):
-        def change(edit, promises):
-            promises.drawn.add(shot)
-            edit.add_track(1, "drawn", staging.drawn_track(self.scanner, shot))
-
-        if shot not in self.promises.drawn:
-            self.edit(change)
-
-    @rule(shot=st.integers(0, len(SHOTS) - 2), left_out=st.booleans())
-    def leave_out(self, shot, left_out):
-        def change(edit, promises):
-            (promises.left_out.add if left_out else promises.left_out.discard)(shot)
-            edit.leave_out(1, shot * SHOT, (shot + 1) * SHOT, left_out)
+            (whole,), before = self.tracks([track]), self.cast
+            promises.cuts.append((self.place_of(whole), round(whole.start + share * whole.duration, 3)))
+            second = edit.cut_track(whole.id, promises.cuts[-1][1])
+            assert self.cast.owner(second) == before.owner(whole.id)
 
         self.edit(change)
 
@@ -269,7 +293,6 @@ class User(RuleBasedStateMachine):
     def audit(self, people):
         def change(edit, promises):
             visible, moment = {pick(self.cast.people, each) for each in people}, self.session.audit.next_frame()
-            promises.hold(*visible)
             promises.seen[moment] = {person.id for person in visible}
             self.session.audit.tick(moment, promises.seen[moment])
 
@@ -292,15 +315,16 @@ class User(RuleBasedStateMachine):
     def reopen(self):
         before = picture(self.cast), self.cast.history
         self.session.close()
-        self.session = Session(self.session.path)
-        self.session.project.database.rows("PRAGMA synchronous = OFF")
+        self.open(self.session.path)
         assert (picture(self.cast), self.cast.history) == before
 
     @rule(method=st.sampled_from(["auto", "auto", "euclidean", "pa"]), people=st.sampled_from([None, 1, 2, 7]))
-    def group(self, method, people):
+    def regroup(self, method, people):
+        before = self.cast
         self.session.choose_method(method, people)
-        self.session.regroup()
-        cast, apart = self.cast, [{*map(self.promises.now, pair)} for pair in self.promises.apart]
+        cast, apart = self.session.regroup(), [{*map(self.promises.now, pair)} for pair in self.promises.apart]
+        self.note_edit(before, self.promises)
+        assert all(cast.find_person(person.id) for person in before.people if person.is_named)
         for question in self.session.review.queue().questions:
             for candidate in question.candidates:
                 assert all(question.person.id not in self.promises.about(track)[1] for track in candidate.tracks)
@@ -309,16 +333,13 @@ class User(RuleBasedStateMachine):
                 else:
                     assert {question.person.id, candidate.owner.id} not in apart
 
-    @rule(scanner=st.sampled_from(staging.SCANNERS))
-    def scan_again(self, scanner):
-        def after_shot():
-            self.decisions_hold()
-            if self.cast.films[1].scanned == 3 * SHOT:
-                group_so_far(self.session.project, Job())
-
-        self.scanner = scanner
-        staging.scan(self.session, scanner, after_shot)
-        self.session.regroup()
+    @invariant()
+    def no_id_changes_hands(self):
+        for person in self.cast.people:
+            had = self.faces_had[person.id]
+            assert not had or any(self.promises.is_on(face, *person.tracks) for face in had)
+            had.update((self.place_of(t), face.time) for t in person.tracks for face in t.faces if t.covers(face.time))
+            had.update(map(self.promises.face, person.tracks))
 
     @invariant()
     def decisions_hold(self):
@@ -336,10 +357,10 @@ class User(RuleBasedStateMachine):
             assert person.role == promises.texts.get((person.id, "role"), "")
             assert person.id not in promises.merged
         for place, time in promises.cuts:
-            if track := track_at(cast, place, time):
+            if track := self.track_at(place, time):
                 assert track.start == time
         for (place, _), (time, box) in promises.boxes.items():
-            if track := track_at(cast, place, time):
+            if track := self.track_at(place, time):
                 assert track.box_at(time) == pytest.approx(box)
         drawn = {track.start // SHOT for track in cast.footage.tracks.values() if track.origin == "drawn"}
         assert drawn == promises.drawn
@@ -356,12 +377,68 @@ class User(RuleBasedStateMachine):
             assert not any(value for name, value in vars(self.cast.verdicts).items() if name[0] != "_")
             while self.undone:
                 self.redo()
-            self.session.regroup()
+            self.decisions_hold()
+            self.regroup("auto", None)
             self.decisions_hold()
 
 
-def test_no_decision_is_lost(demo_film, tmp_path):
+class StagedUser(User):
+    """On the made-up film, which can also be drawn on and scanned again."""
+
+    place_of = staticmethod(staging.place_of)
+    scanner = staging.PLAIN
+
+    @rule(track=choice, y=st.sampled_from([0.1, 0.6]))
+    def adjust(self, track, y):
+        def change(edit, promises):
+            (chosen,) = self.tracks([track])
+            time, box = chosen.start + 0.3 * chosen.duration, staging.box_at(self.place_of(chosen))._replace(y=y)
+            promises.boxes[self.place_of(chosen), time // SHOT] = time, box
+            edit.adjust_box(chosen.id, time, box)
+
+        self.edit(change)
+
+    @rule(shot=st.integers(0, len(SHOTS) - 1))
+    def draw(self, shot):
+        def change(edit, promises):
+            promises.drawn.add(shot)
+            staging.draw(self.session, "drawn", staging.drawn_track(self.scanner, shot))
+
+        if shot not in self.promises.drawn:
+            self.edit(change)
+
+    @rule(shot=st.integers(0, len(SHOTS) - 2), left_out=st.booleans())
+    def leave_out(self, shot, left_out):
+        def change(edit, promises):
+            (promises.left_out.add if left_out else promises.left_out.discard)(shot)
+            edit.leave_out(1, shot * SHOT, (shot + 1) * SHOT, left_out)
+
+        self.edit(change)
+
+    @rule(scanner=st.sampled_from(staging.SCANNERS))
+    def scan_again(self, scanner):
+        def after_shot():
+            self.decisions_hold()
+            if self.cast.films[1].scanned == 3 * SHOT:
+                group_so_far(self.session.project, Job())
+
+        before, self.scanner = self.cast, scanner
+        staging.scan(self.session, scanner, after_shot)
+        end_scans(self.session.project, Job())
+        self.note_edit(before, self.promises)
+
+
+def run(user, start, examples):
+    copies = (shutil.copy(start, start.with_stem(str(number))) for number in count())
+    runs = settings(max_examples=examples, stateful_step_count=40, phases=[Phase.generate])  # shrinking takes minutes
+    run_state_machine_as_test(lambda: user(next(copies)), settings=runs)
+
+
+def test_no_decision_is_lost_and_nothing_else_moves(demo_film, tmp_path):
     staging.staged(tmp_path / "start.cast", demo_film).close()
-    copies = (shutil.copy(tmp_path / "start.cast", tmp_path / f"{run}.cast") for run in count())
-    runs = settings(max_examples=25, stateful_step_count=40, phases=[Phase.generate])  # shrinking would take minutes
-    run_state_machine_as_test(lambda: User(next(copies)), settings=runs)
+    run(StagedUser, tmp_path / "start.cast", 25)
+
+
+def test_the_same_on_a_real_scan(shared, tmp_path):
+    castviewer.analyze(shared / "films" / "sitcom-b.mp4", project=tmp_path / "start.cast", models="none")
+    run(User, tmp_path / "start.cast", 8)

@@ -7,7 +7,7 @@ from time import monotonic
 
 from castviewer.engine.films import locate
 from castviewer.engine.films.files import film_files
-from castviewer.engine.grouping import regroup
+from castviewer.engine.grouping import end_scans
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.project import decisions as d
@@ -56,21 +56,16 @@ class Series:
         return list(dict.fromkeys(ids + project.add_films(unsaved)))
 
     def lock(self, films: Iterable[int], job: Job | None = None) -> None:
-        """Keep finished films' faces where they are, whatever is added later. It can be undone."""
+        """Keep regrouping, proposals and new scans away from finished films. It can be undone."""
         project, films = self._project, list(films)
-        regroup(project, job or Job())
+        end_scans(project, job or Job())
         with project.changing():
             cast = project.cast
             chosen = {film.id: film for film in map(cast.film, films) if film.id not in cast.verdicts.locked}
-            if unfinished := [film for film in chosen.values() if not film.is_scanned]:
+            if unfinished := [film for film in chosen.values() if film.id not in cast.final]:
                 raise CastviewerError(f"{unfinished[0].path.name} cannot be locked until its analysis has finished.")
-            decisions: list[d.Decision] = [d.Lock(film, locked=True) for film in chosen]
-            members = [(None, cast.extras), *((each.id, each.tracks) for each in (*cast.people, *cast.objects))]
-            for person, tracks in members:
-                if marks := cast.footage.marks(track for track in tracks if track.film in chosen):
-                    decisions.append(d.Hold(marks, person, sure=False))
             if chosen:
-                project.record(f"Lock {_named(cast, list(chosen))}", decisions)
+                project.record(f"Lock {_named(cast, list(chosen))}", [d.Lock(film, locked=True) for film in chosen])
 
     def unlock(self, films: Iterable[int]) -> None:
         with self._project.changing():

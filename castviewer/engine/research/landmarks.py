@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from castviewer.boxes import Box
-from castviewer.engine.analysis import project_models
+from castviewer.engine.models import project_models
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops
 from castviewer.people.aidm.priors import crop_pixels

@@ -6,11 +6,10 @@ import numpy as np
 
 from castviewer.engine.research.distances import Distances
 from castviewer.export.selection import Selection
-from castviewer.people.methods import method_of
 
 
 def render(selection: Selection) -> bytes:
-    name = selection.choices.method or method_of(selection.project)
+    name = selection.choices.method or selection.project.options.method
     tracks = selection.face_tracks
     distances = Distances(selection.project).matrix(name, tracks, selection.job)
     people = [selection.cast.person_of(track.id) for track in tracks]

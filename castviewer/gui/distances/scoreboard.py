@@ -26,7 +26,7 @@ _HEADINGS = {
 
 
 def can_score(document: Document) -> bool:
-    return len(document.cast.people) > 1 and document.cast.is_grouped and not document.analysis.is_running
+    return len(document.cast.people) > 1 and not document.cast.is_provisional and not document.analysis.is_running
 
 
 def show_scores(parent: QWidget, document: Document) -> None:

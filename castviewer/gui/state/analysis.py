@@ -1,12 +1,9 @@
-"""Keeping an open project analysed and grouped."""
-
-from time import sleep
+"""Keeping an open project analysed."""
 
 from PySide6.QtCore import QObject, Signal
 
 from castviewer.api import (
     DEFAULT,
-    Job,
     chosen_models,
     damage_notices,
     models_to_resume,
@@ -15,11 +12,10 @@ from castviewer.api import (
 from castviewer.gui.state.project import OpenProject
 
 _TOPIC = "analysis"
-_LULL_SECONDS = 0.12
 
 
 class Analysis(QObject):
-    """Scans when asked, and regroups by itself whenever the cast is behind its edits."""
+    """Scans when asked."""
 
     changed = Signal()
 
@@ -28,14 +24,11 @@ class Analysis(QObject):
         self.is_running = False
         self._asked_models = models  # on the command line
         self._project = project
-        self._grouping: tuple[Job, int] | None = None  # and the edit that it follows
-        self._is_overtaken = False
         self._is_asked_again = False
-        project.cast_changed.connect(self._regroup)
 
     @property
     def is_finished(self) -> bool:
-        return all(film.is_scanned for film in self._project.cast.films.values())
+        return self._project.cast.final >= self._project.cast.films.keys()
 
     def begin(self) -> None:
         """On opening: finish what is unfinished, and never scan a finished film again unasked."""
@@ -43,7 +36,6 @@ class Analysis(QObject):
         if not self.is_finished:
             self.resume()
             return
-        self._regroup()
         if damage := "\n".join(damage_notices(self._project.cast.films.values())):
             self._project.notices.tell(damage)
         if reason := reason_to_analyze_again(self._project.cast, models):
@@ -93,30 +85,4 @@ class Analysis(QObject):
             self.resume()
         elif not (stopped or self._project.cast.people):
             self._project.notices.tell(f"No people were found in {self._project.title}.", topic=_TOPIC)
-        self._regroup()
         self.changed.emit()
-
-    def _regroup(self) -> None:
-        project = self._project
-        head = project.cast.history.head
-        if self._grouping and self._grouping[1] != head:
-            self._is_overtaken = True
-            self._grouping[0].cancel()  # its result would be thrown away
-        elif not (project.cast.is_grouped or self.is_running or self._grouping):
-            self._is_overtaken = False
-            self._grouping = project.jobs.start("Grouping", self._regroup_soon, self._regrouped, self._gave_up), head
-
-    def _regroup_soon(self, job: Job) -> None:
-        sleep(_LULL_SECONDS)  # so that the edit is painted first, and a run of edits is grouped once
-        job.check()
-        self._project.session.regroup(job)
-
-    def _regrouped(self, _cast: object) -> None:
-        self._grouping = None
-        self._project.sync(self._regroup)
-
-    def _gave_up(self) -> None:
-        """If no edit overtook it, it failed or the user stopped it, and only the next change tries again."""
-        self._grouping = None
-        if self._is_overtaken:
-            self._regroup()

@@ -12,7 +12,6 @@ from castviewer.people.auto.membership import Membership, membership
 from castviewer.people.review.questions import Candidate
 from castviewer.project.cast import Cast
 from castviewer.project.records import Person
-from castviewer.project.verdicts import Pin
 
 _TEMPERATURE = 1.2  # the cues are not independent, so their sum overstates the odds
 _PER_FACE_FIT, _PER_LEAD = 0.5, 0.1  # how far a track's fit speaks against its being misplaced
@@ -68,8 +67,8 @@ class Doubts:
     def _joins(self, least: float) -> Iterator[Doubt]:
         """Groups that may be part of a better known person."""
         count, cues, refused = len(self._people), self._cues, self._refused()
-        pins = self._cast.verdicts.pins
-        is_open = [pins.get(track.id) != Pin(None, sure=True) for track in self._tracks]
+        confirmed = self._cast.verdicts.confirmed
+        is_open = [confirmed.get(track.id, 0) is not None for track in self._tracks]  # not set aside by the user
         seconds = np.bincount(self._labels, cues.evidence.durations * is_open)
         worth = np.maximum(cues.face.face_probability * cues.face.clarity, _MURKIEST_WORTH)
         seconds[count:] *= np.bincount(self._labels, worth)[count:]

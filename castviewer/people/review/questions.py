@@ -1,14 +1,19 @@
 """What the review asks."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from castviewer.errors import CastviewerError
+from castviewer.project.cast import Cast
+from castviewer.project.changes import Change
+from castviewer.project.editor import answer_decisions
 from castviewer.project.records import Person, Track
 from castviewer.project.shared_frames import SharedFrame
 
 
 class Candidate(NamedTuple):
-    """Faces that may be the asked person's: all of somebody else, one doubtful track, or one of the Extras."""
+    """Faces that may be the asked person's: all of somebody else, a proposal, a doubtful track or an extra."""
 
     tracks: tuple[Track, ...]
     owner: Person | None  # who has them now
@@ -41,6 +46,24 @@ class Question(NamedTuple):
     def asked_tracks(self) -> set[int]:
         return {track.id for candidate in self.candidates for track in candidate.tracks}
 
+    def change(self, cast: Cast, same: Collection[int]) -> Change:
+        """What it would do to the cast, to answer that the candidates at these positions are the person."""
+        return Change.between(cast, cast.after(answer_decisions(cast, self.person_in(cast), *self.groups(same))))
+
+    def groups(self, same: Collection[int]) -> tuple[list[tuple[Track, ...]], list[tuple[Track, ...]]]:
+        """The tracks of the candidates at these positions, and of the others."""
+        if not set(same) <= set(range(len(self.candidates))):
+            raise CastviewerError(f"This question has the candidates 0 to {len(self.candidates) - 1}.")
+        groups = list(enumerate(candidate.tracks for candidate in self.candidates))
+        return [each for at, each in groups if at in same], [each for at, each in groups if at not in same]
+
+    def person_in(self, cast: Cast) -> Person:
+        """Whoever has the faces that were shown: the cast may have been edited while the user looked."""
+        owners = Counter(owner for track in self.examples if (owner := cast.person_of(track.id)))
+        if not owners:
+            raise CastviewerError("The cast has changed since that question was asked, so the answer was not kept.")
+        return owners.most_common(1)[0][0]
+
     def depends_on(self, other: "Question") -> bool:
         """Whether an answer to `other` could settle this one or change who it is about."""
         mine, theirs = self.asked_tracks, other.asked_tracks
@@ -48,7 +71,7 @@ class Question(NamedTuple):
 
 
 class Queue(NamedTuple):
-    """Most screen time at stake first. No question depends on another, so they hold while the cast is regrouped."""
+    """Most screen time at stake first. No question depends on another, so the rest hold after an answer."""
 
     questions: tuple[Question, ...]
     stake: float  # of everything that could be asked

@@ -1,16 +1,17 @@
 """The review queue of a project."""
 
-from collections import Counter
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from threading import Lock
 
-from castviewer.errors import CastviewerError
 from castviewer.people.auto.cues import Cues
 from castviewer.people.evidence import Evidence
+from castviewer.people.grouper import DEFAULT_OPTIONS, Grouper
 from castviewer.people.review.batches import batched
-from castviewer.people.review.doubts import Doubts
-from castviewer.people.review.questions import Question, Queue
+from castviewer.people.review.doubts import Doubt, Doubts
+from castviewer.people.review.questions import Candidate, Question, Queue
 from castviewer.project.cast import Cast
+from castviewer.project.changes import proposals_from
 from castviewer.project.editor import Editor
 from castviewer.project.project import Project
 
@@ -19,9 +20,10 @@ _LITTLE_SHARE = 0.01  # of everyone's screen time
 
 
 class Review:
-    """Ask for the `queue`, `answer` its first question, regroup, and ask again."""
+    """Ask for the `queue`, `answer` its first question, and ask again."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, grouper: Grouper) -> None:
+        self._grouper = grouper
         self._project = project
         self._cues: Cues | None = None
         self._lock = Lock()
@@ -36,7 +38,7 @@ class Review:
             doubts = Doubts(self._cues_for(cast), cast)
             open_doubts = [
                 doubt
-                for doubt in doubts.above(_LEAST_SECONDS)
+                for doubt in _with_proposals(doubts.above(_LEAST_SECONDS), self._proposed(cast))
                 if not any((doubt.person.id, track.id) in passed for track in doubt.candidate.tracks)
             ]
             questions = batched(open_doubts, doubts.trust.__getitem__)
@@ -45,15 +47,24 @@ class Review:
 
     def answer(self, question: Question, same: Collection[int]) -> None:
         """The candidates at these positions are the person, and the others are not. It is one edit."""
-        if not set(same) <= set(range(len(question.candidates))):
-            raise CastviewerError(f"This question has the candidates 0 to {len(question.candidates) - 1}.")
-        groups = [[track.id for track in candidate.tracks] for candidate in question.candidates]
+        yes, no = ([[track.id for track in group] for group in groups] for groups in question.groups(same))
         with self._project.changing():
-            Editor(self._project).answer(
-                _person_now(question, self._project.cast),
-                same=[group for place, group in enumerate(groups) if place in same],
-                different=[group for place, group in enumerate(groups) if place not in same],
-            )
+            Editor(self._project).answer(question.person_in(self._project.cast).id, yes, no)
+
+    def _proposed(self, cast: Cast) -> Iterator[Doubt]:
+        """Each person's part of a proposal for somebody else, so that one answer moves all its tracks."""
+        if self._project.options != DEFAULT_OPTIONS:  # the doubts are by the default method, and the others are slow
+            return
+        for proposal in proposals_from(cast, self._grouper.regrouped(cast, DEFAULT_OPTIONS, lambda _: None)):
+            if proposal.person is None or proposal.person not in cast.people:
+                continue
+            parts = defaultdict(list)
+            for track in proposal.tracks:
+                parts[cast.person_of(track.id)].append(track)
+            for owner, tracks in parts.items():
+                stake = sum(track.duration * proposal.placements[track.id].confidence for track in tracks)
+                if stake >= _LEAST_SECONDS and not (owner and owner.is_named and len(tracks) == len(owner.tracks)):
+                    yield Doubt(proposal.person, Candidate(tuple(tracks), owner, stake))
 
     def _cues_for(self, cast: Cast) -> Cues:
         """Reading every face is the slow part, and most edits change no track."""
@@ -63,9 +74,9 @@ class Review:
         return self._cues
 
 
-def _person_now(question: Question, cast: Cast) -> int:
-    """Whoever has the faces that were shown: the cast may have been regrouped while the user looked."""
-    owners = Counter(owner.id for track in question.examples if (owner := cast.person_of(track.id)))
-    if not owners:
-        raise CastviewerError("The cast has changed since that question was asked, so the answer was not kept.")
-    return owners.most_common(1)[0][0]
+def _with_proposals(doubts: list[Doubt], proposed: Iterable[Doubt]) -> list[Doubt]:
+    """Most at stake first. A proposal stands for the doubts about its tracks."""
+    proposed = list(proposed)
+    covered = {track for _, candidate in proposed for track in candidate.tracks}
+    others = [doubt for doubt in doubts if not covered.issuperset(doubt.candidate.tracks)]
+    return sorted(proposed + others, key=lambda doubt: -doubt.candidate.stake)

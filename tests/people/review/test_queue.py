@@ -3,8 +3,7 @@ import pytest
 from castviewer.api import Session
 from castviewer.errors import CastviewerError
 from castviewer.people.methods import METHODS
-from castviewer.project.records import Placement
-from tests.staging import SCANNERS, actor, actors, in_shot, scan
+from tests.staging import SCANNERS, actor, actors, in_shot, scan, store_owners
 
 IDS = {"A": 1, "B": 2, "C": 3, "D": 4}
 
@@ -14,7 +13,7 @@ def misgroup(session, wrong):
     cast = session.cast
     owners = {track.id: IDS[actor(track)] for track in cast.tracks.values()}
     owners |= {in_shot(cast, *where).id: owner for where, owner in wrong.items()}
-    session.project.set_grouping({track: Placement(owner, 0.9) for track, owner in owners.items()})
+    store_owners(session, owners)
 
 
 def answer_rightly(session, question):
