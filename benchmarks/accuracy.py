@@ -11,7 +11,7 @@ from benchmarks import footage
 from benchmarks.films import FILMS, MODELS, exported, labels, scanned, score, scorer
 from benchmarks.parts import run_parts
 from castviewer.api import Session
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.people import auto
 from castviewer.people.auto import weights
 from castviewer.people.methods import METHODS

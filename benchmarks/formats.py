@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import films
 from benchmarks.forms import FORMS, Form
 from castviewer import api
-from castviewer.boxes import WHOLE, Box
+from castviewer.common.boxes import WHOLE, Box
 
 FILM = "sitcom-b"
 MARGIN = 0.03

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from castviewer.boxes import WHOLE, Box
+from castviewer.common.boxes import WHOLE, Box
 
 H264 = "-c:v libx264 -preset superfast -crf 20 -g 48"
 HEVC = "-c:v libx265 -preset ultrafast -crf 20 -g 48 -x265-params log-level=none:pools=1"

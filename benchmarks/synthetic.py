@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from castviewer.api import Session
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.faces import crops
 from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from castviewer.errors import Cancelled, CastviewerError
 
 if TYPE_CHECKING:
-    from castviewer.api import Job, Session, analyze, cluster_images, open
+    from castviewer.api import Job, Session, analyze, open
+    from castviewer.api.research import cluster_images
 
 __all__ = ["Cancelled", "CastviewerError", "Job", "Session", "analyze", "cluster_images", "open"]
 
@@ -19,5 +20,5 @@ __all__ = ["Cancelled", "CastviewerError", "Job", "Session", "analyze", "cluster
 def __getattr__(name: str) -> Any:
     # On first use, so that `--help` and the papers' methods load no decoder.
     if name in __all__:
-        return getattr(import_module("castviewer.api"), name)
+        return getattr(import_module("castviewer.api.research" if name == "cluster_images" else "castviewer.api"), name)
     raise AttributeError(name)

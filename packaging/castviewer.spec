@@ -13,7 +13,7 @@ sys.path[:0] = [str(here), str(here.parent)]
 import contents
 from notices import write_notices
 
-from castviewer.film_suffixes import FILM_SUFFIXES
+from castviewer.common.files import FILM_SUFFIXES
 
 drawing = contents.ROOT / "resources/icon.svg"
 

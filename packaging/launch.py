@@ -5,7 +5,7 @@ import os
 import sys
 
 from castviewer.cli import main
-from castviewer.folders import cache_folder
+from castviewer.common.folders import cache_folder
 
 multiprocessing.freeze_support()  # on macOS a library's lock starts this program again, as a helper
 # numba would write into the app's own folder, which may be read-only or signed.

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from castviewer.api import Job, Session
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.engine.grouping import add_drawn_track
 from castviewer.faces import crops
 from castviewer.faces.embedder import unit

@@ -6,14 +6,14 @@ import cv2
 import numpy as np
 
 from benchmarks.aidm.stills import STILLS, lfw_landmarks
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
+from castviewer.common.folders import resource
 from castviewer.faces.detector import Detector
 from castviewer.faces.models import load_models
 from castviewer.faces.settings import BUILT_IN
 from castviewer.faces.view import Still
 from castviewer.methods.aidm import DeformationPrior, fit_prior
 from castviewer.people.aidm.priors import crop_pixels
-from castviewer.resources import resource
 
 _SOURCE = (
     "Fitted by benchmarks/aidm/default_priors.py to the eyes and mouths that Sun, Wang and Tang (CVPR 2013) labelled"

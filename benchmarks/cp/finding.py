@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks import films
 from castviewer.api import Session
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.engine.models import project_models
 from castviewer.faces import crops
 from castviewer.faces.photos import photo_faces, pictures_in, subfolders

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from benchmarks import films
-from castviewer.boxes import WHOLE, Box
+from castviewer.common.boxes import WHOLE, Box
 from castviewer.faces.box_tracker import STEPS_PER_SECOND, follow_box, new_tracker, working_size
 from castviewer.video.reader import Reader
 

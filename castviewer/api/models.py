@@ -9,7 +9,7 @@ from castviewer.faces.settings import BUILT_IN, files_in, is_built_in, is_retire
 from castviewer.people.methods import METHODS, load_method
 from castviewer.project.cast import Cast
 
-_LOADED_ON_FIRST_USE = ("engine.analysis", "engine.drawing", "export.run", "faces.runtime", "people.resemblance")
+_LOADED_ON_FIRST_USE = ("api.research", "api.review", "engine.inspection", "people.review.queue")
 
 
 def chosen_models(asked: str | None, preferred: str) -> str:

@@ -7,12 +7,43 @@ from functools import partial
 from pathlib import Path
 
 from castviewer.api.session import AnyPath, Session
+from castviewer.engine.analysis import FilmsFailed
 from castviewer.engine.films import home
 from castviewer.engine.films.files import film_files
 from castviewer.engine.films.series import require_a_film
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
+from castviewer.people.methods import DEFAULT_METHOD, require_method
+from castviewer.project.cast import Cast
 from castviewer.project.database import is_project
+
+
+def analyze(
+    *films: AnyPath,
+    project: AnyPath | None = None,
+    models: AnyPath | None = None,
+    method: str | None = None,
+    people: int | None = None,
+    job: Job | None = None,
+    scheduler: str | None = None,
+) -> Cast:
+    """List the cast of films, or folders of them. The work is kept in `project`, so a second call is quick.
+
+    With neither `method` nor `people`, the project keeps those that it had.
+    If some files are bad, the rest are analysed, and then `FilmsFailed` is raised with their `cast`.
+    """
+    require_method(method or DEFAULT_METHOD)
+    with open_films(films, project, job) as session:
+        if method or people is not None:
+            session.choose_method(method or session.method, people)
+        session.films.notice_replaced(job or Job())
+        try:
+            cast = session.analyze(models, job, scheduler=scheduler)
+        except FilmsFailed as error:
+            raise FilmsFailed(session.films.refused + error.reasons, error.cast) from None
+        if session.films.refused:
+            raise FilmsFailed(session.films.refused, cast)
+        return cast
 
 
 def open(path: AnyPath, job: Job | None = None) -> Session:

@@ -1,16 +1,21 @@
-"""The values that `Session.distances` and `Session.priors` work with, and the steps of marking landmarks."""
+"""The papers' tools: what `Session.distances` and `Session.priors` work with, landmarks, and a researcher's images."""
 
 from collections.abc import Collection, Iterator
+from pathlib import Path
 
 import numpy as np
 
-from castviewer.api.session import Session
+from castviewer.api.session import AnyPath, Session
+from castviewer.engine.job import Job
+from castviewer.engine.models import models_setting
 from castviewer.engine.research import landmarks
 from castviewer.engine.research.agreement import QUICK_TRACKS, Scores, longest, people_of, scored_tracks
 from castviewer.engine.research.distances import MAX_TRACKS, MEASURES, PARTS, SCORED
+from castviewer.engine.research.image_sets import Clustering, cluster_items, list_items
 from castviewer.engine.research.landmarks import POINTS, Card, Point
 from castviewer.engine.research.priors import PriorFit
 from castviewer.faces import crops
+from castviewer.imports.image_labels import read_labels
 from castviewer.methods.aidm import DeformationPrior, warp_image
 from castviewer.people.aidm.adapters import AffinePair
 from castviewer.people.aidm.faces import method_crop
@@ -34,6 +39,7 @@ __all__ = [
     "ProfilePair",
     "Scores",
     "applied_prior",
+    "cluster_images",
     "longest",
     "people_of",
     "sample_warps",
@@ -77,6 +83,25 @@ def sample_warps(session: Session, prior: DeformationPrior, count: int) -> list[
 
 def use_learnt_prior(session: Session) -> None:
     """Apply the prior that the landmarks teach and switch it on, in one step."""
-    with session.project.changing():
+    with session.changing():
         session.priors.apply()
         session.priors.switch(deformation=True)
+
+
+def cluster_images(
+    folder: AnyPath,
+    method: str = "cp",
+    clusters: int | None = None,
+    labels: AnyPath | None = None,
+    detect: bool = False,
+    models: AnyPath | None = None,
+    job: Job | None = None,
+) -> Clustering:
+    """Cluster a folder's images, or its subfolders of images. `labels` is a CSV file of item and label.
+
+    With `detect`, each image's central face is used rather than all of it.
+    """
+    job = job or Job()
+    items = list_items(Path(folder), job)
+    truth = read_labels(Path(labels), items) if labels else {}
+    return cluster_items(items, method, clusters, truth, detect, models_setting(None, models), job)

@@ -2,33 +2,37 @@
 
 import os
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
-from castviewer.engine.editing import FilmEditor
+from castviewer.engine import analysis
+from castviewer.engine.describing import FilmEditor
+from castviewer.engine.drawing import Drawing
 from castviewer.engine.erasing import Eraser
 from castviewer.engine.films.locate import film_video
 from castviewer.engine.films.series import Series
-from castviewer.engine.inspection import Inspector
+from castviewer.engine.finding import Finder
 from castviewer.engine.job import Job
 from castviewer.engine.proposals import Proposals, checked_options
 from castviewer.errors import CastviewerError
+from castviewer.export.formats import Choices
+from castviewer.export.run import export
 from castviewer.people.methods import DEFAULT_METHOD
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
 from castviewer.project.tracks import read_crop
+from castviewer.video.film import Video
 
-# Opening a project waits for none of PyAV, OpenCV, scipy and numba: what needs them is imported when it is used.
+# These load scipy or numba, which quick commands must not wait for. Each is imported by the property that needs it.
 if TYPE_CHECKING:
-    from castviewer.engine.drawing import Drawing
-    from castviewer.engine.finding import Finder
+    from castviewer.engine.inspection import Inspector
     from castviewer.engine.research.distances import Distances
     from castviewer.engine.research.priors import Priors
     from castviewer.imports.prior_files import PriorFiles
     from castviewer.people.review.audit import Audit
     from castviewer.people.review.queue import Review
-    from castviewer.video.film import Video
 
 AnyPath = str | os.PathLike[str]
 
@@ -36,18 +40,20 @@ AnyPath = str | os.PathLike[str]
 class Session:
     """An open project. Any thread may use it. Everything is saved as it happens; close it, or use `with`.
 
-    cast   the people, tracks and films as they stand
-    edit   every edit, with undo
-    inspect  likeness, proposed splits, and who appears with whom
-    films  adding, locking and relinking films
+    cast       the people, tracks and films as they stand
+    edit       every edit, with undo
+    draw       a missed face or an object, followed through its shot
+    find       people, from photos of them
+    films      adding, locking and relinking films
     proposals  what grouping would now do differently, and other methods' casts
-    erase  a film or a person, for good
+    erase      a film or a person, for good
     """
 
     def __init__(self, project: AnyPath, create: bool = False) -> None:
         self.project = Project(Path(project), create)
         self.edit = FilmEditor(self.project)
-        self.inspect = Inspector(self.project)
+        self.draw = Drawing(self.project)
+        self.find = Finder(self.project)
         self.erase = Eraser(self.project)
         self.films = Series(self.project)
         self.proposals = Proposals(self.project)
@@ -77,12 +83,12 @@ class Session:
     def people_wanted(self) -> int | None:
         return self.project.next_options.people
 
-    @property
-    def draw(self) -> "Drawing":
-        """A missed face or an object, followed through its shot."""
-        from castviewer.engine.drawing import Drawing
+    @cached_property
+    def inspect(self) -> "Inspector":
+        """Likeness, proposed splits, and who appears with whom."""
+        from castviewer.engine.inspection import Inspector
 
-        return Drawing(self.project)
+        return Inspector(self.project)
 
     @property
     def distances(self) -> "Distances":
@@ -119,16 +125,13 @@ class Session:
 
         return Audit(self.project)
 
-    @property
-    def find(self) -> "Finder":
-        """Finding people from photos of them."""
-        from castviewer.engine.finding import Finder
-
-        return Finder(self.project)
-
     def subscribe(self, listener: Callable[[], None]) -> None:
         """Call `listener` whenever `cast` may have changed, on the thread that changed it."""
         self.project.on_change.append(listener)
+
+    def changing(self) -> AbstractContextManager[None]:
+        """The changes inside `with` are saved together or, after an error, not at all."""
+        return self.project.changing()
 
     def refresh(self) -> None:
         """Take in what other programs have changed."""
@@ -158,8 +161,6 @@ class Session:
         With `live`, `cast` fills while the scan runs.
         `scheduler` is the address of a Dask scheduler whose workers scan.
         """
-        from castviewer.engine import analysis
-
         analysis.analyze(self.project, models, job or Job(), live, threads, scheduler)
         return self.cast
 
@@ -172,13 +173,10 @@ class Session:
 
     def export(self, format: str, output: AnyPath | BinaryIO, job: Job | None = None, **choices: Any) -> None:
         """Write the cast in one of `export.formats.FORMATS`. The keywords are those of `export.formats.Choices`."""
-        from castviewer.export.formats import Choices
-        from castviewer.export.run import export
-
         destination = Path(output) if isinstance(output, str | os.PathLike) else output
         export(self.project, format, destination, Choices(**choices), job or Job())
 
-    def video(self, film: int) -> "Video":
+    def video(self, film: int) -> Video:
         """The film's file, for a `Reader`."""
         return film_video(self.project, self.cast.film(film).id)
 

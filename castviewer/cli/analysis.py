@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from castviewer.cli.options import Models
+from castviewer import api
+from castviewer.api import METHODS, FilmsFailed
 from castviewer.cli.terminal import print_cast, watched_job
-from castviewer.people.methods import METHODS
+from castviewer.cli.window import Models
 
 app = typer.Typer()
 
@@ -31,9 +32,6 @@ def analyze(
     On an existing project this adds new films, resumes unfinished ones, scans again if the models
     changed, and regroups. Names and other decisions are kept. A bad file does not stop the rest.
     """
-    from castviewer import api
-    from castviewer.engine.analysis import FilmsFailed
-
     try:
         with watched_job() as job:
             cast = api.analyze(

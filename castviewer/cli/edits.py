@@ -1,36 +1,25 @@
 """The commands that correct a cast."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from castviewer.cli.options import ProjectFile
-from castviewer.cli.terminal import watched_job
+from castviewer.api import Session, SharedFrameError, inside_picture
+from castviewer.cli.terminal import ProjectFile, watched_job
 from castviewer.errors import CastviewerError
 
-if TYPE_CHECKING:
-    from castviewer.api import Session
+Time = Annotated[float, typer.Option("--time", metavar="SECONDS", help="The moment, from the film's first frame.")]
+Sides = Annotated[
+    tuple[float, float, float, float], typer.Option("--box", metavar="X Y W H", help="In fractions of the picture.")
+]
 
 app = typer.Typer()
-
-
-@contextmanager
-def _editing(project: Path) -> Iterator[Session]:
-    from castviewer.api import Session
-
-    with Session(project) as session:
-        yield session
 
 
 @app.command()
 def rename(project: ProjectFile, person: Annotated[int, typer.Argument(metavar="ID")], name: str) -> None:
     """Name a person. An empty name takes it off."""
-    with _editing(project) as session:
+    with Session(project) as session:
         session.edit.rename(person, name)
         print(f"{person} is {session.cast.person(person).name}.")
 
@@ -42,9 +31,7 @@ def merge(
     force: Annotated[bool, typer.Option("--force", help="Also if they share a frame, as in a mirror.")] = False,
 ) -> None:
     """Make several people one. The first with a name keeps their id."""
-    from castviewer.project.edit_checks import SharedFrameError
-
-    with _editing(project) as session:
+    with Session(project) as session:
         try:
             kept = session.cast.person(session.edit.merge(people, force))
         except SharedFrameError as error:
@@ -55,7 +42,7 @@ def merge(
 @app.command()
 def regroup(project: ProjectFile) -> None:
     """Accept all that grouping would now do differently, as one edit. Your own decisions stay."""
-    with _editing(project) as session, watched_job() as job:
+    with Session(project) as session, watched_job() as job:
         change = session.proposals.accept_all(job)
     print(change.summary)
 
@@ -63,7 +50,7 @@ def regroup(project: ProjectFile) -> None:
 @app.command()
 def undo(project: ProjectFile) -> None:
     """Take back the last edit, wherever it was made."""
-    with _editing(project) as session:
+    with Session(project) as session:
         title = session.edit.undo()
         if title is None:
             raise CastviewerError("There is nothing to undo.")
@@ -73,8 +60,35 @@ def undo(project: ProjectFile) -> None:
 @app.command()
 def redo(project: ProjectFile) -> None:
     """Make the last undone edit again."""
-    with _editing(project) as session:
+    with Session(project) as session:
         title = session.edit.redo()
         if title is None:
             raise CastviewerError("There is nothing to redo.")
         print(f"Redone: {title}")
+
+
+@app.command()
+def draw(
+    project: ProjectFile,
+    time: Time,
+    box: Sides,
+    is_object: Annotated[bool, typer.Option("--object/--face", help="What is in the box.")] = False,
+    film: Annotated[int, typer.Option(metavar="ID", help="Which of the project's films.")] = 1,
+) -> None:
+    """Follow a missed face, or an object, through its shot."""
+    with Session(project) as session, watched_job() as job:
+        id = (session.draw.object if is_object else session.draw.face)(film, time, box, job)
+        cast = session.cast
+    track, owner = cast.track(id), cast.person_of(id)
+    place = f"{owner.name} (id {owner.id})" if owner else "Extras"
+    print(f"Track {id}, from {track.start:.2f} to {track.end:.2f} s, is listed under {place}.")
+
+
+@app.command()
+def adjust(
+    project: ProjectFile, track: Annotated[int, typer.Argument(metavar="TRACK")], time: Time, box: Sides
+) -> None:
+    """Put a track's box right at one moment."""
+    with Session(project) as session:
+        session.edit.adjust_box(track, time, inside_picture(box))
+    print(f"Adjusted track {track} at {time:.2f} s.")

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from castviewer.cli.options import ProjectFile
+from castviewer.api import Session
+from castviewer.cli.terminal import ProjectFile
 from castviewer.errors import CastviewerError
 
 app = typer.Typer()
@@ -19,8 +20,6 @@ def erase(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a person or a film from a project, with crops, descriptors, caches and history. There is no undo."""
-    from castviewer.api import Session
-
     if (person is None) == (film is None):
         raise CastviewerError("Give either --person or --film.")
     with Session(project) as session:

@@ -7,11 +7,9 @@ from typing import Annotated
 
 import typer
 
-from castviewer.cli.options import ProjectFile
-from castviewer.cli.terminal import watched_job
+from castviewer.api import DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, METHODS, Choices, Session, find_format
+from castviewer.cli.terminal import ProjectFile, watched_job
 from castviewer.errors import CastviewerError
-from castviewer.export.formats import DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, Choices, find_format
-from castviewer.people.methods import METHODS
 
 _BINARY = ("png", "npz")
 # Click leaves a paragraph that starts with \b unwrapped.
@@ -48,8 +46,6 @@ def export(
     destination = None if output == Path("-") else output
     if destination is None and format in _BINARY and sys.stdout.isatty():
         raise CastviewerError(f"A {format} file cannot be shown in a terminal: name one with --output.")
-    from castviewer.api import Session
-
     choices = Choices(person or (), film or (), gap, handles, timeline_start, method, whole_shots)
     held = BytesIO()  # until the progress bar has left the terminal
     with Session(project) as session, watched_job() as job:

@@ -1,20 +1,14 @@
 """The command that finds people from photos."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from castviewer.cli.options import ProjectFile
-from castviewer.cli.terminal import watched_job
+from castviewer.api import PhotoFace, Session, require_few
+from castviewer.cli.terminal import ProjectFile, watched_job
 from castviewer.errors import CastviewerError
-
-if TYPE_CHECKING:
-    from castviewer.api import Session
-    from castviewer.faces.photos import PhotoFace
 
 app = typer.Typer()
 
@@ -33,8 +27,6 @@ def find(
 
     The photos are of one person. A folder has a subfolder of photos for each name.
     """
-    from castviewer.api import Session
-
     is_folder = len(photos) == 1 and photos[0].is_dir()
     if face if is_folder else confirm:
         raise CastviewerError("--face is for photos, and --confirm for a folder of names.")
@@ -46,8 +38,6 @@ def find(
 
 
 def _rank(session: Session, photos: list[Path], choices: list[int]) -> None:
-    from castviewer.engine.finding import require_few
-
     require_few(photos)
     faces = [_chosen(session.find.faces_in(photo), choices) for photo in photos]
     with watched_job() as job:

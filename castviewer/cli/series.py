@@ -4,10 +4,13 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
 
-from castviewer.cli.options import ProjectFile
-from castviewer.cli.terminal import watched_job
-from castviewer.clock import duration_text
+from castviewer.api import Session, film_labels, film_state, screen_times
+from castviewer.cli.terminal import ProjectFile, watched_job
+from castviewer.common.clock import duration_text
 from castviewer.errors import CastviewerError
 
 Films = Annotated[list[int], typer.Argument(metavar="ID...", help="Films, as `castviewer films` numbers them.")]
@@ -18,13 +21,6 @@ app = typer.Typer()
 @app.command()
 def films(project: ProjectFile) -> None:
     """List a project's films, how far each has got, and who is in each for how long."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    from castviewer.api import Session
-    from castviewer.project.film_summaries import film_labels, film_state, screen_times
-
     with Session(project) as session, watched_job() as job:
         session.films.notice_replaced(job)
         missing = set(session.films.missing())
@@ -47,8 +43,6 @@ def films(project: ProjectFile) -> None:
 @app.command()
 def lock(project: ProjectFile, films: Films) -> None:
     """Keep finished films out of every regrouping and new scan."""
-    from castviewer.api import Session
-
     with Session(project) as session, watched_job() as job:
         session.films.lock(films, job)
 
@@ -56,8 +50,6 @@ def lock(project: ProjectFile, films: Films) -> None:
 @app.command()
 def unlock(project: ProjectFile, films: Films) -> None:
     """Let films be regrouped and scanned again."""
-    from castviewer.api import Session
-
     with Session(project) as session:
         session.films.unlock(films)
 
@@ -65,8 +57,6 @@ def unlock(project: ProjectFile, films: Films) -> None:
 @app.command()
 def relink(project: ProjectFile, folder: Annotated[Path, typer.Argument(help="Where the films are now.")]) -> None:
     """Find moved or renamed films under a folder, by their content. Nothing is scanned again."""
-    from castviewer.api import Session
-
     with Session(project) as session, watched_job() as job:
         found, lost = session.films.relink(folder, job)
         stored = session.cast.films

@@ -1,26 +1,24 @@
-"""Progress and tables in a terminal."""
-
-from __future__ import annotations
+"""What the commands share: the project argument, progress, and the table of a cast."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import Annotated
 
-from castviewer.clock import duration_text
+import typer
+from rich import box, progress
+from rich.console import Console
+from rich.table import Column, Table
 
-if TYPE_CHECKING:
-    from castviewer.engine.job import Job, Progress
-    from castviewer.project.cast import Cast
+from castviewer.api import Cast, Job, Progress
+from castviewer.common.clock import duration_text
+
+ProjectFile = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file.")]
 
 
 @contextmanager
 def watched_job() -> Iterator[Job]:
     """A job whose progress and notices go to standard error."""
-    from rich import progress
-    from rich.console import Console
-
-    from castviewer.engine.job import Job
-
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = ("{task.description}", progress.BarColumn(), progress.TaskProgressColumn(), "{task.fields[left]}")
     with progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
@@ -34,10 +32,6 @@ def watched_job() -> Iterator[Job]:
 
 
 def print_cast(cast: Cast) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-
     console = Console(markup=False, highlight=False, emoji=False)
     if not cast.people:
         console.print("No faces clear enough to list were found." if cast.extras else "No faces were found.")

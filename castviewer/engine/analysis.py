@@ -6,12 +6,11 @@ from contextlib import closing
 from time import monotonic
 
 from castviewer.engine.cluster import ClusterScanners
-from castviewer.engine.drawn_faces import with_drawn_faces
+from castviewer.engine.describing import describe_pieces, with_drawn_faces
 from castviewer.engine.films.locate import absent_films, find_nearby
 from castviewer.engine.grouping import end_scans, group_so_far
 from castviewer.engine.job import Job
 from castviewer.engine.models import models_to_scan_with
-from castviewer.engine.pieces import describe_pieces
 from castviewer.engine.proposals import Proposals
 from castviewer.engine.scan import LocalScanners, scan_films
 from castviewer.errors import CastviewerError

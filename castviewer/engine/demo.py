@@ -12,8 +12,8 @@ import av
 import cv2
 import numpy as np
 
-from castviewer.files import draft_of
-from castviewer.folders import data_folder
+from castviewer.common.files import draft_of
+from castviewer.common.folders import data_folder
 
 WIDTH, HEIGHT, RATE = 960, 540, 24
 _SAMPLE_RATE = 48_000

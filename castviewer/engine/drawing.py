@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from castviewer.boxes import WHOLE, Box
+from castviewer.common.boxes import WHOLE, Box
 from castviewer.engine.films.locate import film_video
 from castviewer.engine.grouping import add_drawn_track
 from castviewer.engine.job import Job

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable
 from threading import Lock
-from typing import TYPE_CHECKING
 
 from castviewer.errors import CastviewerError
 from castviewer.people.evidence import Evidence
+from castviewer.people.resemblance import Resemblance
 from castviewer.project import company
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
 from castviewer.project.records import Span
-
-if TYPE_CHECKING:  # it loads scipy
-    from castviewer.people.resemblance import Resemblance
 
 
 class Inspector:
@@ -57,9 +54,7 @@ class Inspector:
         cast = self._project.cast
         return company.shots_with(cast, list(map(cast.person, people)), list(map(cast.person, without)))
 
-    def _measured(self, cast: Cast) -> "Resemblance":
-        from castviewer.people.resemblance import Resemblance
-
+    def _measured(self, cast: Cast) -> Resemblance:
         faces = [track for track in cast.tracks.values() if track.origin != "object"]
         if self._resemblance is None or self._resemblance.tracks != faces:
             self._resemblance = Resemblance(Evidence(self._project, cast, faces))

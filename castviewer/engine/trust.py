@@ -5,9 +5,9 @@ from hashlib import sha256
 from os import fsencode
 from pathlib import Path
 
+from castviewer.common.folders import data_folder
 from castviewer.errors import CastviewerError
 from castviewer.faces.settings import BUILT_IN, DEFAULT
-from castviewer.folders import data_folder
 from castviewer.project.project import Project
 
 _chosen_in_this_run = {DEFAULT, BUILT_IN}

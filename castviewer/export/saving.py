@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from castviewer.common.files import draft_of
 from castviewer.errors import CastviewerError
-from castviewer.files import draft_of
 from castviewer.project.database import is_project
 from castviewer.project.records import Film
 from castviewer.video.container import open_container, picture_stream

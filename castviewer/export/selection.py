@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from importlib.metadata import version
 from math import isfinite
+from typing import Any
 
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
@@ -152,3 +154,23 @@ def _chosen(asked: Sequence[int | str], names: Mapping[int, str], what: str) -> 
             raise CastviewerError(f"There is no {what} with the id or name {plain(str(each))}.")
         chosen |= ids
     return chosen or set(names)
+
+
+def provenance(selection: Selection) -> dict[str, Any]:
+    """How a cast was made, so that a reader can cite it or make it again. A model file's name ends in its SHA-256."""
+    scanned = [film for film in selection.films.values() if film.detector]
+    return {
+        "version": version("castviewer"),
+        "models": {
+            "detectors": sorted({film.detector for film in scanned}),
+            "embedders": sorted({film.embedder for film in scanned}),
+        },
+        "settings": {
+            "method": selection.project.options.method,
+            "people": selection.project.options.people,
+            "gap": selection.choices.gap,
+        },
+        "is_grouped": not selection.cast.is_provisional,
+        "is_everyone": not selection.choices.people,
+        "confirmed_share": round(selection.confirmed_share(selection.people), 4),
+    }

@@ -1,12 +1,20 @@
-"""Names made fit for other programs' files."""
+"""Users' text made safe for other programs: in file names, CSV and templates."""
 
+import csv
+import io
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from pathvalidate import sanitize_filename
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 _REORDERING = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
 _FILE_NAME_BYTES = 120
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def plain(text: str) -> str:
@@ -28,10 +36,37 @@ def distinct(names: Mapping[int, str]) -> dict[int, str]:
 
 def file_names(names: Mapping[int, str]) -> dict[int, str]:
     """By id, distinct names that are visible and allowed on Linux, macOS and Windows."""
-    from pathvalidate import sanitize_filename
 
     def safe(name: str) -> str:
         short = plain(name).encode()[:_FILE_NAME_BYTES].decode(errors="ignore")
         return sanitize_filename(short.replace("/", "_").replace("\\", "_").strip(". "), "_", "universal") or "_"
 
     return distinct({id: safe(name) for id, name in names.items()})
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], encoding: str = "utf-8-sig") -> bytes:
+    """Without the byte order mark, Excel garbles accents."""
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    csv.writer(text).writerow(header)
+    writer.writerows([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return text.getvalue().encode(encoding)
+
+
+def _as_text(cell: str) -> str:
+    text = "\n".join(map(plain, cell.splitlines())).strip()
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
+
+
+def fill(template: str, **values: Any) -> bytes:
+    """A file of templates/, with every value escaped."""
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["plain"] = plain
+    return environment.get_template(template).render(values).encode()

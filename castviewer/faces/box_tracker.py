@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import cv2
 import numpy as np
 
-from castviewer.boxes import WHOLE, Box
+from castviewer.common.boxes import WHOLE, Box
 from castviewer.faces.view import Still
 
 STEPS_PER_SECOND = 12

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from castviewer.boxes import WHOLE, Box
+from castviewer.common.boxes import WHOLE, Box
+from castviewer.common.folders import resource
 from castviewer.faces import crops, runtime
 from castviewer.faces.detector import Detection, distinct
 from castviewer.faces.view import Still, View, fitted_size
-from castviewer.resources import resource
 
 STRIDE = 8  # pixels to a cell of the network's output
 USUAL_HEIGHT = 32  # pixels; it knows faces from about half that to twice that

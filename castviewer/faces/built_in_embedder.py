@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from castviewer.common.folders import resource
 from castviewer.faces import runtime
 from castviewer.faces.embedder import align, unit
 from castviewer.faces.texture import Texture
-from castviewer.resources import resource
 
 SIDE, ZOOM = 64, 0.8
 NETWORK_SIZE = 192

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from castviewer.boxes import WHOLE, Box
+from castviewer.common.boxes import WHOLE, Box
 from castviewer.faces.view import Still, View
 
 SIDE = 144

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from castviewer.boxes import WHOLE, Box
+from castviewer.common.boxes import WHOLE, Box
 from castviewer.faces import crops
 from castviewer.faces.detector import Detection
 from castviewer.faces.found import FoundFace

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 
 
 @dataclass

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import httpx2
 
+from castviewer.common.files import draft_of
+from castviewer.common.folders import data_folder
 from castviewer.errors import CastviewerError
-from castviewer.files import draft_of
-from castviewer.folders import data_folder
 
 TIMEOUT_SECONDS = 4.0
 PATIENCE_SECONDS = 60.0  # without a new byte, once the hub has answered

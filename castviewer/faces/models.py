@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from castviewer.common.files import file_version
 from castviewer.errors import CastviewerError
 from castviewer.faces import hub
 from castviewer.faces.built_in_detector import BuiltInDetector
@@ -14,7 +15,6 @@ from castviewer.faces.detector import Detector
 from castviewer.faces.embedder import Embedder, OnnxEmbedder
 from castviewer.faces.settings import BUILT_IN, DEFAULT, files_in
 from castviewer.faces.yunet import YuNet
-from castviewer.files import file_version
 
 
 class Models(NamedTuple):

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.faces.view import View
 
 _AROUND = Box(-0.25, -0.25, 1.5, 2.5)  # head and chest, in face sides from the face's corner

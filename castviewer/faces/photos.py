@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops
 from castviewer.faces.models import Models

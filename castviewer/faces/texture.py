@@ -9,10 +9,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from castviewer.common.folders import resource
 from castviewer.faces import crops
 from castviewer.faces.embedder import unit
 from castviewer.faces.outfit import log_tones
-from castviewer.resources import resource
 
 VOCABULARY_FILE = "texture-vocabulary.npz"
 

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 import cv2
 import numpy as np
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.errors import CastviewerError
 from castviewer.faces.detector import Detection, Occupancy
 from castviewer.faces.found import FoundTrack

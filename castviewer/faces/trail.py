@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.faces.describe import Cutout, detection_quality
 from castviewer.faces.detector import Detection
 from castviewer.faces.found import FoundTrack

@@ -5,7 +5,7 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 
 
 class View(Protocol):

@@ -8,7 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from castviewer.boxes import WHOLE, Box
+from castviewer.common.boxes import WHOLE, Box
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops, onnx_format, runtime
 from castviewer.faces.detector import Detection, distinct

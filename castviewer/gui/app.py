@@ -10,9 +10,9 @@ from pathlib import Path
 from PySide6.QtCore import QLoggingCategory, QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from castviewer.common.log import log, start_log
 from castviewer.errors import CastviewerError
 from castviewer.gui.window import Window
-from castviewer.log import log, start_log
 
 _CLOSING_SECONDS = 3.0
 _NO_WINDOW = "The window cannot open: {}. 'castviewer analyze' works without one."
@@ -48,8 +48,6 @@ def make_window(models: str | None = None) -> Window:
     window = Window()
 
     def load_engine() -> None:
-        for module in ("review", "research"):
-            import_module(f"castviewer.api.{module}")
         import_module("castviewer.api").load_libraries()
 
     def load_views() -> None:

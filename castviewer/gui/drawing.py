@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter
 
 from castviewer.api import Job, Track
-from castviewer.boxes import WHOLE, Box
+from castviewer.common.boxes import WHOLE, Box
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.painting import CENTRE, fill, outline, write
 from castviewer.gui.look.theme import DARK, font

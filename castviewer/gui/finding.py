@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QListView, QListWidget, QListWidgetIt
 
 from castviewer.api import Job
 from castviewer.api.review import PHOTO_SUFFIXES, Match, PhotoFace, Suggestion, require_few
-from castviewer.clock import duration_text
+from castviewer.common.clock import duration_text
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.painting import SMOOTH, paint_face
 from castviewer.gui.look.wording import counted, file_kinds

@@ -7,9 +7,9 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from castviewer.common.log import log_file
 from castviewer.gui.commands import Commands
 from castviewer.gui.widgets.parts import STRETCH, Dialog, Label, Part, column, row, scroller, well
-from castviewer.log import log_file
 
 _ROWS = 20
 _COLUMNS = 3

@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from castviewer.common.log import log
 from castviewer.errors import CastviewerError, unexpected
 from castviewer.gui.widgets.parts import Glyph, Label, Panel, button, column, icon_button, row
-from castviewer.log import log
 
 _MOST_STRIPS = 3
 _MOST_LINES = 4

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QComboBox, QProgressBar, QStackedWidget, QWidget
 
 from castviewer.api import Editor, Progress, film_labels
-from castviewer.clock import clock_text
+from castviewer.common.clock import clock_text
 from castviewer.gui.cast.workspace import CastWorkspace
 from castviewer.gui.commands import Commands, Keys
 from castviewer.gui.distances.workspace import DistancesWorkspace

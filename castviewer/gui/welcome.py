@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLabel, QProgressBar, QPushButton, QStackedWidget, QWidget
 
+from castviewer.common.folders import resource
 from castviewer.gui.look.wording import tooltip
 from castviewer.gui.state.preferences import Preferences
 from castviewer.gui.widgets.parts import STRETCH, Glyph, Label, Panel, ShortLabel, button, column, named, row
-from castviewer.resources import resource
 
 _RECENT_SHOWN = 4
 

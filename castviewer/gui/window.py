@@ -21,7 +21,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QStackedWidget, QWidget
 
-from castviewer.film_suffixes import FILM_SUFFIXES
+from castviewer.common.files import FILM_SUFFIXES
+from castviewer.common.folders import resource
 from castviewer.gui.commands import Commands
 from castviewer.gui.help import add_help_commands
 from castviewer.gui.look.theme import APPEARANCES, apply_theme
@@ -32,7 +33,6 @@ from castviewer.gui.state.preferences import Preferences
 from castviewer.gui.state.worker import Worker
 from castviewer.gui.welcome import Welcome
 from castviewer.gui.widgets.parts import column, dropped_files
-from castviewer.resources import resource
 
 
 class Window(QMainWindow):

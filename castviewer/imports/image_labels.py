@@ -6,8 +6,8 @@ from collections.abc import Collection
 from pathlib import Path, PureWindowsPath
 from unicodedata import normalize
 
+from castviewer.common.tables import read_records, read_text
 from castviewer.errors import CastviewerError
-from castviewer.tables import read_records, read_text
 
 MAX_BYTES = 10_000_000
 

@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
+from castviewer.common.tables import Record, read_records, read_text
 from castviewer.engine.research.landmarks import POINTS, in_crop
 from castviewer.engine.research.priors import Priors, are_near_picture
 from castviewer.errors import CastviewerError
 from castviewer.export import saving
-from castviewer.export.csv_table import table
+from castviewer.export.text import table
 from castviewer.methods.aidm import DeformationPrior
 from castviewer.project.decisions import Landmarks
 from castviewer.project.project import Project
 from castviewer.project.records import Mark
-from castviewer.tables import Record, read_records, read_text
 
 MAX_BYTES = 5_000_000
 MAX_FACES = 5000

@@ -14,8 +14,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from castviewer.files import draft_of
-from castviewer.folders import cache_folder
+from castviewer.common.files import draft_of
+from castviewer.common.folders import cache_folder
 from castviewer.project.project import Project
 from castviewer.project.records import Face, Film
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from castviewer.faces import crops
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
 from castviewer.project.records import Face, Track
@@ -26,8 +27,6 @@ class Evidence:
 
     def crop(self, face: Face) -> np.ndarray:
         """As BGR; see `faces.crops`."""
-        from castviewer.faces import crops  # loads OpenCV
-
         return crops.decode(read_crop(self.project.database, face.id))
 
     def described(self, what: Description) -> tuple[np.ndarray, list[Face], np.ndarray]:

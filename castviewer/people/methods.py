@@ -1,18 +1,15 @@
 """The one list of grouping methods, for the window, the command line and the benchmarks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from threadpoolctl import threadpool_limits
 
 from castviewer.errors import CastviewerError
-
-if TYPE_CHECKING:  # the command line's help lists the methods, and must load quickly
-    import numpy as np
-
-    from castviewer.people.evidence import Evidence
+from castviewer.people.evidence import Evidence
 
 MAX_TRACKS = 10_000  # wherever every pair has a distance: a matrix of 400 MB
 
@@ -40,7 +37,7 @@ class Method(Protocol):
 class Listing(NamedTuple):
     title: str
     summary: str
-    place: str  # module:attribute, imported when first used
+    place: str  # module:attribute, imported on first use, as quick commands must not wait for numba
 
 
 DEFAULT_METHOD = "auto"
@@ -66,8 +63,6 @@ def load_object_method() -> Method:
 
 def repeatable() -> AbstractContextManager[object]:
     """For running a loaded method: sums, and so groups, would differ with the number of threads."""
-    from threadpoolctl import threadpool_limits
-
     return threadpool_limits(1, "blas")
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from castviewer.boxes import WHOLE
+from castviewer.common.boxes import WHOLE
 from castviewer.faces import crops
 from castviewer.faces.found import FoundFace
 from castviewer.people.evidence import Evidence

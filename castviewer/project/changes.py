@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from castviewer.clock import duration_text
+from castviewer.common.clock import duration_text
 from castviewer.project.cast import Cast
 from castviewer.project.records import Person, Placements, Track
 from castviewer.project.shared_frames import pairs_together

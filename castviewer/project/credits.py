@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
+from castviewer.common.tables import DELIMITERS, Table, find_table, read_text, split_rows
 from castviewer.errors import CastviewerError
-from castviewer.tables import DELIMITERS, Table, find_table, read_text, split_rows
 
 MAX_CHARACTERS = 500_000
 KEY = "cast list"  # under which a project remembers it

@@ -6,7 +6,7 @@ from itertools import combinations
 from math import isfinite
 from typing import Any
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.errors import CastviewerError
 from castviewer.project import decisions as d
 from castviewer.project.cast import Cast

@@ -10,7 +10,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.project.decisions import Adjust, Cut, Decision, Draw, Marks
 from castviewer.project.records import Film, Mark, Span, Track
 

@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from castviewer.common.files import draft_of
 from castviewer.errors import CastviewerError
-from castviewer.files import draft_of
 from castviewer.project.database import _uri, is_project
 from castviewer.project.migrations import FORMAT_VERSION
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.video.clip import Clip
 
 Span = tuple[float, float]

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
 from castviewer.project.database import Database
 from castviewer.project.records import Face, Origin, Track

@@ -8,7 +8,7 @@ from itertools import chain
 import cv2
 import numpy as np
 
-from castviewer.boxes import WHOLE
+from castviewer.common.boxes import WHOLE
 from castviewer.video.picture import Picture
 from castviewer.video.reader import Reader
 

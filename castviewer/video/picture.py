@@ -6,7 +6,7 @@ import numpy as np
 from av.video.plane import VideoPlane
 from av.video.reformatter import VideoReformatter
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.video import tones
 from castviewer.video.film import Video
 

@@ -8,7 +8,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 
 PQ, HLG = 16, 18  # FFmpeg's numbers for the two curves
 _WHITE_NITS = 203  # paper white, by ITU-R BT.2408

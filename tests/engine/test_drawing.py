@@ -5,7 +5,7 @@ import pytest
 
 import castviewer
 from castviewer import Cancelled, CastviewerError, Job
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.people.evidence import Evidence
 
 WIDTH, HEIGHT, SIDE, RATE = 320, 180, 48, 24

@@ -4,7 +4,7 @@ from PIL import Image
 
 import castviewer
 from castviewer import CastviewerError
-from castviewer.folders import cache_folder
+from castviewer.common.folders import cache_folder
 from castviewer.people.methods import METHODS
 
 

@@ -9,7 +9,7 @@ import pytest
 import castviewer
 from benchmarks.archive import write_clips
 from castviewer import CastviewerError, Job, api
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.engine.analysis import FilmsFailed
 from castviewer.engine.films.locate import MissingFilm
 from castviewer.faces.embedder import unit

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from castviewer.api import Session
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.faces import crops
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
 from castviewer.project.records import Placement

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from skimage import data
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops
 from castviewer.faces.describe import describe_face, sharpness

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from castviewer import CastviewerError, Session
-from castviewer.folders import cache_folder
+from castviewer.common.folders import cache_folder
 from castviewer.people.cache import cached
 
 

@@ -9,8 +9,8 @@ import pytest
 import castviewer
 from benchmarks.faults import kill_at_random
 from castviewer import CastviewerError, Job, Session, cli
+from castviewer.common.log import log, log_file
 from castviewer.engine import chunks
-from castviewer.log import log, log_file
 from castviewer.project.database import is_project
 
 

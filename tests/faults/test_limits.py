@@ -12,7 +12,7 @@ import pytest
 
 import castviewer
 from castviewer import CastviewerError, Session
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.engine import chunks
 from castviewer.engine.demo import PORTRAITS, cutout
 from castviewer.faces.detector import Detection

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QTextDocument
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLabel, QWidget
 
+from castviewer.common.log import log, log_file, start_log
 from castviewer.gui.page import WORKSPACES
-from castviewer.log import log, log_file, start_log
 
 MARKUP = "<b>Bold</b><img src=x>"
 

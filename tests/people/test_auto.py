@@ -5,7 +5,7 @@ import pytest
 
 import castviewer
 from benchmarks import accuracy, films
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
 from castviewer.faces.outfit import outfit

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.faces import crops
 from castviewer.faces.built_in_detector import STRIDE, USUAL_HEIGHT
 from castviewer.faces.models import load_models

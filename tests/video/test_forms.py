@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.forms import FORMS, H264, MPEG2, encode, ffmpeg
 from castviewer import Session
-from castviewer.boxes import WHOLE, Box
+from castviewer.common.boxes import WHOLE, Box
 from castviewer.engine.chunks import plan_chunks, scan_chunk
 from castviewer.video.film import open_video
 from castviewer.video.reader import Reader

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from benchmarks.forms import H264, HEVC, encode, ffmpeg
-from castviewer.boxes import WHOLE
+from castviewer.common.boxes import WHOLE
 from castviewer.video.film import open_video
 from castviewer.video.reader import Reader
 

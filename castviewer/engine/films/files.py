@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Iterator
 from math import inf
 from pathlib import Path
 
+from castviewer.common.files import FILM_SUFFIXES
 from castviewer.errors import CastviewerError
-from castviewer.film_suffixes import FILM_SUFFIXES
 
 _SYSTEM_FOLDERS = {"$recycle.bin", "system volume information", "__macosx", "@eadir", "#recycle"}
 

@@ -9,14 +9,15 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from castviewer.common.files import FILM_SUFFIXES
+from castviewer.common.folders import data_folder
 from castviewer.engine.films.locate import find_nearby, wrong_films
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
-from castviewer.film_suffixes import FILM_SUFFIXES
-from castviewer.folders import data_folder
 from castviewer.project.file_checks import JOURNAL, MAX_NAME_BYTES, length_trouble
 from castviewer.project.peeking import Contents, copy_project, peek
 from castviewer.project.project import Project
+from castviewer.video.film import fingerprint
 
 _JOINT = "* and others*.cast"  # what the window of 0.1.0 made for films opened together
 _SHORT_BYTES = 200  # of a film's name, which leaves room for any ending
@@ -270,8 +271,6 @@ def _real(paths: Iterable[Path]) -> set[Path]:
 
 
 def _fingerprints(files: Iterable[Path]) -> dict[Path, str]:
-    from castviewer.video.film import fingerprint  # opening a project file must not wait for the decoder
-
     fingerprints = {}
     for file in _real(files):
         with suppress(OSError, CastviewerError):  # adding it will name the cause

@@ -6,17 +6,15 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from castviewer.common.files import file_version
 from castviewer.engine.films.files import files_under
+from castviewer.engine.films.indexes import indexed_video
 from castviewer.errors import CastviewerError
-from castviewer.files import file_version
 from castviewer.project.films import stored_path
 from castviewer.project.project import Project
 from castviewer.project.records import Film
-
-if TYPE_CHECKING:  # it loads the decoder
-    from castviewer.video.film import Video
+from castviewer.video.film import Video, fingerprint
 
 # A search that nobody asked for must stay short, even when it starts in a home folder.
 _NEARBY_DEPTH = 2
@@ -28,10 +26,8 @@ class MissingFilm(CastviewerError):
     """The film's file is not where it was. Its cast can still be browsed and exported."""
 
 
-def film_video(project: Project, film: int, search: bool = True) -> "Video":
+def film_video(project: Project, film: int, search: bool = True) -> Video:
     """The film's file, checked to be the very film that was added. With `search`, also if it has moved nearby."""
-    from castviewer.engine.films.indexes import indexed_video
-
     stored = project.films[film]
     content = _content(stored.path)
     if content == stored.fingerprint:
@@ -122,6 +118,4 @@ def _content(path: Path) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _fingerprint(path: Path, version: tuple[int, ...]) -> str:
-    from castviewer.video.film import fingerprint
-
     return fingerprint(path)

@@ -16,7 +16,7 @@ from castviewer.project.film_summaries import film_labels
 from castviewer.project.films import FilmFile
 from castviewer.project.project import Project
 from castviewer.project.records import Film
-from castviewer.video.film import read_clip
+from castviewer.video.film import fingerprint, open_video, read_clip
 
 _SAVING_SECONDS = 1.0  # saving waits for the disk, so short clips are saved together
 
@@ -112,8 +112,6 @@ def require_a_film(files: Iterable[Path]) -> Path:
 
 def _read(path: Path, known: dict[str, Film]) -> FilmFile:
     """A film that the project knows is not indexed again, which may take reading all of it."""
-    from castviewer.video.film import fingerprint, open_video
-
     if (shown := str(path.absolute()).encode(errors="replace").decode()) != str(path.absolute()):
         raise CastviewerError(f"{shown} cannot be added, as its path is not Unicode: rename it.")
     try:

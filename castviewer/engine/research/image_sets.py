@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from castviewer.boxes import WHOLE
+from castviewer.common.boxes import WHOLE
 from castviewer.engine.job import Job
 from castviewer.engine.research.agreement import Scores
 from castviewer.errors import CastviewerError

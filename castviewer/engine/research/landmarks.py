@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.engine.models import project_models
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops

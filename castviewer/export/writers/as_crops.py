@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from castviewer.export.csv_table import table
 from castviewer.export.selection import Selection, kind
-from castviewer.export.text import file_names
+from castviewer.export.text import file_names, table
 
 _HEADER = "file kind id name film_id film track time x y w h quality confirmed"
 

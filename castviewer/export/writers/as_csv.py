@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from castviewer.errors import CastviewerError
-from castviewer.export.csv_table import table
 from castviewer.export.selection import Selection, kind
-from castviewer.export.text import distinct, plain
+from castviewer.export.text import distinct, plain, table
 from castviewer.export.timecode import Clock
 from castviewer.project.company import shared_by_film
 from castviewer.project.records import Person

@@ -2,11 +2,10 @@
 
 from base64 import b64encode
 
-from castviewer.clock import clock_text, duration_text
+from castviewer.common.clock import clock_text, duration_text
 from castviewer.export.colours import colour
-from castviewer.export.provenance import provenance
-from castviewer.export.selection import Selection, kind, shortcomings
-from castviewer.export.templating import fill
+from castviewer.export.selection import Selection, kind, provenance, shortcomings
+from castviewer.export.text import fill
 from castviewer.project.company import time_together
 from castviewer.project.records import Film, Span
 

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from castviewer.export.provenance import provenance
-from castviewer.export.selection import Selection, kind
+from castviewer.export.selection import Selection, kind, provenance
 from castviewer.export.timecode import Clock
 from castviewer.project.records import Film, Person, Span, Track
 

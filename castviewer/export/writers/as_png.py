@@ -7,7 +7,7 @@ from math import ceil, sqrt
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 
-from castviewer.clock import duration_text
+from castviewer.common.clock import duration_text
 from castviewer.errors import CastviewerError
 from castviewer.export.colours import colour
 from castviewer.export.selection import Selection

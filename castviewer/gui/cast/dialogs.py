@@ -16,7 +16,7 @@ from castviewer.api import (
     parse_credits,
     read_list,
 )
-from castviewer.clock import duration_text
+from castviewer.common.clock import duration_text
 from castviewer.errors import CastviewerError
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.look.wording import counted

@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from castviewer.api import total_length
-from castviewer.clock import duration_text
+from castviewer.common.clock import duration_text
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.look.painting import SMOOTH, Empty, inset
 from castviewer.gui.look.people import paint_portrait

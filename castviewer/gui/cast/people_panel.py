@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QWidget
 
 from castviewer.api import Cast
-from castviewer.clock import clock_text, duration_text
+from castviewer.common.clock import clock_text, duration_text
 from castviewer.gui.cast.dragging import Cargo, drag
 from castviewer.gui.cast.person_row import Entry, NamingRow
 from castviewer.gui.look.icons import icon

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from castviewer.api import Person, Track, time_together
-from castviewer.clock import duration_text
+from castviewer.common.clock import duration_text
 from castviewer.gui.cast.dragging import Cargo, Drop, DropTarget
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.look.painting import Empty

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from castviewer.api import Person, Span, shots_with, total_length
-from castviewer.clock import clock_text, duration_text
+from castviewer.common.clock import clock_text, duration_text
 from castviewer.gui.look.painting import CENTRE, SMOOTH, Empty, fill, inset, outline, write
 from castviewer.gui.look.people import paint_portrait
 from castviewer.gui.look.theme import colours, font

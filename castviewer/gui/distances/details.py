@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPai
 from PySide6.QtWidgets import QWidget
 
 from castviewer.api.research import AffinePair, ProfilePair
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.gui.look.painting import CENTRE, RIGHT, SMOOTH, fill, outline, paint_face, write
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.look.wording import share_text

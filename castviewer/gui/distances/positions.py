@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QShowEvent
 
 from castviewer.api import Cast, Track
-from castviewer.clock import clock_text
+from castviewer.common.clock import clock_text
 from castviewer.gui.look.people import person_colour
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.document import Document

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from castviewer.api import Job
+from castviewer.common.files import FILM_SUFFIXES
 from castviewer.errors import CastviewerError
-from castviewer.film_suffixes import FILM_SUFFIXES
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.wording import counted, file_kinds
 from castviewer.gui.state.document import Document

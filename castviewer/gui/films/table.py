@@ -18,7 +18,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from castviewer.api import Cast, Film, Person, film_labels, film_state, screen_times
-from castviewer.clock import clock_text, duration_text
+from castviewer.common.clock import clock_text, duration_text
 from castviewer.gui.look.icons import paint_icon
 from castviewer.gui.look.painting import CENTRE, SMOOTH, Empty, fill, write
 from castviewer.gui.look.people import paint_portrait, person_colour

@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QCursor, QDragEnterEvent, QDropEvent, QKeySequence, QShowEvent
 
 from castviewer.api import Cast
-from castviewer.clock import duration_text
+from castviewer.common.clock import duration_text
 from castviewer.gui.commands import Commands
 from castviewer.gui.films.actions import FilmActions
 from castviewer.gui.films.table import FilmTable, Row, rows_of

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainte
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from castviewer.api import Track
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
 from castviewer.gui.look.painting import CENTRE, SMOOTH, Empty, fill, inset, outline, write
 from castviewer.gui.look.people import person_colour
 from castviewer.gui.look.theme import DARK, ON_PERSON, STAGE, font

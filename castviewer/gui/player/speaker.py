@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtCore import QIODevice, QObject
 
+from castviewer.common.log import log
 from castviewer.gui.state.document import Document
-from castviewer.log import log
 from castviewer.video.film import Video
 from castviewer.video.sound import CHANNELS, RATE, read_sound
 

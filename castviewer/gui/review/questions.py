@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
 
 from castviewer.api import Person
 from castviewer.api.review import BATCH, Candidate, Question, Queue
-from castviewer.clock import clock_text, duration_text
+from castviewer.common.clock import clock_text, duration_text
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.painting import Empty
 from castviewer.gui.look.wording import counted

@@ -11,7 +11,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter
 
 from castviewer.api import Cast, Film, Person, Span, Track
-from castviewer.clock import clock_text
+from castviewer.common.clock import clock_text
 from castviewer.gui.look.painting import fill, outline, write
 from castviewer.gui.look.people import person_colour
 from castviewer.gui.look.theme import colours, font

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from castviewer.boxes import Box
+from castviewer.common.boxes import Box
+from castviewer.common.folders import resource
 from castviewer.methods.aidm import CROP_MARGIN, CROP_SIZE, EXEMPLARS, GENERIC_PRIOR, DeformationPrior
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
-from castviewer.resources import resource
 
 SETTING = "aidm"
 

@@ -2,14 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING
 
+from castviewer.people.review.doubts import Doubt
 from castviewer.people.review.questions import Candidate, Question
 from castviewer.project.records import Person, Track
 from castviewer.project.shared_frames import shared_frame
-
-if TYPE_CHECKING:  # it loads scipy, and the window's thread imports this module
-    from castviewer.people.review.doubts import Doubt
 
 BATCH = 9  # a digit key each
 _EXAMPLES = 6
@@ -17,7 +14,7 @@ _PREPARED = 12
 _WORTH_A_LOOK = 0.03  # of the batch's first stake: a big question is not held up by trifles
 
 
-def batched(doubts: Iterable["Doubt"], trust: Callable[[Track], float]) -> list[Question]:
+def batched(doubts: Iterable[Doubt], trust: Callable[[Track], float]) -> list[Question]:
     """The best few questions, none of which depends on another. `doubts` come with the most at stake first."""
     waiting: dict[Person, list[Candidate]] = defaultdict(list)
     for person, candidate in doubts:

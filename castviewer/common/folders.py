@@ -1,8 +1,16 @@
-"""The user's own folders for castviewer's files."""
+"""Where castviewer's own files are."""
 
 from pathlib import Path
 
 import platformdirs
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def resource(name: str) -> Path:
+    """A file of `resources/`, which a wheel carries inside the package and a checkout beside it."""
+    bundled = _PACKAGE / "_resources"
+    return (bundled if bundled.is_dir() else _PACKAGE.parent / "resources") / name
 
 
 def data_folder() -> Path:

@@ -1,20 +1,53 @@
-"""The command for the priors of affine invariant clustering."""
+"""The commands for the papers' methods: clustering a researcher's own images, and the priors."""
 
-from __future__ import annotations
-
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from castviewer.cli.options import ProjectFile
-from castviewer.cli.terminal import watched_job
+import castviewer
+from castviewer.api import METHODS, Session, plain_errors, require_free_file, save_file, table
+from castviewer.cli.terminal import ProjectFile, watched_job
+from castviewer.cli.window import Models
 from castviewer.errors import CastviewerError
 
-if TYPE_CHECKING:
-    from castviewer.api import Session
-
 app = typer.Typer()
+
+
+@app.command()
+def cluster(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Images, or a subfolder for each set of images.")],
+    method: Annotated[str, typer.Option(metavar="|".join(METHODS), help="How to compare and group them.")] = "cp",
+    clusters: Annotated[int | None, typer.Option(min=1, metavar="K", help="How many. By default, chosen.")] = None,
+    labels: Annotated[Path | None, typer.Option(help="A CSV file with the columns item and label.")] = None,
+    detect: Annotated[bool, typer.Option("--detect", help="Use each image's central face, not all of it.")] = False,
+    models: Models = None,
+    output: Annotated[Path | None, typer.Option(help="Write each item's cluster to this CSV file.")] = None,
+) -> None:
+    """Cluster your own images or image sets.
+
+    With --labels this prints purity, NMI and B-cubed; with neither that nor --output, each item's cluster.
+    """
+    if output:
+        if labels and output.resolve() == labels.resolve():
+            raise CastviewerError(f"{labels.name} holds the labels: give --output another name.")
+        require_free_file(output, ".csv", ())
+    with watched_job() as job:
+        result = castviewer.cluster_images(folder, method, clusters, labels, detect, models, job)
+    header = ("item", "cluster", "confidence")
+    rows = [(item, number, round(result.confidence[item], 3)) for item, number in result.clusters.items()]
+    if not (output or labels):
+        sys.stdout.buffer.write(table(header, rows, "utf-8"))
+        return
+    print(f"{len(rows)} items in {max(result.clusters.values())} clusters")
+    if scores := result.scores:
+        precision, recall, f = scores.b_cubed
+        print(f"labelled  {scores.items}\npurity    {scores.purity:.3f}\nNMI       {scores.nmi:.3f}")
+        print(f"B-cubed   precision {precision:.3f}, recall {recall:.3f}, F {f:.3f}")
+    if output:
+        with plain_errors(output):
+            save_file(output, table(header, rows))
 
 
 @app.command()
@@ -32,14 +65,12 @@ def priors(
     export_landmarks: Annotated[Path | None, typer.Option(help="Write the landmarks, as .json or .csv.")] = None,
 ) -> None:
     """Show, switch, import or export the priors of the method aidm."""
-    from castviewer.api import Session
-
     if learn and reset:
         raise CastviewerError("Choose --learn or --reset, not both.")
     asked = {"deformation": deformation, "speed": speed, "shot": shot, "robust": robust, "exemplars": exemplars}
     with Session(project) as session:
         before = session.priors.switches, session.cast.history.head
-        with session.project.changing():  # all of it or, after an error, none
+        with session.changing():  # all of it or, after an error, none
             if changes := {name: value for name, value in asked.items() if value is not None}:
                 session.priors.switch(**changes)
             imported = load and session.prior_files.load(load)
@@ -60,7 +91,7 @@ def priors(
 
 
 def _describe(session: Session) -> None:
-    from castviewer.methods.aidm import PARAMETER_NAMES
+    from castviewer.methods.aidm import PARAMETER_NAMES  # loads numba
 
     state = session.priors
     for name, value in state.switches._asdict().items():
