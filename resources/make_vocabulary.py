@@ -13,7 +13,7 @@ from sklearn.decomposition import PCA
 
 from castviewer.engine.demo import PORTRAITS, cutout
 from castviewer.faces import crops
-from castviewer.faces.texture import VOCABULARY_FILE, Vocabulary, patches
+from castviewer.faces.built_in_embedder import VOCABULARY_FILE, Vocabulary, patches
 
 WORDS = 100
 KEPT_AXES = 24

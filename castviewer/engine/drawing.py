@@ -16,7 +16,7 @@ from castviewer.faces.box_tracker import STEPS_PER_SECOND, follow_box, new_track
 from castviewer.faces.describe import Cutout, describe_face
 from castviewer.faces.found import FoundFace, FoundTrack
 from castviewer.faces.models import Models
-from castviewer.faces.trail import MAX_FACES
+from castviewer.faces.tracklet import MAX_FACES
 from castviewer.project.project import Project
 from castviewer.video.reader import Reader
 

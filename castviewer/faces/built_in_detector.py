@@ -1,4 +1,4 @@
-"""The built-in detector: a small network that learnt from drawn heads (see `training/`)."""
+"""The built-in detector: a small network trained on drawn heads (see `training/`)."""
 
 from typing import NamedTuple
 

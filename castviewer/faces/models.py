@@ -43,7 +43,6 @@ def load_models(setting: str, download_progress: Callable[[float], None]) -> Mod
 
 @lru_cache(maxsize=1)
 def _built_in() -> Models:
-
     return Models(BuiltInDetector(), BuiltInEmbedder())
 
 
@@ -53,7 +52,6 @@ def _from_files(detector: Path, embedder: Path | None) -> Models:
 
 @lru_cache(maxsize=1)
 def _load(detector: Path, detector_name: str, embedder: Path | None, embedder_name: str) -> Models:
-
     return Models(
         YuNet(detector, detector_name), OnnxEmbedder(embedder, embedder_name) if embedder else BuiltInEmbedder()
     )

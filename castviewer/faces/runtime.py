@@ -1,4 +1,4 @@
-"""onnxruntime, set up to stay on this computer and on the thread that calls it."""
+"""Loading an ONNX network into onnxruntime, set up to stay on this computer and on the thread that calls it."""
 
 import os
 from collections.abc import Callable
@@ -8,19 +8,51 @@ from typing import Any
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
 
 import onnxruntime
+from google.protobuf.descriptor_pb2 import FieldDescriptorProto as Field
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from google.protobuf.message import DecodeError
+from google.protobuf.message_factory import GetMessages
 
 from castviewer.errors import CastviewerError
-from castviewer.faces.onnx_format import Model
 
 _ERRORS_ONLY = 3
+FLOAT, UINT8 = 1, 2  # of a tensor's elements
+_INT, _INTS = 2, 7  # of an attribute
+
+# The fields of onnx.proto that we edit, by number and type; * marks a list. Protobuf keeps the others as they are.
+# The onnx package is not used because importing it holds the GIL for over half a second, which freezes the window.
+_MESSAGES = {
+    "Model": {"graph": (7, "Graph")},
+    "Graph": {"node": (1, "*Node"), "input": (11, "*Value"), "output": (12, "*Value"), "value_info": (13, "*Value")},
+    "Node": {"input": (1, "*str"), "output": (2, "*str"), "op_type": (4, "str"), "attribute": (5, "*Attribute")},
+    "Attribute": {"name": (1, "str"), "i": (3, "int"), "ints": (8, "*int"), "type": (20, "int")},
+    "Value": {"name": (1, "str"), "type": (2, "Type")},
+    "Type": {"tensor_type": (1, "TensorType")},
+    "TensorType": {"elem_type": (1, "int"), "shape": (2, "Shape")},
+    "Shape": {"dim": (1, "*Dimension")},
+    "Dimension": {"dim_value": (1, "int"), "dim_param": (2, "str")},
+}
+
+
+def _schema() -> FileDescriptorProto:
+    schema = FileDescriptorProto(name="onnx")
+    for message, fields in _MESSAGES.items():
+        declared = schema.message_type.add(name=message)
+        for name, (number, kind) in fields.items():
+            label, kind = Field.LABEL_REPEATED if kind[0] == "*" else Field.LABEL_OPTIONAL, kind.lstrip("*")
+            scalar = {"int": Field.TYPE_INT64, "str": Field.TYPE_STRING}.get(kind)
+            declared.field.add(name=name, number=number, label=label, type=scalar, type_name=None if scalar else kind)
+    return schema
+
+
+_Model = GetMessages([_schema()])["Model"]
 
 
 def load(path: Path, edit: Callable[[Any], None] = lambda graph: None) -> onnxruntime.InferenceSession:
     """`edit` may change the network's graph first. The scan runs a chunk on each core, so a session has one thread."""
     unusable = CastviewerError(f"{path.name} is not an ONNX model that can be run.")
     try:
-        model: Any = Model.FromString(path.read_bytes())
+        model: Any = _Model.FromString(path.read_bytes())
     except DecodeError as error:
         raise unusable from error
     edit(model.graph)
@@ -35,3 +67,10 @@ def load(path: Path, edit: Callable[[Any], None] = lambda graph: None) -> onnxru
         return onnxruntime.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
     except Exception as error:  # its errors share no narrower base class
         raise unusable from error
+
+
+def add_node(graph: Any, operation: str, inputs: list[str], output: str, **attributes: int | list[int]) -> None:
+    node = graph.node.add(op_type=operation, input=inputs, output=[output])
+    for name, value in attributes.items():
+        kind = {"type": _INTS, "ints": value} if isinstance(value, list) else {"type": _INT, "i": value}
+        node.attribute.add(name=name, **kind)

@@ -1,4 +1,8 @@
-"""Following the faces of one shot: a rare look at the whole frame, and cheap looks near each known face."""
+"""Following the faces of one shot.
+
+A look is a frame in which the detector searches a small window around each known face: about five a second.
+A sweep is a search of the whole frame for new faces: about one a second.
+"""
 
 from collections import defaultdict, deque
 
@@ -10,7 +14,7 @@ from castviewer.errors import CastviewerError
 from castviewer.faces.detector import Detection, Occupancy
 from castviewer.faces.found import FoundTrack
 from castviewer.faces.models import Models
-from castviewer.faces.trail import Trail
+from castviewer.faces.tracklet import Tracklet
 from castviewer.faces.view import View
 from castviewer.video.cuts import dissolves
 from castviewer.video.picture import Picture
@@ -24,7 +28,7 @@ _MOVED_SHARE, _NEW_SHARE = 0.015, 0.025  # of the picture: worth a look, and wor
 _MEMORY_SECONDS = 2.4  # how far back a newly found face is followed
 _LOST_SECONDS = 0.8
 _CLOSING_SWEEP_SECONDS = 0.4
-_TELLING_SCORE = 0.45  # less is enough to follow a face by, but no sign that it is one
+_EVIDENCE_SCORE = 0.45  # less is enough to follow a face by, but no sign that it is one
 _LEAST_SCORE = 0.5
 _LEAST_TOTAL = 2.0  # of the scores of a face seen often, but never well
 _LONE_SCORE = 0.8  # for a face seen only once
@@ -48,8 +52,8 @@ class ShotTracker:
         self._unseen: tuple[Picture, np.ndarray] | None = None
         self._last_sweep = self._last_fine_sweep = -np.inf
         self._swept = np.empty(0)  # the thumbnail then
-        self._live: list[Trail] = []
-        self._ended: list[Trail] = []
+        self._live: list[Tracklet] = []
+        self._ended: list[Tracklet] = []
         self._taken: dict[float, Occupancy] = defaultdict(Occupancy)  # by the time of each look remembered
 
     def see(self, picture: Picture, thumbnail: np.ndarray) -> None:
@@ -70,33 +74,39 @@ class ShotTracker:
         if times[-1] - self._last_fine_sweep >= _CLOSING_SWEEP_SECONDS:
             self._sweep(_FINE_SIDE)
         if onward:
-            self._follow(onward, offer_portraits=False)
+            self._follow(onward, keep_crop=False)
         # A face is taken to come and go halfway between a look that saw it and one that did not.
         edges = [self.start, *(np.add(times[:-1], times[1:]) / 2).tolist(), end]
         blends = dissolves(times, self._thumbnails)
         for look in blends:
             edges[look] = times[look]
-        trails = self._ended + self._live
+        tracklets = self._ended + self._live
         pieces = [
             piece
-            for trail in trails
-            for piece in trail.split(sorted([*(times[look] for look in blends), *self._absences(trail, trails)]))
+            for tracklet in tracklets
+            for piece in tracklet.split(
+                sorted([*(times[look] for look in blends), *self._absences(tracklet, tracklets)])
+            )
         ]
         tracks = []
-        for trail in filter(self._is_believable, pieces):
-            first, last = np.searchsorted(times, [min(trail.sightings), trail.last_time])
-            tracks.append(trail.finish(self._models, edges[first], edges[min(last + 1, len(times))]))
+        for tracklet in filter(self._is_face, pieces):
+            first, last = np.searchsorted(times, [min(tracklet.detections), tracklet.last_time])
+            tracks.append(tracklet.finish(self._models, edges[first], edges[min(last + 1, len(times))]))
         return sorted(tracks, key=lambda track: track.start), [times[look] for look in blends]
 
-    def _absences(self, trail: Trail, trails: list[Trail]) -> list[float]:
-        """Looks at which the trail was lost while another, never seen with it, may have had its face."""
-        first = min(trail.sightings)
-        lost = [time for time in self._look_times if first < time < trail.last_time and time not in trail.sightings]
-        strangers = [other.sightings for other in trails if lost and other.sightings.keys().isdisjoint(trail.sightings)]
-        return [time for time in lost if any(time in sightings for sightings in strangers)]
+    def _absences(self, tracklet: Tracklet, tracklets: list[Tracklet]) -> list[float]:
+        """Looks at which the tracklet was lost while another, never seen with it, may have had its face."""
+        first = min(tracklet.detections)
+        lost = [
+            time for time in self._look_times if first < time < tracklet.last_time and time not in tracklet.detections
+        ]
+        rivals = [
+            other.detections for other in tracklets if lost and other.detections.keys().isdisjoint(tracklet.detections)
+        ]
+        return [time for time in lost if any(time in detections for detections in rivals)]
 
-    def _is_believable(self, trail: Trail) -> bool:
-        scores = [detection.score for detection in trail.sightings.values() if detection.score >= _TELLING_SCORE]
+    def _is_face(self, tracklet: Tracklet) -> bool:
+        scores = [detection.score for detection in tracklet.detections.values() if detection.score >= _EVIDENCE_SCORE]
         needed = _LEAST_SCORE if len(scores) > 1 else _LONE_SCORE
         return max(scores, default=0) >= needed or sum(scores) > _LEAST_TOTAL
 
@@ -115,15 +125,15 @@ class ShotTracker:
             self._sweep(_COARSE_SIDE if self._is_close_shot() else _FINE_SIDE)
         while picture.time - self._looks[0].time > _MEMORY_SECONDS:
             self._taken.pop(self._looks.popleft().time, None)
-        for trail in list(self._live):
-            if picture.time - trail.last_time > _LOST_SECONDS:
-                self._end(trail)
+        for tracklet in list(self._live):
+            if picture.time - tracklet.last_time > _LOST_SECONDS:
+                self._end(tracklet)
             else:
-                trail.release_frames(self._looks[0].time)
+                tracklet.release_frames(self._looks[0].time)
 
     def _is_close_shot(self) -> bool:
         """Whether every face so far is large and still in sight. Among those, a tiny newcomer is seldom of the cast."""
-        heights = [trail.last_box.h / max(self._looks[-1].aspect, 1) * _FINE_SIDE for trail in self._live]
+        heights = [tracklet.last_box.h / max(self._looks[-1].aspect, 1) * _FINE_SIDE for tracklet in self._live]
         return not self._ended and min(heights, default=0) >= _LARGE_FACE_PIXELS
 
     def _sweep(self, side: int) -> None:
@@ -138,39 +148,39 @@ class ShotTracker:
             raise CastviewerError(f"{video.path.name} is over the limit of {limit} at {picture.time:.0f} s.")
         for detection in detections:
             if detection not in self._taken[picture.time]:
-                self._adopt(picture, detection)
+                self._start_tracklet(picture, detection)
 
-    def _end(self, trail: Trail) -> None:
-        trail.release_frames(np.inf)
-        self._live.remove(trail)
-        self._ended.append(trail)
+    def _end(self, tracklet: Tracklet) -> None:
+        tracklet.release_frames(np.inf)
+        self._live.remove(tracklet)
+        self._ended.append(tracklet)
 
-    def _follow(self, picture: Picture, offer_portraits: bool = True) -> None:
+    def _follow(self, picture: Picture, keep_crop: bool = True) -> None:
         earlier = {look.time: look for look in self._looks}
         found = [
-            (trail, detection)
-            for trail in self._live
-            if (detection := self._detector.near(picture, trail.last_box, earlier[trail.last_time]))
+            (tracklet, detection)
+            for tracklet in self._live
+            if (detection := self._detector.near(picture, tracklet.last_box, earlier[tracklet.last_time]))
         ]
-        # When two trails reach for one face, it goes to the one that saw it last, then to the closer.
+        # When two tracklets reach for one face, it goes to the one that saw it last, then to the closer.
         found.sort(key=lambda pair: (pair[0].last_time, pair[0].last_box.iou(pair[1].box)), reverse=True)
-        for trail, detection in found:
+        for tracklet, detection in found:
             if detection in self._taken[picture.time]:
                 continue
-            if _is_same_face(earlier[trail.last_time], trail.last_box, picture, detection.box):
-                trail.add(picture, detection, offer_portraits)
-            elif detection.score >= _LONE_SCORE and offer_portraits:
+            if _is_same_face(earlier[tracklet.last_time], tracklet.last_box, picture, detection.box):
+                tracklet.add(picture, detection, keep_crop)
+            elif detection.score >= _LONE_SCORE and keep_crop:
                 # Grouping can join two tracks of one face, but nobody would notice one track of two.
-                self._end(trail)
-                self._live.append(Trail(picture, detection))
+                self._end(tracklet)
+                self._live.append(Tracklet(picture, detection))
             else:
                 continue
             self._taken[picture.time].add(detection)
 
-    def _adopt(self, picture: Picture, detection: Detection) -> None:
-        """Start a trail, and follow it back through the pictures remembered."""
-        trail = Trail(picture, detection)
-        self._live.append(trail)
+    def _start_tracklet(self, picture: Picture, detection: Detection) -> None:
+        """Start a tracklet, and follow it back through the pictures remembered."""
+        tracklet = Tracklet(picture, detection)
+        self._live.append(tracklet)
         self._taken[picture.time].add(detection)
         already_ended = len(self._ended)
         later = picture
@@ -181,9 +191,9 @@ class ShotTracker:
                 if found in self._taken[look.time]:
                     break
                 if _is_same_face(later, detection.box, look, found.box):
-                    trail.add(look, found)
+                    tracklet.add(look, found)
                 elif found.score >= _LONE_SCORE:
-                    self._ended.append(trail := Trail(look, found))
+                    self._ended.append(tracklet := Tracklet(look, found))
                 else:
                     continue
                 self._taken[look.time].add(found)

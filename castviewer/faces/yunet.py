@@ -10,7 +10,7 @@ import numpy as np
 
 from castviewer.common.boxes import WHOLE, Box
 from castviewer.errors import CastviewerError
-from castviewer.faces import crops, onnx_format, runtime
+from castviewer.faces import crops, runtime
 from castviewer.faces.detector import Detection, distinct
 from castviewer.faces.view import Still, View, fitted_size
 
@@ -120,17 +120,8 @@ def _accept_any_size(path: Path, graph: Any) -> None:
     if {output.name for output in graph.output} != {name for names in heads.values() for name in names}:
         raise CastviewerError(f"{path.name} is not a YuNet face detector of 2023 or later.")
 
-    def add(operation: str, inputs: list[str], output: str, **attributes: int | list[int]) -> None:
-        node = graph.node.add(op_type=operation, input=inputs, output=[output])
-        for name, value in attributes.items():
-            kind = (
-                {"type": onnx_format.INTS, "ints": value}
-                if isinstance(value, list)
-                else {"type": onnx_format.INT, "i": value}
-            )
-            node.attribute.add(name=name, **kind)
-
-    add("Cast", ["pixels"], "floats", to=onnx_format.FLOAT)
+    add = partial(runtime.add_node, graph)
+    add("Cast", ["pixels"], "floats", to=runtime.FLOAT)
     add("Transpose", ["floats"], graph.input[0].name, perm=[0, 3, 1, 2])
     for head, names in heads.items():
         add("Concat", names, head, axis=1)
@@ -139,9 +130,9 @@ def _accept_any_size(path: Path, graph: Any) -> None:
     add("Concat", ["bbox", "kps"], "shapes", axis=2)
     del graph.input[:], graph.output[:], graph.value_info[:]
     shape = {"dim": [{"dim_value": 1}, {"dim_param": "height"}, {"dim_param": "width"}, {"dim_value": 3}]}
-    graph.input.add(name="pixels", type={"tensor_type": {"elem_type": onnx_format.UINT8, "shape": shape}})
+    graph.input.add(name="pixels", type={"tensor_type": {"elem_type": runtime.UINT8, "shape": shape}})
     for name in ("scores", "shapes"):
-        graph.output.add(name=name, type={"tensor_type": {"elem_type": onnx_format.FLOAT}})
+        graph.output.add(name=name, type={"tensor_type": {"elem_type": runtime.FLOAT}})
 
 
 def tinted_if_grey(image: np.ndarray, margin: float | None = None) -> np.ndarray:

@@ -1,0 +1,90 @@
+"""A tracklet: one face's detections while it is being followed. When its shot ends, it becomes a track."""
+
+from copy import copy
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from castviewer.common.boxes import Box
+from castviewer.faces.describe import Cutout, detection_quality
+from castviewer.faces.detector import Detection
+from castviewer.faces.found import FoundTrack
+from castviewer.faces.models import Models
+from castviewer.video.picture import Picture
+
+MAX_FACES = 8  # kept per track and chunk
+_CROP_SECONDS = 0.6  # the best detection of each such stretch is a candidate for a crop
+_UNCONFIRMED = 0.7  # multiplies the score if the crops show no face: clutter seldom passes at a second scale
+
+
+class _Candidate(NamedTuple):
+    """A stretch's best detection so far. Its crop is cut only when the frame is about to be released."""
+
+    time: float
+    box: Box
+    quality: float
+    picture: Picture
+
+    def cut_out(self) -> Cutout:
+        return Cutout.of(self.picture, self.time, self.box, self.quality)
+
+
+class Tracklet:
+    def __init__(self, picture: Picture, detection: Detection) -> None:
+        self.detections: dict[float, Detection] = {}
+        self.last_time = picture.time
+        self._first_time = picture.time
+        self._candidates: dict[int, _Candidate | Cutout] = {}
+        self.add(picture, detection)
+
+    @property
+    def last_box(self) -> Box:
+        return self.detections[self.last_time].box
+
+    def add(self, picture: Picture, detection: Detection, keep_crop: bool = True) -> None:
+        self.detections[picture.time] = detection
+        self.last_time = max(self.last_time, picture.time)
+        stretch = int((picture.time - self._first_time) // _CROP_SECONDS)
+        rival, own = self._candidates.get(stretch), detection_quality(detection, picture.video.height)
+        if keep_crop and (rival is None or own > rival.quality):
+            self._candidates[stretch] = _Candidate(picture.time, detection.box, own, picture)
+
+    def release_frames(self, before: float) -> None:
+        for stretch, candidate in self._candidates.items():
+            if isinstance(candidate, _Candidate) and candidate.time < before:
+                self._candidates[stretch] = candidate.cut_out()
+
+    def split(self, times: list[float]) -> list["Tracklet"]:
+        """The pieces before, between and after these moments."""
+        pieces = []
+        for start, end in pairwise([-np.inf, *times, np.inf]):
+            piece = copy(self)
+            piece.detections = {time: seen for time, seen in self.detections.items() if start <= time < end}
+            piece._candidates = {key: each for key, each in self._candidates.items() if start <= each.time < end}
+            if piece._candidates:
+                piece.last_time = max(piece.detections)
+                pieces.append(piece)
+        return pieces
+
+    def finish(self, models: Models, start: float, end: float) -> FoundTrack:
+        self.release_frames(np.inf)
+        candidates = _spread(
+            [each for _, each in sorted(self._candidates.items()) if isinstance(each, Cutout)], MAX_FACES
+        )
+        wanted = 1 + int((end - start) / models.embedder.seconds_per_face)
+        described = {each.time for each in _spread(candidates, min(wanted, models.embedder.faces_per_track))}
+        faces = [each.described(models) if each.time in described else each.plain() for each in candidates]
+        boxes = np.array([(time, *detection.box) for time, detection in sorted(self.detections.items())])
+        score = float(np.quantile([detection.score for detection in self.detections.values()], 0.75))
+        if all(face.landmarks is None for face in faces):
+            score *= _UNCONFIRMED
+        return FoundTrack(start, end, score, boxes, faces)
+
+
+def _spread(candidates: list[Cutout], count: int) -> list[Cutout]:
+    """The best of each of `count` equal runs."""
+    if len(candidates) <= count:
+        return candidates
+    runs = (candidates[len(candidates) * run // count : len(candidates) * (run + 1) // count] for run in range(count))
+    return [max(run, key=lambda each: each.quality) for run in runs]
