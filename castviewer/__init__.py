@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 from castviewer.errors import Cancelled, CastviewerError
 
 if TYPE_CHECKING:
-    from castviewer.api import Job, Session, analyze, open
+    from castviewer.api import Job, Query, Session, analyze, open
     from castviewer.api.research import cluster_images
 
-__all__ = ["Cancelled", "CastviewerError", "Job", "Session", "analyze", "cluster_images", "open"]
+__all__ = ["Cancelled", "CastviewerError", "Job", "Query", "Session", "analyze", "cluster_images", "open"]
 
 
 def __getattr__(name: str) -> Any:

@@ -22,6 +22,7 @@ from castviewer.export.colours import colour
 from castviewer.export.formats import DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, Choices, find_format
 from castviewer.export.saving import plain_errors, require_free_file, save_file
 from castviewer.export.text import file_names, table
+from castviewer.export.timecode import Clock
 from castviewer.faces.photos import PhotoFace
 from castviewer.faces.settings import BUILT_IN, DEFAULT
 from castviewer.people.methods import DEFAULT_METHOD, METHODS
@@ -31,5 +32,6 @@ from castviewer.project.credits import Credit, credits_text, parse_credits, read
 from castviewer.project.edit_checks import MAX_NAME, SharedFrameError
 from castviewer.project.editor import Editor
 from castviewer.project.film_summaries import damage_notices, film_labels, film_state, screen_times
-from castviewer.project.records import Face, Film, Person, Span, Track
+from castviewer.project.records import Excerpt, Face, Film, Person, Span, Track
+from castviewer.project.shots import SIZES, Query, Shot
 from castviewer.project.spans import total_length

@@ -16,6 +16,7 @@ from castviewer.engine.films.series import Series
 from castviewer.engine.finding import Finder
 from castviewer.engine.job import Job
 from castviewer.engine.proposals import Proposals, checked_options
+from castviewer.engine.shots import ShotFinder
 from castviewer.errors import CastviewerError
 from castviewer.export.formats import Choices
 from castviewer.export.run import export
@@ -44,6 +45,7 @@ class Session:
     edit       every edit, with undo
     draw       a missed face or an object, followed through its shot
     find       people, from photos of them
+    shots      the search for shots, and the films' subtitles
     films      adding, locking and relinking films
     proposals  what grouping would now do differently, and other methods' casts
     erase      a film or a person, for good
@@ -54,6 +56,7 @@ class Session:
         self.edit = FilmEditor(self.project)
         self.draw = Drawing(self.project)
         self.find = Finder(self.project)
+        self.shots = ShotFinder(self.project)
         self.erase = Eraser(self.project)
         self.films = Series(self.project)
         self.proposals = Proposals(self.project)

@@ -12,10 +12,13 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
+import charset_normalizer
+
 from castviewer.errors import CastviewerError
 
 DELIMITERS = "\t;|,"  # surest first
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # offered more, the library takes short French for Czech
 _HEADER_LINES = 20  # a title may stand above the header
 _RULE = re.compile(r"[\s:-]*|```.*")  # an empty row, or Markdown's line or fence
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
@@ -72,11 +75,12 @@ def read_text(path: Path, max_bytes: int) -> str:
             raise CastviewerError("there is no such file")
         if path.stat().st_size > max_bytes:
             raise CastviewerError(f"it is larger than {max_bytes // 10**6} MB")
-        return path.read_text(encoding="utf-8-sig")
+        text = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1.0).best()
     except OSError as error:
         raise CastviewerError(error.strerror) from error
-    except UnicodeDecodeError as error:
-        raise CastviewerError("it is not UTF-8 text, so save it again as UTF-8") from error
+    if text is None:
+        raise CastviewerError("it is not UTF-8, UTF-16 or Windows-1252 text, so save it again as UTF-8")
+    return StringIO(str(text), newline=None).read()
 
 
 def read_records(text: str, key: str, columns: Sequence[str]) -> list[Record] | None:

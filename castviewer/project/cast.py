@@ -10,7 +10,7 @@ from castviewer.project.credits import Credit
 from castviewer.project.decisions import Decision
 from castviewer.project.footage import Footage, stored_id
 from castviewer.project.history import Edit, History
-from castviewer.project.records import SET_ASIDE, Face, Film, Person, Placement, Placements, Span, Track
+from castviewer.project.records import SET_ASIDE, Excerpt, Face, Film, Person, Placement, Placements, Span, Track
 from castviewer.project.spans import joined, length, total_length, without
 from castviewer.project.verdicts import Verdicts
 
@@ -73,6 +73,13 @@ class Cast:
         if id not in self.films:
             raise CastviewerError(f"There is no film with the id {id}.")
         return self.films[id]
+
+    def excerpt(self, film: int, start: float, end: float) -> Excerpt:
+        """The part of that range that lies in the film."""
+        start, end = max(start, 0.0), min(end, self.film(film).duration)
+        if not start < end:
+            raise CastviewerError("A range must lie in the film and end after it starts.")
+        return Excerpt(film, float(start), float(end))
 
     def person(self, id: int) -> Person:
         if id not in self._everyone:
@@ -158,6 +165,11 @@ class Cast:
     def credits(self) -> list[Credit]:
         """The cast list that names are completed from."""
         return [Credit(*credit) for credit in self.verdicts.remembered.get(CREDITS) or ()]
+
+    @property
+    def bins(self) -> Mapping[str, Sequence[Excerpt]]:
+        """The lists of shots that the user has kept, by name."""
+        return self.verdicts.bins
 
     def named(self, name: str) -> list[Person]:
         """The people and objects with this name, whatever its case and spacing."""

@@ -155,6 +155,14 @@ class Seen:
 
 
 @dataclass(frozen=True)
+class Bin:
+    """A named list of stretches of film, in the user's order. None removes it."""
+
+    name: str
+    excerpts: Sequence[tuple[int, float, float]] | None  # film, start, end
+
+
+@dataclass(frozen=True)
 class Remember:
     """Any other undoable value that JSON can hold, such as a pasted cast list. None forgets it."""
 
@@ -164,7 +172,7 @@ class Remember:
 
 Decision = (
     Assign | Reject | NotFace | Merge | Apart | Describe | Portrait | Cut | Adjust | Draw | LeaveOut | Landmarks | Seen
-) | (Anchor | Place | Regroup | Lock | Remember)
+) | (Anchor | Place | Regroup | Lock | Bin | Remember)
 
 # These names are the file format.
 _KINDS: dict[str, type[Decision]] = {
@@ -185,6 +193,7 @@ _KINDS: dict[str, type[Decision]] = {
     "leave_out": LeaveOut,
     "landmarks": Landmarks,
     "seen": Seen,
+    "bin": Bin,
     "remember": Remember,
 }
 _NAMES = {kind: name for name, kind in _KINDS.items()}

@@ -16,7 +16,8 @@ from castviewer.project.credits import Credit, parse_credits
 from castviewer.project.edit_checks import one_line, require_apart, require_one_kind, require_strangers_apart
 from castviewer.project.footage import piece_id
 from castviewer.project.project import Project
-from castviewer.project.records import SET_ASIDE, Mark, Person, Placement, Track
+from castviewer.project.records import SET_ASIDE, Excerpt, Mark, Person, Placement, Track
+from castviewer.project.shots import bin_named, name_key
 
 MAX_NOTES = 100_000
 _ANSWERED_CONFIDENCE = 0.9
@@ -236,11 +237,23 @@ class Editor:
     def leave_out(self, film: int, start: float, end: float, left_out: bool = True) -> None:
         """Leave a range, such as the credits, out of every count; or count it again."""
         with self._editing() as cast:
-            start, end = max(start, 0.0), min(end, cast.film(film).duration)
-            if not start < end:
-                raise CastviewerError("A range must lie in the film and end after it starts.")
             title = "Leave out a range" if left_out else "Count a range again"
-            self._project.record(title, [d.LeaveOut(film, start, end, left_out)])
+            self._project.record(title, [d.LeaveOut(*cast.excerpt(film, start, end), left_out)])
+
+    def keep_bin(self, name: str, excerpts: Iterable[Excerpt]) -> None:
+        """Keep these stretches of film, in this order, as `cast.bins[name]`. They replace a bin of that name."""
+        with self._editing() as cast:
+            if not (name := one_line(name)):
+                raise CastviewerError("A bin needs a name.")
+            name = next((each for each in cast.bins if name_key(each) == name_key(name)), name)
+            kept = tuple(cast.excerpt(*each) for each in excerpts)
+            if kept != cast.bins.get(name):
+                self._project.record(f"{'Change' if name in cast.bins else 'Make'} the bin {name}", [d.Bin(name, kept)])
+
+    def remove_bin(self, name: str) -> None:
+        with self._editing() as cast:
+            name = bin_named(cast, name)
+            self._project.record(f"Remove the bin {name}", [d.Bin(name, None)])
 
     def place_landmarks(self, mark: Mark, points: Sequence[tuple[float, float]], moved: Sequence[bool]) -> None:
         self._project.record("Place landmarks", [d.Landmarks((mark,), tuple(points), tuple(moved))])

@@ -90,6 +90,11 @@ class Erasure:
                 yield from map(d.Draw, self._heirs.get(track, [track]))
             case d.LeaveOut(film) | d.Seen(film) | d.Lock(film) if film in self._films:
                 return
+            case d.Bin(_, excerpts) if excerpts:
+                if kept := [each for each in excerpts if each[0] not in self._films]:
+                    yield replace(decision, excerpts=kept)
+                else:
+                    yield d.Bin(decision.name, None)
             case d.Seen():
                 yield replace(decision, people=tuple(each for each in decision.people if not self._is_gone(each)))
             case d.Remember(key, value) if key == CREDITS and value:

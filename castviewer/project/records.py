@@ -45,6 +45,14 @@ class Film:
         return self.cuts[shot - 1] if shot else 0.0, self.cuts[shot] if shot < len(self.cuts) else self.scanned
 
 
+class Excerpt(NamedTuple):
+    """A stretch of a film, in seconds."""
+
+    film: int
+    start: float
+    end: float
+
+
 class Face(NamedTuple):
     """A moment of a track whose crop is stored."""
 

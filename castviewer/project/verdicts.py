@@ -6,7 +6,7 @@ from typing import Any
 
 from castviewer.project import decisions as d
 from castviewer.project.footage import Footage
-from castviewer.project.records import GroupingOptions, Mark, Placements, Span
+from castviewer.project.records import Excerpt, GroupingOptions, Mark, Placements, Span
 from castviewer.project.spans import joined, without
 
 
@@ -25,6 +25,7 @@ class Verdicts:
         self.left_out: dict[int, list[Span]] = {}  # by film
         self.landmarks: dict[Mark, d.Landmarks] = {}
         self.seen: dict[tuple[int, float], tuple[int, ...]] = {}  # by film and time, as ticked in the audit
+        self.bins: dict[str, tuple[Excerpt, ...]] = {}  # by name
         self.remembered: dict[str, Any] = {}
         self.locked: set[int] = set()  # films
         self.options: GroupingOptions | None = None  # of the last regrouping that changed them
@@ -77,6 +78,10 @@ class Verdicts:
                 self.landmarks[marks[0]] = decision
             case d.Seen(film, time, people):
                 self.seen[film, time] = people
+            case d.Bin(name, excerpts) if excerpts is not None:
+                self.bins[name] = tuple(map(Excerpt._make, excerpts))
+            case d.Bin(name):
+                self.bins.pop(name, None)
             case d.Remember(key, value):
                 self.remembered[key] = value
 

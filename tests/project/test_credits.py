@@ -68,9 +68,15 @@ def test_roles_are_not_taken_for_names_beside_a_column_that_may_hold_them():
 
 def test_a_file_that_is_too_long_or_not_text_is_refused(tmp_path):
     file = tmp_path / "cast.txt"
-    file.write_bytes("Zoë".encode("utf-16"))
+    file.write_bytes("Иван Петров;Доктор\nАнна Смирнова;Мать\n".encode("cp1251"))
     with pytest.raises(CastviewerError, match="not UTF-8"):
         read_list(file)
     file.write_text("a" * 2 * MAX_CHARACTERS)
     with pytest.raises(CastviewerError, match="limited to"):
         parse_credits(read_list(file))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_list_is_read_as_excel_saves_it(tmp_path, encoding):
+    (file := tmp_path / "cast.csv").write_bytes("Name;Role\r\nJosé Núñez;Zoë’s garçon\r\n".encode(encoding))
+    assert parse_credits(read_list(file)) == [("José Núñez", "Zoë’s garçon")]
