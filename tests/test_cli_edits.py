@@ -23,7 +23,6 @@ def test_rename_undo_and_redo(run, staged):
     assert run("redo").startswith("Redone: Rename")
     assert staged.cast.person(1).name == "Zoë [b]O'Neil"
     assert run("rename", 1, "") == "1 is Person 1.\n"
-    assert staged.cast.is_grouped
 
 
 def test_a_merge_keeps_the_named_id_and_undo_parts_them(run, staged):

@@ -41,6 +41,8 @@ def models_to_scan_with(project: Project, asked: str | os.PathLike[str] | None, 
     else:
         if all(is_built_in(detector) for detector, _ in used) and project.setting("models") == DEFAULT:
             job.notice(_BETTER_MODELS)
+        elif all(is_retired(detector) for detector, _ in used):
+            job.notice(str(NeedsNewScan.retired()))
         if len(used) == 1 and all(film.is_scanned for film in project.films.values()):
             return None
         setting, models = _kept_models(project, job)

@@ -45,12 +45,9 @@ class Proposals:
             project.record(title, [Place.of(project.with_new_ids(proposal.placements))])
 
     def decline(self, proposal: Proposal) -> None:
-        """One edit, which says that the tracks are not that person, or else that they are right where they are."""
-        editor, tracks = Editor(self._project), [track.id for track in proposal.tracks]
-        if proposal.person:
-            editor.judge(proposal.person.id, different=tracks)
-        else:
-            editor.keep_in_place(tracks)
+        """One edit, after which the tracks stay where they are and are not proposed again."""
+        tracks = [track.id for track in proposal.tracks]
+        Editor(self._project).keep_in_place(tracks, refused=proposal.person.id if proposal.person else None)
 
     def preview(self, method: str, people: int | None = None, job: Job | None = None) -> Preview:
         """What regrouping by this method, into so many people, would give."""

@@ -1,14 +1,11 @@
-"""Users' text made safe for other programs: in file names, CSV and templates."""
+"""Users' text made safe for other programs: in file names and CSV."""
 
 import csv
 import io
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pathvalidate import sanitize_filename
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
@@ -56,17 +53,3 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], encoding: str
 def _as_text(cell: str) -> str:
     text = "\n".join(map(plain, cell.splitlines())).strip()
     return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
-
-
-def fill(template: str, **values: Any) -> bytes:
-    """A file of templates/, with every value escaped."""
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters["plain"] = plain
-    return environment.get_template(template).render(values).encode()

@@ -178,15 +178,18 @@ class Editor:
             decisions += [d.Assign(cast.footage.marks(own), id) for id, own in by_person.items()]
             self._project.record(f"Confirm {counted_tracks(chosen)}", decisions)
 
-    def keep_in_place(self, tracks: Iterable[int]) -> None:
-        """Keep grouping from moving these tracks away from their people, without vouching for each."""
+    def keep_in_place(self, tracks: Iterable[int], refused: int | None = None) -> None:
+        """Keep grouping from moving these tracks, without vouching for each. They are not the `refused` person's."""
         with self._editing() as cast:
             chosen = _chosen(cast, tracks)
             people = list(dict.fromkeys(person for track in chosen if (person := cast.person_of(track.id))))
             own = {person: [track for track in chosen if cast.person_of(track.id) is person] for person in people}
             kept = [d.Anchor(cast.footage.marks(own[person]), person.id) for person in people]
             aside = d.Assign(cast.footage.marks(track for track in chosen if not cast.person_of(track.id)), None)
-            self._project.record(f"Keep {counted_tracks(chosen)} in place", [*_anchors(cast, people), *kept, aside])
+            decisions = [*_anchors(cast, people), *kept, aside]
+            if refused:
+                decisions += [*_anchors(cast, [cast.person(refused)]), d.Reject(cast.footage.marks(chosen), refused)]
+            self._project.record(f"Keep {counted_tracks(chosen)} in place", decisions)
 
     def set_aside(self, tracks: Iterable[int]) -> None:
         """List these tracks under Extras, as nobody's."""

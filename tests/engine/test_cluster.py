@@ -39,7 +39,7 @@ def start_worker(cluster):
 
 def results(project):
     with closing(Database(project, create=False)) as database:
-        tables = ("chunks", "tracks", "faces", "descriptions", "crops", "groupings")
+        tables = ("chunks", "tracks", "faces", "descriptions", "crops", "placements")
         return {table: database.rows(f"SELECT * FROM {table}") for table in tables}
 
 

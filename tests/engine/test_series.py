@@ -12,6 +12,7 @@ from castviewer import CastviewerError, Job, api
 from castviewer.common.boxes import Box
 from castviewer.engine.analysis import FilmsFailed
 from castviewer.engine.films.locate import MissingFilm
+from castviewer.engine.grouping import end_scans
 from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk
 from castviewer.project.film_summaries import film_labels, screen_times
@@ -150,7 +151,7 @@ def add_episode(session, film, blends, scanner=staging.PLAIN):
         tracks.append(one)
     session.project.start_scan(film, *models)
     session.project.add_chunk(film, models, FoundChunk(0.0, session.cast.films[film].duration, [], tracks))
-    session.regroup()
+    end_scans(session.project, castviewer.Job())
     return film
 
 
@@ -159,19 +160,20 @@ def add_bridging_episode(session, demo_film):
     add_episode(session, shutil.copy(demo_film, session.path.with_name("2.mp4")), [0.35, 0.45, 0.5, 0.55, 0.65] * 3)
 
 
-def test_a_later_film_changes_an_earlier_one_unless_that_is_locked(episode, demo_film):
+def test_a_later_film_changes_an_earlier_one_only_by_a_regrouping_while_that_is_not_locked(episode, demo_film):
     before = screen_times(episode.cast)[1]
     assert len(before) == 2
-    episode.films.lock([1])
     add_bridging_episode(episode, demo_film)
     assert screen_times(episode.cast)[1] == before
     assert set(screen_times(episode.cast)[2]) <= set(before)
+    episode.films.lock([1])
+    assert screen_times(episode.regroup())[1] == before
+    episode.films.unlock([1])
     with castviewer.open(episode.path) as reopened:
         assert screen_times(reopened.cast)[1] == before
-    episode.films.unlock([1])
     assert len(screen_times(episode.regroup())[1]) == 1
     episode.edit.undo()
-    assert screen_times(episode.regroup())[1] == before
+    assert screen_times(episode.cast)[1] == before
 
 
 def test_a_name_given_while_locked_outlasts_the_lock(episode):

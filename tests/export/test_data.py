@@ -67,7 +67,6 @@ def test_one_table_has_screen_time_and_company_film_by_film(series, studio, expo
     ]
     for person in (2, 3):
         series.edit.rename(person, '=A1,"x"')
-    studio.settle(series)
     header = next(csv.reader(exported(series, "company", people=["Anna"]).decode().splitlines()))
     assert header[10:] == ['with =A1,"x"', 'with =A1,"x" (3)']
 
@@ -98,7 +97,6 @@ def test_json_of_one_person_has_nobody_elses_tracks(series, exported):
 def test_json_says_what_was_not_scanned(series, studio, exported):
     series.project.start_scan(2, "d", "e")
     series.project.add_chunk(2, ("d", "e"), FoundChunk(0.0, 5.0, unreadable=[(1.0, 2.5)]))
-    studio.settle(series)
     film = json.loads(exported(series, "json"))["films"][1]
     assert (film["complete"], film["scanned"], film["unreadable"]) == (False, 5.0, [[1.0, 2.5]])
     assert b"only 25% of it is scanned and 1.5 s of it could not be read" in exported(series, "html")
@@ -106,7 +104,6 @@ def test_json_says_what_was_not_scanned(series, studio, exported):
 
 def test_a_range_left_out_parts_a_track_and_drops_its_crops(series, studio, exported, tmp_path):
     series.edit.leave_out(1, 12.8, 13.2)
-    studio.settle(series)
     ben = {"people": ["Ben"]}
     tracks = json.loads(exported(series, "json", **ben))["tracks"]
     assert [(track["start"], track["end"]) for track in tracks] == [(2, 6), (12, 12.8), (13.2, 16)]
@@ -131,7 +128,6 @@ def test_subtitles_change_whenever_who_is_on_screen_does(with_object, exported):
 
 def test_elan_has_a_tier_for_each_even_for_namesakes(with_object, studio, exported):
     with_object.edit.rename(1, "Ben")
-    studio.settle(with_object)
     document = ElementTree.fromstring(exported(with_object, "eaf", films=[1]))
     times = {slot.get("TIME_SLOT_ID"): int(slot.get("TIME_VALUE")) for slot in document.iter("TIME_SLOT")}
     tiers = {

@@ -43,7 +43,6 @@ def test_whole_shots_run_from_cut_to_cut(series, exported):
 
 def test_handles_merge_selects_and_stop_at_a_range_left_out(series, studio, exported):
     series.edit.leave_out(1, 16.4, 16.8)
-    studio.settle(series)
     timeline = otio.adapters.read_from_string(exported(series, "otio", people=["Ben"], handles=3).decode())
     assert sources(timeline.video_tracks()[0]) == [("a", 36000, 36016.4)]
 
@@ -105,7 +104,6 @@ def test_two_who_enter_together_both_get_a_marker(series, exported):
 
 def test_keywords_tell_clips_of_one_name_apart(with_object, studio, exported):
     with_object.edit.rename(2, "Smith, Ben")
-    studio.settle(with_object)
     folders = [str(film.path.parent) for film in with_object.cast.films.values()]
     assert list(csv.reader(exported(with_object, "keywords").decode().splitlines())) == [
         ["File Name", "Clip Directory", "Keywords", "People"],

@@ -28,7 +28,6 @@ def awkward(studio, tmp_path):
         studio.stage(session, {1: [(1, 1.0, 3.0)]})
         session.edit.rename(1, f"\x02\u202e{NAME}\x00")
         session.edit.describe(1, role=NAME, notes="\t-2+3\nmore")
-        studio.settle(session)
         yield session
 
 

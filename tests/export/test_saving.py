@@ -108,21 +108,17 @@ def test_a_bad_choice_is_named(series, exported, name, choices, cause):
 def test_a_cast_of_nobody_exports(series, studio, tmp_path, name):
     for film in (1, 2):
         series.edit.leave_out(film, 0, 20)
-    studio.settle(series)
     series.export(name, tmp_path / "out", films=[1])
     files = [tmp_path / "out/index.csv"] if name == "crops" else [tmp_path / "out"]
     assert [b"Anna" in file.read_bytes() for file in files] == [False]
 
 
-def test_a_stale_grouping_is_made_again_unless_the_project_is_read_only(demo_project, exported):
+def test_an_export_gives_the_stored_cast_even_if_another_grouping_is_chosen(demo_project, exported):
     with castviewer.open(demo_project) as session:
+        before = exported(session, "json")
         session.choose_method(people=1)
-        session.project.database.rows("PRAGMA query_only = ON")
-        job = Job()
-        assert not json.loads(exported(session, "json", job=job))["castviewer"]["is_grouped"]
-        assert "read-only" in job.notices[0]
-        session.project.database.rows("PRAGMA query_only = OFF")
-        assert json.loads(exported(session, "json"))["castviewer"]["is_grouped"]
+        assert exported(session, "json") == before
+        assert json.loads(before)["castviewer"]["is_grouped"]
 
 
 def test_the_command_writes_json_to_standard_output(series, exported):

@@ -9,6 +9,7 @@ import pytest
 import castviewer
 from benchmarks.faults import kill_at_random
 from castviewer import CastviewerError, Job, Session, cli
+from castviewer.api import Editor
 from castviewer.common.log import log, log_file
 from castviewer.engine import chunks
 from castviewer.project.database import is_project
@@ -130,7 +131,7 @@ def test_looking_at_a_project_keeps_the_lock_of_an_edit_under_way(demo_project):
 
 
 def test_an_unexpected_error_on_the_command_line_is_a_sentence_and_a_log_entry(demo_project, monkeypatch):
-    monkeypatch.setattr(Session, "regroup", lambda *_: 1 / 0)
+    monkeypatch.setattr(Editor, "rename", lambda *_: 1 / 0)
     monkeypatch.setattr(sys, "argv", ["castviewer", "rename", str(demo_project), "1", "Ada"])
     monkeypatch.setattr(log, "handlers", [])
     with pytest.raises(

@@ -13,6 +13,7 @@ import castviewer
 from castviewer import CastviewerError, Session
 from castviewer.engine.models import project_models
 from castviewer.engine.trust import _chosen_in_this_run
+from castviewer.project.migrations import FORMAT_VERSION
 from castviewer.video.film import fingerprint
 
 
@@ -30,7 +31,7 @@ def require_refusal(project, words):
 
 
 def test_a_newer_project_is_refused_and_left_untouched(demo_project):
-    change(demo_project, "PRAGMA user_version = 2; CREATE TABLE future (x)")
+    change(demo_project, f"PRAGMA user_version = {FORMAT_VERSION + 1}; CREATE TABLE future (x)")
     require_refusal(demo_project, "was made by a newer castviewer")
 
 
@@ -73,7 +74,7 @@ def test_contents_that_make_no_sense_are_refused(demo_project, script):
 def test_a_project_cannot_choose_the_models_that_run(demo_project, shared, tmp_path):
     planted = shutil.copytree(shared / "models", tmp_path / "planted")
     change(demo_project, f"UPDATE settings SET value = '{json.dumps(str(planted))}' WHERE name = 'models'")
-    change(demo_project, "UPDATE films SET detector = 'yunet-x'")
+    change(demo_project, "UPDATE films SET detector = 'yunet-x'; DELETE FROM chunks WHERE stop = 20")
     with Session(demo_project) as session:
         for use in (session.analyze, lambda: project_models(session.project)):
             with pytest.raises(CastviewerError, match="planted, a folder that you have not chosen"):

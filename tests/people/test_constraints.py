@@ -61,7 +61,7 @@ def test_the_user_outranks_the_method_on_who_is_an_extra(staged):
     staged.edit.set_aside([a.tracks[0].id])
     staged.edit.confirm([b.tracks[0].id])
     owners, _ = constrained(staged, lambda track: -1 if actor(track) == "B" else rightly(track))
-    assert (owners[a.tracks[0]], owners[b.tracks[0]], owners[b.tracks[1]]) == (None, b.id, None)
+    assert (owners[a.tracks[0]], owners[b.tracks[0]], owners[b.tracks[-1]]) == (None, b.id, None)
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -5,7 +5,7 @@ from base64 import b64encode
 from castviewer.common.clock import clock_text, duration_text
 from castviewer.export.colours import colour
 from castviewer.export.selection import Selection, kind, provenance, shortcomings
-from castviewer.export.text import fill
+from castviewer.export.templating import fill
 from castviewer.project.company import time_together
 from castviewer.project.records import Film, Span
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from castviewer.export.selection import Selection
 from castviewer.export.selects import Select, leading_film, selects_of
-from castviewer.export.text import fill
+from castviewer.export.templating import fill
 from castviewer.export.timecode import Clock
 from castviewer.project.records import Film
 

@@ -86,6 +86,7 @@ def test_a_name_survives_and_two_names_are_never_questioned(staged):
 
 def test_a_frame_that_the_two_share_is_pointed_out(staged):
     misgroup(staged, {(1, 0): 5, (3, 0): 5, (0, 1): 5})
+    staged.edit.keep_in_place(track.id for track in staged.cast.person(5).tracks)  # or B would be proposed apart
     (candidate,) = (
         c for q in staged.review.queue().questions for c in q.candidates if (q.person.id, c.owner.id) == (1, 5)
     )
