@@ -29,8 +29,9 @@ def analyze(
 ) -> None:
     """List the cast of films.
 
-    On an existing project this adds new films, resumes unfinished ones, scans again if the models
-    changed, and regroups. Names and other decisions are kept. A bad file does not stop the rest.
+    On an existing project this adds new films and resumes unfinished ones. The other films change
+    only if you name other models, another method or another number of people, and your decisions
+    are kept. A bad file does not stop the rest.
     """
     try:
         with watched_job() as job:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from threading import Lock
 
+from scipy.special import expit
+
 from castviewer.errors import CastviewerError
 from castviewer.people.evidence import Evidence
 from castviewer.people.resemblance import Resemblance
@@ -13,7 +15,7 @@ from castviewer.project.records import Span
 
 
 class Inspector:
-    """People and tracks are given by id. Likeness is in log odds, and is of faces alone, never objects."""
+    """People and tracks are given by id. Only faces are compared, never objects."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -21,10 +23,11 @@ class Inspector:
         self._resemblance: Resemblance | None = None
 
     def likeness(self) -> dict[int, float]:
-        """By track, how well it fits the rest of its person: the odd ones are lowest."""
+        """By track, how like the rest of its person it is, from 0 to 1: the odd ones are lowest."""
         cast = self._project.cast
         with self._lock:
-            return self._measured(cast).with_own_person(cast) if cast.people else {}
+            odds = self._measured(cast).with_own_person(cast) if cast.people else {}
+        return {track: float(expit(each)) for track, each in odds.items()}
 
     def likely_people(self, tracks: Iterable[int]) -> list[int]:
         """Whose these tracks may be, likeliest first."""
