@@ -81,7 +81,7 @@ def measure(window: Window) -> dict[str, list[tuple[float, float]]]:
     document, times = window.page.document, defaultdict(list)
 
     def is_idle() -> bool:
-        return not document.jobs.running
+        return document.proposals.is_current
 
     document.edit(lambda edit: [edit.rename(each.id, f"Actor {each.id}") for each in document.cast.people[:NAMED]])
     wait(lambda: len(document.cast.history.done) == NAMED and is_idle())
@@ -90,8 +90,9 @@ def measure(window: Window) -> dict[str, list[tuple[float, float]]]:
             times[name].append(time_edit(window, change))
             wait(is_idle)
         for _, change in edits(document.cast):
-            times["any, while regrouping"].append(time_edit(window, change))
-            wait(lambda: not document.jobs.running or any(each.share for each in document.jobs.running.values()))
+            times["any, while proposals are sought"].append(time_edit(window, change))
+            due = perf_counter() + 0.6  # the search starts half a second after an edit
+            wait(lambda due=due: perf_counter() > due)
         wait(is_idle)
     times["scrolling the lead's gallery"] = list(time_scrolling(window))
     document.select(person.id for person in document.cast.people)

@@ -18,6 +18,7 @@ from castviewer.engine.demo import demo_film
 from castviewer.engine.drawing import inside_picture
 from castviewer.engine.finding import require_few
 from castviewer.engine.job import Job, Progress
+from castviewer.engine.proposals import Preview
 from castviewer.export.colours import colour
 from castviewer.export.formats import DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, Choices, find_format
 from castviewer.export.saving import plain_errors, require_free_file, save_file
@@ -27,6 +28,7 @@ from castviewer.faces.photos import PhotoFace
 from castviewer.faces.settings import BUILT_IN, DEFAULT
 from castviewer.people.methods import DEFAULT_METHOD, METHODS
 from castviewer.project.cast import Cast
+from castviewer.project.changes import Change, Proposal
 from castviewer.project.company import shots_with, time_together
 from castviewer.project.credits import Credit, credits_text, parse_credits, read_list
 from castviewer.project.edit_checks import MAX_NAME, SharedFrameError

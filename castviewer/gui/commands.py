@@ -16,7 +16,7 @@ MENUS = {
     "File": ("open", "films", "export", "analysis", "close"),
     "Edit": ("history", "search", "selection", "range", "preferences"),
     "View": ("workspaces", "panels", "player", "timeline", "window"),
-    "People": ("name", "edit", "find", "erase"),
+    "People": ("name", "edit", "regroup", "find", "erase"),
     "Tracks": ("place", "faces", "draw"),
     "Play": ("transport", "frames", "cuts", "appearances", "sound"),
     "Help": ("help", "about"),

@@ -146,6 +146,15 @@ class ProjectPage(QWidget):
         add("Stop the Analysis", self.document.jobs.cancel, "Ctrl+.", enabled=lambda: analysis.is_running)
         add("Resume the Analysis", analysis.resume, "Ctrl+R", enabled=can_resume)
         add("Analyse Again", analysis.again, enabled=lambda: not analysis.is_running)
+        document, session = self.document, self.document.session
+        self._commands.add(
+            "People/regroup",
+            "Regroup",
+            lambda: document.proposals.regroup(session.method, session.people_wanted),
+            "Ctrl+G",
+            owner=self,
+            enabled=lambda: document.cast.final and not analysis.is_running,
+        )
 
     def _show_films(self) -> None:
         document, film = self.document, self.document.film

@@ -23,11 +23,12 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QStackedWidget, Q
 
 from castviewer.common.files import FILM_SUFFIXES
 from castviewer.common.folders import resource
+from castviewer.gui.banner import Banner
 from castviewer.gui.commands import Commands
 from castviewer.gui.help import add_help_commands
 from castviewer.gui.look.theme import APPEARANCES, apply_theme
 from castviewer.gui.look.wording import file_kinds, menu_text
-from castviewer.gui.notices import Banner, Notices
+from castviewer.gui.state.notices import Notices
 from castviewer.gui.state.pacing import Pacing, Steps
 from castviewer.gui.state.preferences import Preferences
 from castviewer.gui.state.worker import Worker

@@ -1,3 +1,4 @@
+import os
 import shutil
 import threading
 from pathlib import Path
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from castviewer.gui.app import make_window
 
-PATIENCE = 120_000
+PATIENCE = int(os.environ.get("CASTVIEWER_TEST_PATIENCE", 120)) * 1000  # milliseconds
 
 
 class User:

@@ -41,12 +41,6 @@ def test_a_refused_edit_is_reported(user):
     user.wait(lambda: user.window.banner.texts == ["There is no person with the id 999."])
 
 
-def test_an_edit_is_followed_by_regrouping(user):
-    user.document.edit(lambda edit: edit.set_aside([user.document.cast.people[0].tracks[0].id]))
-    user.wait(lambda: user.document.cast.history.done)
-    assert user.cast_view.people.list.contents.items[0].name == "Extras"
-
-
 def test_search_narrows_the_list_and_enter_chooses(user):
     person = user.document.cast.people[1]
     user.press("Ctrl+F")

@@ -9,6 +9,8 @@ from castviewer.errors import CastviewerError
 from castviewer.gui.distances import pane as pane_module
 from castviewer.gui.distances.picture import Measured, Picture
 from castviewer.gui.distances.scoreboard import Scoreboard
+from castviewer.gui.widgets.parts import Table
+from tests.staging import partition
 
 
 @pytest.fixture
@@ -80,15 +82,61 @@ def test_any_distance_stands_beside_the_first_and_zooms_with_it(user, view):
     assert first.chart.plane.box.viewRect().width() < len(first.chart.picture.tracks)
 
 
-def test_the_toolbar_regroups(user, view):
-    session = user.document.session
+def tried(user, view):
+    user.settle().wait(lambda: view.trial.preview and (picture := view.panes[0].chart.picture) and picture.tried)
+    return view.panes[0].chart.picture
+
+
+def test_another_method_is_looked_at_beside_the_cast_until_it_is_adopted(user, view):
+    session, cast = user.document.session, user.document.cast
     choose(view.controls.method, "aidm")
     view.controls.people.setValue(3)
-    before = shown(user.settle(), view.panes[0], "aidm").measured.matrix
+    before = tried(user, view)
+    assert before.measured.measure == "aidm" and len(set(before.tried) - {0}) == 3 and len(before.bands) == 2
+    assert "the cast goes from 2 to 3" in view.trial.words.text()
     next(action for action in view.controls.menu.actions() if action.data() == "speed").trigger()
-    after = shown(user.settle(), view.panes[0], "aidm").measured.matrix
+    assert tried(user, view).measured.matrix.sum() < before.measured.matrix.sum()
+    assert user.document.cast.people == cast.people and session.method == "auto"
+    preview = view.trial.preview.cast
+    user.click_button("Figures…")
+    assert view.trial.findChild(Table).topLevelItemCount() == 3
+    user.click_button("Cancel")
+    user.click_button("Adopt")
+    user.wait(lambda: user.window.banner.texts)
     assert (session.method, session.people_wanted, session.priors.switches.speed) == ("aidm", 3, False)
-    assert len(user.settle().document.cast.people) == 3 and after.sum() < before.sum()
+    assert partition(user.document.cast) == partition(preview) and not view.trial.isVisible()
+    user.click_button("Undo")
+    assert partition(user.settle().document.cast) == partition(cast) and view.controls.method.currentData() == "auto"
+
+
+def test_a_discarded_trial_leaves_nothing_behind(user, view):
+    choose(view.controls.method, "aidm")
+    next(action for action in view.controls.menu.actions() if action.data() == "speed").trigger()
+    tried(user, view)
+    user.click_button("Discard")
+    assert not shown(user.settle(), view.panes[0], "auto").tried and view.controls.method.currentData() == "auto"
+    assert user.document.session.priors.switches.speed and not user.document.cast.history.done
+
+
+def test_a_merge_in_another_methods_cast_does_not_spoil_automatic(user, view):
+    right = partition(user.document.cast)
+    choose(view.controls.method, "euclidean")
+    view.controls.people.setValue(4)
+    tried(user, view)
+    user.click_button("Adopt")
+    user.wait(lambda: user.window.banner.texts)
+    user.press("Ctrl+1")
+    cast = user.document.cast
+    user.document.select({cast.owner(track) for track in max(right, key=len)} - {None})
+    user.press("M")
+    assert user.settle().document.cast.history.done[-1].title.startswith("Merge")
+    user.window.page.show_workspace("Distances")
+    choose(view.controls.method, "auto")
+    view.controls.people.setValue(0)
+    tried(user, view)
+    user.click_button("Adopt")
+    user.wait(lambda: user.window.banner.texts)
+    assert partition(user.document.cast) == right
 
 
 def test_a_slow_distance_starts_with_the_longest_tracks(user, view, monkeypatch):
@@ -145,12 +193,12 @@ def test_a_failed_score_is_explained_beside_its_method_and_the_rest_go_on(user, 
     distances = user.document.session.distances
     scores = distances.score("auto")
 
-    def score(name, *_):
+    def score(_distances, name, *_):
         if name == "cp":
             raise CastviewerError("The faces are too small.")
         return scores
 
-    monkeypatch.setattr(distances, "score", score)
+    monkeypatch.setattr(type(distances), "score", score)
     user.click_button("Scores")
     board = view.findChild(Scoreboard)
     user.wait(lambda: [name for name, item in board.rows.items() if not item.text(5)] == ["cp"])

@@ -20,6 +20,7 @@ def break_off(monkeypatch):
             released.wait(60)
 
     monkeypatch.setattr(hub, "TIMEOUT_SECONDS", 60)
+    monkeypatch.setattr(hub, "PATIENCE_SECONDS", 0.0)
     with HTTPServer(("127.0.0.1", 0), Hub) as server:
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()

@@ -136,10 +136,13 @@ def test_the_prior_follows_the_clicks_and_is_applied_exported_and_imported(user,
     user.click_button("Scores…")
     assert any("your deformation prior, from 3 faces" in each.text() for each in view.findChildren(QLabel))
     user.click_button("Done")
-    user.click_button("Regroup by Affine Invariant")
-    rest(user, view)
+    user.click_button("Try Affine Invariant")
+    user.wait(lambda: view.trial.preview)
+    assert session.method == "auto" and [person.tracks for person in user.document.cast.people] == before
+    user.click_button("Adopt")
+    user.wait(lambda: user.window.banner.texts)
     assert session.method == "aidm"
-    user.click_button("Back to Automatic")
+    user.click_button("Undo")
     rest(user, view)
     assert session.method == "auto"
 

@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtWidgets import QComboBox
 
 
-def test_the_switch_regroups_and_a_pair_shows_its_regions(user):
+def test_the_matrix_follows_the_method_tried_and_a_pair_shows_its_regions(user):
     user.window.page.show_workspace("Distances")
     view = user.window.page.workspace("Distances")
     chart = view.panes[0].chart

@@ -58,6 +58,19 @@ def test_the_mouse_picks_and_answers(reviewer):
     assert titles(reviewer) == ["Review Person 1: 1 yes, 1 no"]
 
 
+def test_it_says_what_each_answer_would_change(reviewer):
+    yes, no = reviewer.page.outcomes
+    reviewer.wait(yes.text)
+    assert yes.text().startswith("All of Them  →  3 tracks change hands") and "Person 1 +7.5 s" in yes.text()
+    assert no.text() == "None of Them  →  No figure changes."
+    reviewer.click_button("Candidate 2")
+    reviewer.wait(lambda: no.text().startswith("Only the Other One  →  2 tracks change hands"))
+    before = reviewer.document.cast.person(1).screen_time
+    assert "Person 1 +2.5 s" in yes.text() and "Person 1 +5.0 s" in no.text()
+    reviewer.click_button("Only the Other One")
+    assert reviewer.settle().document.cast.person(1).screen_time == before + 5
+
+
 @pytest.mark.parametrize("key", ["U", "Ctrl+Z"])
 def test_undo_brings_the_question_back(reviewer, key):
     first, before = reviewer.asking.question, actors(reviewer.document.cast)

@@ -63,7 +63,14 @@ class Fixes:
             self._merge_into_largest(*(each.id for each in self.people))
         else:
             words = f"Merge {person.name} with…", "Merge"
-            self._pick(words, person.tracks, [person.id], partial(self._merge_into_largest, person.id))
+            Picker(
+                self._parent,
+                self._document,
+                words,
+                person.tracks,
+                [person.id],
+                partial(self._merge_into_largest, person.id),
+            )
 
     def compare(self) -> None:
         person, *others = self.people
@@ -76,7 +83,14 @@ class Fixes:
         if others:
             compare(others[0].id)
         else:
-            self._pick((f"Compare {person.name} with…", "Compare"), person.tracks, [person.id], compare)
+            Picker(
+                self._parent,
+                self._document,
+                (f"Compare {person.name} with…", "Compare"),
+                person.tracks,
+                [person.id],
+                compare,
+            )
 
     def move(self, tracks: Collection[int], person: int | None) -> None:
         """To a person, to `EXTRAS`, or with None to a new person."""
@@ -89,7 +103,7 @@ class Fixes:
         tracks = self.tracks()
         ids, owners = [track.id for track in tracks], {owner(self._document.cast, track.id) for track in tracks}
         words = f"Move {counted(len(ids), 'track')} to…", "Move"
-        self._pick(words, tracks, owners if len(owners) == 1 else (), partial(self.move, ids))
+        Picker(self._parent, self._document, words, tracks, owners if len(owners) == 1 else (), partial(self.move, ids))
 
     def propose_split(self) -> None:
         document, person = self._document, self.people[0]
@@ -134,11 +148,6 @@ class Fixes:
 
     def _split(self, tracks: Collection[int]) -> None:
         self._document.edit(lambda edit: edit.move(tracks, force=True), lambda new: self._document.select([new]))
-
-    def _pick(
-        self, words: tuple[str, str], tracks: Sequence[Track], barred: Collection[int], picked: Callable[[int], object]
-    ) -> None:
-        Picker(self._parent, self._document, words, tracks, barred, picked)
 
     def _compare(self, title: str, pair: tuple[Person, Person], if_two: Callable[[], object]) -> None:
         comparison = Comparison(self._parent, self._document, title, pair, self.move)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from castviewer.api import total_length
 from castviewer.common.clock import duration_text
+from castviewer.gui.cast.proposal_strip import ProposalStrip
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.look.painting import SMOOTH, Empty, inset
 from castviewer.gui.look.people import paint_portrait
@@ -55,7 +56,8 @@ class GalleryPanel(Panel):
         words = column(STRETCH, self.beside_name, self._role, self.facts, STRETCH, spacing=1)
         parts = row(self.portrait, words, spacing=12), self._tools, row(self.sort, STRETCH, self.steps)
         self._heading.setLayout(column(*parts, margins=(16, 8, 14, 0), spacing=6))
-        self.setLayout(column(self._heading, self.tiles, spacing=6))
+        self.strip = ProposalStrip(document)
+        self.setLayout(column(self._heading, self.tiles, self.strip, spacing=6))
         self.setMinimumWidth(300)
         self.setFocusProxy(self.tiles)
         self.tiles.chosen.connect(self._choose)

@@ -71,9 +71,9 @@ class PeoplePanel(Panel):
         self.totals = Label(role="caption", wrap=True)
         self.tools = row(spacing=0)
         self.bins = QWidget(visible=False)  # places to drop on, while something is dragged
-        heading = column(
-            row(Label("Cast", "title"), STRETCH, self._count, self.tools), self.search, margins=(16, 10, 16, 0)
-        )
+        self.provisional = Label("Provisional: the list may change until the scan ends.", "caption", wrap=True)
+        title = row(Label("Cast", "title"), STRETCH, self._count, self.tools)
+        heading = column(title, self.provisional, self.search, margins=(16, 10, 16, 0))
         self.setLayout(column(heading, self.list, self.bins, row(self.totals, margins=(16, 0, 16, 10))))
         self.setMinimumWidth(210)
         self.list.chosen.connect(document.select)
@@ -84,7 +84,7 @@ class PeoplePanel(Panel):
         self.search.textChanged.connect(self._refresh)
         keep_keys(self.search, Qt.Key.Key_Up, Qt.Key.Key_Down)
         self.search.returnPressed.connect(self._choose_first)
-        document.cast_changed.connect(self._refresh)
+        document.proposals.changed.connect(self._refresh)  # which follows every change of the cast
         document.analysis.changed.connect(self._refresh)
         document.selection_changed.connect(self._follow_selection)
         document.thumbnails.loaded.connect(self.list.viewport().update)
@@ -126,11 +126,14 @@ class PeoplePanel(Panel):
 
     def _refresh(self) -> None:
         cast, search = self._document.cast, self.search.text()
+        self.provisional.setVisible(cast.is_provisional)
+        proposed = {each.person.id: len(each.tracks) for each in self._document.proposals.latest if each.person}
         people, objects = (
             {entry.person.id if entry.person else EXTRAS: entry for entry in entries if entry.matches(search)}
             for entries in (
-                [Entry.of(each, cast) for each in (*self._document.people, *[None] * bool(cast.extras))],
-                [Entry.of(each, cast) for each in cast.objects],
+                [Entry.of(each, cast, proposed.get(each.id, 0)) for each in self._document.people]
+                + ([Entry.of(None, cast)] if cast.extras else []),
+                [Entry.of(each, cast, proposed.get(each.id, 0)) for each in cast.objects],
             )
         )
         for first in list(objects)[:1]:

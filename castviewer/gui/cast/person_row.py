@@ -96,14 +96,15 @@ class Entry(NamedTuple):
     seconds: float
     share: float  # of the films' length
     track_count: int
+    proposed: int = 0  # more tracks that look like them
     heading: str = ""  # of the section that it starts
 
     @classmethod
-    def of(cls, person: Person | None, cast: Cast) -> "Entry":
+    def of(cls, person: Person | None, cast: Cast, proposed: int = 0) -> "Entry":
         name, seconds, tracks = (
             (person.name, person.screen_time, person.tracks) if person else ("Extras", cast.extras_time, cast.extras)
         )
-        return cls(person, name, seconds, seconds / (cast.duration or 1.0), len(tracks))
+        return cls(person, name, seconds, seconds / (cast.duration or 1.0), len(tracks), proposed)
 
     def matches(self, search: str) -> bool:
         return search.strip().casefold() in f"{self.name}\n{self.person.role if self.person else ''}".casefold()
@@ -115,6 +116,7 @@ class Entry(NamedTuple):
             person.role if person else "Faces that belong to nobody in the cast",
             f"{duration_text(self.seconds)} visible ({share_text(self.share)}), {counted(self.track_count, 'track')}",
             f"{duration_text(person.shot_time)} in shot" if person else "",
+            f"{counted(self.proposed, 'more track')} proposed" if self.proposed else "",
         ]
         return "\n".join(filter(None, lines))
 
@@ -138,9 +140,17 @@ class PersonRow(RowPainter):
         paint_portrait(painter, QRectF(18, cell.top() + 9, _PORTRAIT, _PORTRAIT), person, self._thumbnails)
         line = QRectF(_TEXT_LEFT, cell.top() + 8, cell.width() - _TEXT_LEFT - 20, 20)
         is_confirmed = bool(person and person.is_confirmed)
-        if is_confirmed:
+        if entry.proposed:
+            write(painter, line, f"+{entry.proposed}?", look.accent, font(0.9, bold=True), RIGHT)
+        elif is_confirmed:
             paint_icon(painter, QRectF(line.right() - 15, line.top(), 15, 20), "check-circle-fill", look.accent)
-        write(painter, line.adjusted(0, 0, -20 * is_confirmed, 0), entry.name, look.text, font(bold=True))
+        write(
+            painter,
+            line.adjusted(0, 0, -38 if entry.proposed else -20 * is_confirmed, 0),
+            entry.name,
+            look.text,
+            font(bold=True),
+        )
         line.translate(0, 18)
         role = f"  ·  {person.role}" if person and person.role else ""
         write(painter, line.adjusted(0, 0, -38, 0), duration_text(entry.seconds) + role, look.muted, font(0.9))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt
-from PySide6.QtGui import QCursor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
+from PySide6.QtGui import QCursor, QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from castviewer.gui.distances.pair import PairCard
@@ -36,7 +36,7 @@ class Chart(QWidget):
         self._document = document
         self._empty = Empty("grid-four", "")
         self._chosen: list[int] = []
-        self._owners = self._bar = array_image(SHADES[None])
+        self._owners = self._tried = self._bar = array_image(SHADES[None])
         self.setMinimumSize(250, 220)
         self.plane.box.sigRangeChanged.connect(self._follow_range)
         self.plane.hovered.connect(self._hover)
@@ -44,8 +44,8 @@ class Chart(QWidget):
 
     def show_picture(self, picture: Picture) -> None:
         self.picture = picture
-        shades = [person_colour(band.person).getRgb()[:3] for band in picture.bands]  # type: ignore[index]
-        self._owners = array_image(np.repeat(shades, [band.stop - band.start for band in picture.bands], axis=0)[None])
+        owners = [band.person for band in picture.bands for _ in range(band.start, band.stop)]
+        self._owners, self._tried = _band_image(owners), _band_image(picture.tried or owners)
         self.plane.show_picture(picture)
         self.plane.show()
         self._follow_selection()
@@ -79,20 +79,26 @@ class Chart(QWidget):
             area, view = QRectF(self.plane.geometry()), self.plane.box.viewRect()
             along_top = QTransform(1, 0, 0, 1, area.left(), area.top())
             down_left = QTransform(0, 1, 1, 0, area.left(), area.top())
-            for transform, first in ((along_top, view.left()), (down_left, view.top())):
+            for transform, first, band in (
+                (along_top, view.left(), self._tried),
+                (down_left, view.top(), self._owners),
+            ):
                 painter.setTransform(transform)
-                self._paint_edge(painter, first, view.width(), area.width())
+                self._paint_edge(painter, band, first, view.width(), area.width())
             painter.resetTransform()
             for middle, text in self._labels(self.picture, view.top(), view.height(), area.height()):
                 place = QRectF(area.left() - _NAMES - _EDGE, area.top() + middle - _LINE / 2, _NAMES - 4, _LINE)
                 write(painter, place, text, colours().muted, font(0.85), RIGHT)
+            if self.picture.tried:
+                corner = QRectF(area.left() - _NAMES - _EDGE, area.top() - _EDGE, _NAMES + _EDGE - 6, _EDGE)
+                write(painter, corner, "If adopted", colours().accent, font(0.85, bold=True), RIGHT)
             self._paint_bar(painter, self.picture, area)
 
-    def _paint_edge(self, painter: QPainter, first: float, cells: float, side: float) -> None:
+    def _paint_edge(self, painter: QPainter, band: QImage, first: float, cells: float, side: float) -> None:
         painter.save()
         painter.setClipRect(QRectF(0, -_EDGE, side, _EDGE))
         scale = side / cells
-        painter.drawImage(QRectF(-first * scale, -_BAND - 3, self._owners.width() * scale, _BAND), self._owners)
+        painter.drawImage(QRectF(-first * scale, -_BAND - 3, band.width() * scale, _BAND), band)
         ticks = [QRectF((row - first) * scale, -_EDGE, max(scale, 1.5), 3) for row in self._chosen]
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(self.palette().accent())
@@ -142,6 +148,11 @@ class Chart(QWidget):
             if place.bottom() > self.height():
                 place.moveTop(max(pointer.y() - 18 - place.height(), 0))
             self.card.move(place.topLeft())
+
+
+def _band_image(people: list[int]) -> QImage:
+    shades = {person: person_colour(person).getRgb() for person in set(people)}
+    return array_image(np.array([shades[person] for person in people])[None, :, :3])
 
 
 def _visible(band: Band, first: float, cells: float) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""The controls that regroup the cast: method, number of people and priors."""
+"""The controls that try another grouping: method, number of people and priors."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QMenu, QSpinBox, QWidget
 
 from castviewer.api import METHODS
+from castviewer.gui.distances.trial import Trial
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import ARROW_KEYS, Key, Label, button, keep_keys, named, row
 
@@ -35,11 +36,12 @@ def choice(name: str, *groups: Mapping[str, Sequence[str]]) -> QComboBox:
 
 
 class GroupingControls(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, trial: Trial) -> None:
         super().__init__()
         self._document = document
+        self._trial = trial
         self.method = choice("Method", METHODS)
-        self.method.setToolTip("Regroups the cast. To try a method and leave the cast as it is, choose Scores.")
+        self.method.setToolTip("Shows what a method would do. The cast changes only if you adopt it.")
         self.people = named(QSpinBox(maximum=_MOST_PEOPLE), "People")
         self.people.setSpecialValueText("Any")
         self.people.setKeyboardTracking(False)
@@ -48,7 +50,7 @@ class GroupingControls(QWidget):
         self.people.setFixedSize(58, self.method.sizeHint().height())
         self.menu = QMenu(self)
         for name, title in _SWITCHES.items():
-            action = self.menu.addAction(title, partial(self._switch, name))
+            action = self.menu.addAction(title, partial(trial.switch, name))
             action.setCheckable(True)
             action.setData(name)
         self._priors = button("Priors", self._open_menu, "quiet")
@@ -61,21 +63,16 @@ class GroupingControls(QWidget):
         self.people.valueChanged.connect(self._choose)
         self.people.editingFinished.connect(self.people.clearFocus)
         document.cast_changed.connect(self._follow)
+        trial.changed.connect(self._follow)
 
     def _open_menu(self) -> None:
         self.menu.popup(self._priors.mapToGlobal(self._priors.rect().bottomLeft()))
 
     def _choose(self) -> None:
-        session, method, people = self._document.session, self.method.currentData(), self.people.value() or None
-        self._document.edit(lambda _: session.choose_method(method, people))
-
-    def _switch(self, name: str) -> None:
-        priors = self._document.session.priors
-        self._document.edit(lambda _: priors.switch(**{name: not getattr(priors.switches, name)}))
+        self._trial.choose(self.method.currentData(), self.people.value() or None)
 
     def _follow(self) -> None:
-        session = self._document.session
-        settings = method, people, switches = session.method, session.people_wanted, session.priors.switches
+        settings = (method, people), switches = self._trial.options, self._document.session.priors.switches
         if settings == self._shown:  # a number may be half typed
             return
         self._shown = settings

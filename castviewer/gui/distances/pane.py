@@ -12,6 +12,7 @@ from castviewer.api.research import MAX_TRACKS, MEASURES, PARTS, QUICK_TRACKS, a
 from castviewer.gui.distances.chart import Chart
 from castviewer.gui.distances.controls import choice
 from castviewer.gui.distances.picture import Measured, Picture
+from castviewer.gui.distances.trial import Trial
 from castviewer.gui.look.painting import Empty
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import STRETCH, button, column, row
@@ -32,7 +33,7 @@ class _Request(NamedTuple):
 class Pane(QWidget):
     shown = Signal()  # `chart.picture` has changed
 
-    def __init__(self, document: Document, measure: str = _IN_USE) -> None:
+    def __init__(self, document: Document, trial: Trial, measure: str = _IN_USE) -> None:
         super().__init__()
         self.chart = Chart(document)
         self.measures = choice("Distance shown", {_IN_USE: ("The method in use", "")}, METHODS, PARTS)
@@ -42,6 +43,7 @@ class Pane(QWidget):
         self.by_person = True
         self._again = button("Measure", self._ask_again, "quiet")
         self._document = document
+        self._trial = trial
         self._worker = document.worker("matrix", self)
         self._request: _Request | None = None
         self._measured: Measured | None = None
@@ -62,6 +64,7 @@ class Pane(QWidget):
             self.everything.clicked,
             document.cast_changed,
             document.analysis.changed,
+            trial.changed,
         ):
             signal.connect(self.refresh)
 
@@ -72,8 +75,9 @@ class Pane(QWidget):
         if not self.isVisible():
             return
         document, session = self._document, self._document.session
-        measure = self.measures.currentData() or session.method
-        self.measures.setItemText(0, f"{METHODS[session.method].title} (in use)")
+        method = self._trial.options[0]
+        measure = self.measures.currentData() or method
+        self.measures.setItemText(0, f"{METHODS[method].title} ({'in use' if method == session.method else 'tried'})")
         tracks = [track for track in document.cast.tracks.values() if track.origin != "object"]
         can_limit = len(tracks) > QUICK_TRACKS and measure not in _QUICK_MEASURES
         self.everything.setVisible(can_limit)
@@ -124,7 +128,8 @@ class Pane(QWidget):
     def _draw(self) -> None:
         if self._measured is None:
             return
-        work = self._drawing = partial(Picture, self._measured, self._document.cast, self.by_person)
+        tried = self._trial.preview and self._trial.preview.cast
+        work = self._drawing = partial(Picture, self._measured, self._document.cast, self.by_person, tried or None)
 
         def done(picture: Picture | None) -> None:
             if picture and work is self._drawing:

@@ -33,16 +33,18 @@ class Band(NamedTuple):
 class Picture:
     """
     tracks   as ordered, with each id's row in `rows`
+    tried    each row's person in the cast that is being tried, if one is
     levels   the shades, 0 to 255 from `low` to `high`: in full, then halved again and again
     """
 
-    def __init__(self, measured: Measured, cast: Cast, by_person: bool) -> None:
+    def __init__(self, measured: Measured, cast: Cast, by_person: bool, tried: Cast | None = None) -> None:
         self.measured, self.by_person = measured, by_person
         ranks = {person.id: rank for rank, person in enumerate(cast.people)}
         owners = np.array([owner(cast, track.id) for track in measured.tracks])
         self._order = np.argsort([by_person * ranks.get(id, len(ranks)) for id in owners.tolist()], kind="stable")
         self.tracks = [measured.tracks[place] for place in self._order]
         self.rows = {track.id: row for row, track in enumerate(self.tracks)}
+        self.tried = [owner(tried, track.id) for track in self.tracks] if tried else []
         self.bands: list[Band] = []
         for person, run in groupby(owners[self._order].tolist()):
             start = self.bands[-1].stop if self.bands else 0

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QProgressBar, QTreeWidg
 
 from castviewer.api import DEFAULT_METHOD, Job
 from castviewer.api.research import SCORED, Scores, applied_prior, people_of, scored_tracks
-from castviewer.errors import CastviewerError, unexpected
+from castviewer.errors import CastviewerError, NeedsNewScan, unexpected
 from castviewer.gui.look.wording import counted, tooltip
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import Dialog, Label, Table, button, named, well
@@ -89,7 +89,7 @@ class Scoreboard(Dialog):
 
     def _fail(self, name: str, error: BaseException) -> None:
         """The cause is told here, beside its method: the dialog may cover the banner."""
-        if not isinstance(error, CastviewerError):
+        if isinstance(error, NeedsNewScan) or not isinstance(error, CastviewerError):
             self._document.notices.report(error)
         if self._job:
             cause = str(error) if isinstance(error, CastviewerError) else unexpected(error)

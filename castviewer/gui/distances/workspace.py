@@ -12,6 +12,7 @@ from castviewer.gui.distances.pair import PairPanel
 from castviewer.gui.distances.pane import Pane
 from castviewer.gui.distances.positions import Positions
 from castviewer.gui.distances.scoreboard import TITLE, can_score, show_scores
+from castviewer.gui.distances.trial import Trial
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import STRETCH, Label, Panel, column, row, splitter, tool_button
 
@@ -24,9 +25,10 @@ class DistancesWorkspace(QWidget):
         super().__init__()
         self._commands = commands
         self._document = document
-        self.controls = GroupingControls(document)
+        self.trial = Trial(document)
+        self.controls = GroupingControls(document, self.trial)
         self.order = choice("Order", _ORDERS)
-        self.panes = first, second = Pane(document), Pane(document, "tangent")
+        self.panes = first, second = Pane(document, self.trial), Pane(document, self.trial, "tangent")
         self.positions = Positions(document)
         self.pair = PairPanel(document, self._show_in_film)
         self._picked: tuple[Pane, int, int] | None = None  # where, and which two tracks
@@ -42,8 +44,8 @@ class DistancesWorkspace(QWidget):
         bar = row(self.controls, STRETCH, self.order, 4, *self._add_commands(), margins=(16, 7, 12, 7), spacing=4)
         body = row(middle, self.pair, spacing=0)
         body.setStretch(0, 1)
-        whole = column(Panel(bar, "bar"), body, spacing=0)
-        whole.setStretch(1, 1)
+        whole = column(Panel(bar, "bar"), self.trial, body, spacing=0)
+        whole.setStretch(2, 1)
         self.setLayout(whole)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         second.hide()

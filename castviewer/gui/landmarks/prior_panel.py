@@ -1,6 +1,6 @@
 """The prior that the landmarks teach, live, and the button that applies it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF, Signal
@@ -15,6 +15,7 @@ from castviewer.api.research import (
     use_learnt_prior,
 )
 from castviewer.gui.distances.scoreboard import can_score, show_scores
+from castviewer.gui.distances.trial import Trial
 from castviewer.gui.look.painting import CENTRE, RIGHT, SMOOTH, fill, paint_face, write
 from castviewer.gui.look.people import paint_portrait
 from castviewer.gui.look.theme import colours, font
@@ -39,7 +40,7 @@ _PORTRAIT = 36
 class PriorPanel(Panel):
     learnt = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, trial: Trial) -> None:
         super().__init__(role="side")
         self.fit: PriorFit | None = None
         self.warps, self.spread = Warps(), Spread()
@@ -50,7 +51,9 @@ class PriorPanel(Panel):
         self._basis, self._grouping = Label(role="caption", wrap=True), Label(role="caption", wrap=True)
         self._apply = button("Apply the Prior", self.apply, "primary")
         self.scores = button("Scores…", lambda: show_scores(self, document))
-        self._regroup = button("Regroup by Affine Invariant", self._choose_method, "quiet")
+        self._try = button(
+            "Try Affine Invariant", lambda: trial.start(_METHOD, document.session.people_wanted), "quiet"
+        )
         self._reset = button("Use the Default", self.reset, "quiet")
         content = column(
             Label("Deformation prior", "title"),
@@ -62,8 +65,8 @@ class PriorPanel(Panel):
             row(Label("Spread", "heading"), STRETCH, Label("The tick is the default", "caption"), 10),
             self.spread,
             8,
-            row(Label("Cast", "heading"), STRETCH, self._regroup),
-            Leads(document),
+            row(Label("Cast", "heading"), STRETCH, self._try),
+            Leads(document, trial),
             STRETCH,
             margins=(_MARGIN, 16, _MARGIN - 10, 0),
             spacing=6,
@@ -82,7 +85,7 @@ class PriorPanel(Panel):
         return bool(self.fit and self.fit.is_learnt) and not (self._is_applied() and self._is_on())
 
     def apply(self) -> None:
-        """The method stays as it is, so the cast changes only if the affine invariant method groups it."""
+        """The cast changes only when a grouping by the affine invariant method is adopted."""
         self._document.edit(lambda _: use_learnt_prior(self._document.session))
 
     def reset(self) -> None:
@@ -90,18 +93,6 @@ class PriorPanel(Panel):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._learn()
-
-    def _choose_method(self) -> None:
-        document, session = self._document, self._document.session
-        former = session.method
-
-        def choose(method: str, then: Callable[[object], object] | None = None) -> None:
-            document.edit(lambda _: session.choose_method(method, session.people_wanted), then)
-
-        text = f"The cast is now grouped by the method “{METHODS[_METHOD].title}”."
-        choose(
-            _METHOD, lambda _: document.notices.tell(text, (f"Back to {METHODS[former].title}", lambda: choose(former)))
-        )
 
     def _is_applied(self) -> bool:
         applied = applied_prior(self._document.cast)
@@ -142,21 +133,20 @@ class PriorPanel(Panel):
         self._grouping.setText(self._use_text())
         self._apply.setEnabled(self.can_apply)
         self.scores.setEnabled(can_score(self._document))
-        self._regroup.setVisible(self._is_applied() and self._document.session.method != _METHOD)
+        self._try.setEnabled(can_score(self._document))
         self._reset.setVisible(applied_prior(cast) is not None)
         self.update()
         self.learnt.emit()
 
     def _use_text(self) -> str:
-        applied, method = applied_prior(self._document.cast), self._document.session.method
+        applied = applied_prior(self._document.cast)
         if not self._is_on():
             prior = "no deformation prior"
         elif applied:
             prior = "this prior" if self._is_applied() else f"a prior from {counted(applied.faces, 'face')}"
         else:
             prior = "the default prior"
-        cast = "and groups the cast." if method == _METHOD else f"but the cast stays with “{METHODS[method].title}”."
-        return f"“{METHODS[_METHOD].title}” uses {prior}, {cast}"
+        return f"“{METHODS[_METHOD].title}” uses {prior}. The cast changes only if you try that and adopt it."
 
 
 class Warps(QWidget):
@@ -200,10 +190,12 @@ class Spread(QWidget):
 
 
 class Leads(QWidget):
-    """The people with most screen time, each over their number of tracks."""
+    """The people with most screen time, each over their number of tracks: in the trial, if there is one."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, trial: Trial) -> None:
         super().__init__()
+        self._trial = trial
+        trial.changed.connect(self.update)
         self._document = document
         self.setFixedSize(WIDTH, _PORTRAIT + 20)
         document.thumbnails.loaded.connect(self.update)
@@ -212,7 +204,9 @@ class Leads(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHints(SMOOTH)
-            for place, person in enumerate(self._document.cast.people[: (WIDTH + _GAP) // (_PORTRAIT + _GAP)]):
+            for place, person in enumerate(
+                (self._trial.preview or self._document).cast.people[: (WIDTH + _GAP) // (_PORTRAIT + _GAP)]
+            ):
                 area = QRectF(place * (_PORTRAIT + _GAP) + 1, 1, _PORTRAIT - 2, _PORTRAIT - 2)
                 paint_portrait(painter, area, person, self._document.thumbnails)
                 under = QRectF(area.x(), _PORTRAIT + 2, area.width(), 18)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMenu, QProgressBar, QToolButton, QWidget
 
 from castviewer.gui.commands import Commands
+from castviewer.gui.distances.trial import Trial
 from castviewer.gui.landmarks.canvas import Canvas
 from castviewer.gui.landmarks.deck import Deck
 from castviewer.gui.landmarks.prior_panel import PriorPanel
@@ -29,7 +30,8 @@ class LandmarksWorkspace(QWidget):
         self._commands = commands
         self.deck = Deck(document, self)
         self.canvas = Canvas(self.deck)
-        self.prior = PriorPanel(document)
+        self.trial = Trial(document)
+        self.prior = PriorPanel(document, self.trial)
         self.step, self.count = ShortLabel(role="title"), Label(role="muted")
         self.remark = Label(role="caption", wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -54,7 +56,9 @@ class LandmarksWorkspace(QWidget):
         buttons = row(STRETCH, *self._add_deck_commands(), 8, self._accept, STRETCH)
         work = column(heading, self.canvas, self.remark, buttons, margins=(24, 16, 24, 14), spacing=10)
         work.setStretch(1, 1)
-        self.setLayout(row(work, self.prior, spacing=0))
+        whole = column(self.trial, row(work, self.prior, spacing=0), spacing=0)
+        whole.setStretch(1, 1)
+        self.setLayout(whole)
         self.setFocusProxy(self.canvas)
         self._add_file_commands()
         self.deck.changed.connect(self._refresh)

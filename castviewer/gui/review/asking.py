@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from castviewer.api import Editor
 from castviewer.api.review import Question, Queue
+from castviewer.errors import CastviewerError, unexpected
 from castviewer.gui.state.document import Document
 
 
@@ -19,10 +20,11 @@ class _Step:
 
 
 class Asking(QObject):
-    """A question never changes under the user's eyes: regrouping replaces only those behind it.
+    """A question never changes under the user's eyes: a new queue replaces only those behind it.
 
     question  None while there is none
     queue     None until the present one has been worked out
+    problem   why that failed, if it did
     """
 
     question_changed = Signal()
@@ -32,6 +34,7 @@ class Asking(QObject):
         super().__init__(parent)
         self.question: Question | None = None
         self.queue: Queue | None = None
+        self.problem = ""
         self.ready: list[Question] = []
         self._document = document
         self._worker = document.worker("review", self)
@@ -145,7 +148,7 @@ class Asking(QObject):
         if turn != self._turn:
             self._refresh()
             return
-        self.queue = queue
+        self.queue, self.problem = queue, ""
         self.ready = [each for each in queue.questions if not (self.question and each.depends_on(self.question))]
         if self.question is None and self.ready:
             self.question = self.ready.pop(0)
@@ -154,4 +157,6 @@ class Asking(QObject):
 
     def _give_up(self, error: BaseException) -> None:
         self._is_working = False  # the next change tries again
+        self.problem = str(error) if isinstance(error, CastviewerError) else unexpected(error)
+        self.changed.emit()
         self._document.notices.report(error)

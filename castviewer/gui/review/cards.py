@@ -118,8 +118,10 @@ class Card(QAbstractButton):
             )
             for place, (sighting, area) in enumerate(zip(self.sightings, self.face_areas(), strict=True)):
                 paint_face(painter, area, self._thumbnails.get(sighting.face.id), 6)
-                if place == self.shown:
-                    outline(painter, area, look.accent, 6, 3)
+                if place == self.shown:  # not a ring, which would look like a pick
+                    badge = QRectF(area.left() + 3, area.bottom() - 21, 18, 18)
+                    fill(painter, badge, look.panel, 9)
+                    paint_icon(painter, inset(badge, 3), "eye", look.text)
 
     def _paint_key(self, painter: QPainter, area: QRectF) -> None:
         look = colours()

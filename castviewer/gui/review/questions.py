@@ -32,7 +32,10 @@ class QuestionsPage(QWidget):
         self.known, self.asked = Side(document, "The person", 1), Side(document, "The candidate", BATCH)
         self.title, self._advice = ShortLabel(role="title"), ShortLabel(role="muted")
         self.progress = Label(role="muted")
-        self._sides = column(self.known, self.asked, spacing=14)
+        self.outcomes = ShortLabel(role="muted"), ShortLabel(role="muted")  # of yes, and of no
+        self._worker = document.worker("outcomes", self)
+        self._foreseen: object = None
+        self._sides = column(self.known, self.asked, column(*self.outcomes, spacing=2), spacing=10)
         self._body = QWidget()
         self._body.setLayout(headed(self.title, self._advice, self._sides))
         self._again = button("Ask the Skipped Again", self.asking.ask_skipped, "quiet")
@@ -44,7 +47,7 @@ class QuestionsPage(QWidget):
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         for card in self.asked.cards:
-            card.clicked.connect(self._commands.refresh)
+            card.clicked.connect(self._show_state)
         self.asking.question_changed.connect(self._show_question)
         self.asking.changed.connect(self._show_state)
         self._show_question()
@@ -54,6 +57,8 @@ class QuestionsPage(QWidget):
         """Why there is no question."""
         if self._document.analysis.is_running:
             return Empty("hourglass", "The film is being analysed", "The questions start when that has finished.")
+        if self.asking.problem:
+            return Empty("warning-circle", "No questions can be asked", self.asking.problem)
         if self.asking.queue is None:
             return Empty("magnifying-glass", "Looking for doubts…")
         if not self._document.cast.people:
@@ -107,12 +112,31 @@ class QuestionsPage(QWidget):
             self.asked.point_at(place, 0)
             card.click()
 
-    def _answer(self, is_yes: bool) -> None:
-        """It is said of the picked candidates, and the opposite of the rest. With none picked, it is said of all."""
+    def _same(self, is_yes: bool) -> set[int]:
+        """An answer is said of the picked candidates, and the opposite of the rest. With none picked, it is of all."""
         assert self.asking.question
         everyone = set(range(len(self.asking.question.candidates)))
         meant = self._picked() or everyone
-        self.asking.answer(meant if is_yes else everyone - meant)
+        return meant if is_yes else everyone - meant
+
+    def _answer(self, is_yes: bool) -> None:
+        self.asking.answer(self._same(is_yes))
+
+    def _foresee(self, question: Question) -> None:
+        """Say what each answer would do to the figures."""
+        cast, words = self._document.cast, _choices(question, len(self._picked()))
+        answers = self._same(True), self._same(False)
+
+        def show(summaries: list[str]) -> None:
+            if self._foreseen is asked:
+                for label, word, summary in zip(self.outcomes, words, summaries, strict=True):
+                    label.setText(summary and f"{word}  →  {summary}")
+
+        if (asked := (question, answers, cast)) != self._foreseen:
+            self._foreseen = asked
+            show(["", ""])
+            # It fails only if an edit has overtaken the question, and then another comes.
+            self._worker.submit(lambda: [question.change(cast, same).summary for same in answers], show, lambda _: None)
 
     def _play(self) -> None:
         is_playing = not self.asked.is_playing
@@ -158,6 +182,8 @@ class QuestionsPage(QWidget):
         if self.isVisible():
             self._commands.refresh()
             self._prefetch()
+            if asking.question:
+                self._foresee(asking.question)
 
     def _prefetch(self) -> None:
         for question in self.asking.ready[:_PREFETCHED]:
@@ -188,10 +214,10 @@ def _person_caption(person: Person) -> str:
 def _candidate_caption(candidate: Candidate) -> str:
     if candidate.owner and candidate.is_somebody:
         return _person_caption(candidate.owner)
-    track = candidate.tracks[0]
-    return (
-        f"{'Doubtful' if candidate.owner else 'Extra'}  ·  {duration_text(track.duration)} at {clock_text(track.start)}"
-    )
+    tracks = candidate.tracks
+    where = f"at {clock_text(tracks[0].start)}" if len(tracks) == 1 else f"in {len(tracks):,} tracks"
+    seconds = duration_text(sum(track.duration for track in tracks))
+    return f"Now {candidate.owner.name if candidate.owner else 'in Extras'}  ·  {seconds} {where}"
 
 
 def _warning(candidate: Candidate) -> str:
@@ -204,10 +230,13 @@ def _choices(question: Question, picked: int) -> tuple[str, str]:
         return "Same Person", "Different People"
     if len(question.candidates) == 1:
         return "Yes", "No"
-    if not picked:
-        return "All Are", "None Is"
-    these = "This One" if picked == 1 else f"These {picked}"
-    return f"Only {these}", f"All but {these}"
+    others = len(question.candidates) - picked
+    if not (picked and others):
+        return "All of Them", "None of Them"
+    return (
+        "Only This One" if picked == 1 else f"Only These {picked}",
+        f"Only the Other {'One' if others == 1 else others}",
+    )
 
 
 def progress_text(queue: Queue | None, answered: int) -> str:

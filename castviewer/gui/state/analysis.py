@@ -9,6 +9,8 @@ from castviewer.api import (
     models_to_resume,
     reason_to_analyze_again,
 )
+from castviewer.errors import NeedsNewScan
+from castviewer.gui.state.notices import NEW_SCAN
 from castviewer.gui.state.project import OpenProject
 
 _TOPIC = "analysis"
@@ -25,6 +27,9 @@ class Analysis(QObject):
         self._asked_models = models  # on the command line
         self._project = project
         self._is_asked_again = False
+        self._can_resume = True
+        project.notices.new_scan_asked.connect(self.again)
+        project.closing.connect(lambda: project.notices.new_scan_asked.disconnect(self.again))
 
     @property
     def is_finished(self) -> bool:
@@ -39,7 +44,7 @@ class Analysis(QObject):
         if damage := "\n".join(damage_notices(self._project.cast.films.values())):
             self._project.notices.tell(damage)
         if reason := reason_to_analyze_again(self._project.cast, models):
-            self.offer_again(reason)
+            self._project.notices.offer_new_scan(reason)
 
     def resume(self) -> None:
         """Scan new and unfinished films, with the models that the project already uses, if any."""
@@ -49,13 +54,10 @@ class Analysis(QObject):
         """Analyse with the models now chosen. Names and other decisions are kept."""
         self._start(self._chosen_models())
 
-    def offer_again(self, reason: str) -> None:
-        self._project.notices.tell(reason, ("Analyse Again", self.again), _TOPIC)
-
     def follow_preference(self) -> None:
         """The user has chosen other models."""
         self._asked_models = None
-        self.offer_again("The new face models apply from the next analysis.")
+        self._project.notices.offer_new_scan("The new face models apply from the next analysis.")
 
     def _chosen_models(self) -> str:
         return chosen_models(self._asked_models, self._project.preferences.get("models", DEFAULT))
@@ -65,20 +67,26 @@ class Analysis(QObject):
             self._is_asked_again = True  # films may have been added since it began
             return
         project = self._project
-        self.is_running = True
-        project.notices.withdrawn.emit(_TOPIC)
+        self.is_running = self._can_resume = True
+        for topic in (_TOPIC, NEW_SCAN):
+            project.notices.withdrawn.emit(topic)
         project.jobs.start(
             "Getting ready",
             lambda job: project.session.analyze(models, job, live=True),
             lambda _: project.sync(lambda: self._end(stopped=False)),
             lambda: project.sync(lambda: self._end(stopped=True)),
+            self._report,
         )
         self.changed.emit()
+
+    def _report(self, error: BaseException) -> None:
+        self._can_resume = not isinstance(error, NeedsNewScan)
+        self._project.notices.report(error)
 
     def _end(self, stopped: bool) -> None:
         asked_again, self._is_asked_again = self._is_asked_again, False
         self.is_running = False
-        if stopped and not self.is_finished:
+        if stopped and self._can_resume and not self.is_finished:
             text = "The analysis stopped before the end, so the cast is incomplete."
             self._project.notices.tell(text, ("Resume", self.resume), _TOPIC)
         elif asked_again and not stopped:

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from PySide6.QtCore import Signal
 
 from castviewer.api import Cast, Film, Session, Track
-from castviewer.gui.notices import Notices
 from castviewer.gui.state.analysis import Analysis
+from castviewer.gui.state.notices import Notices
 from castviewer.gui.state.preferences import Preferences
 from castviewer.gui.state.project import OpenProject
+from castviewer.gui.state.proposals import Proposals
 from castviewer.gui.state.selection import Playhead, Selection, owner, steady_order
 from castviewer.gui.state.thumbnails import Thumbnails
 
@@ -19,6 +20,7 @@ class Document(OpenProject):
     selection   the one choice of people and tracks; change it with `select`
     playhead    the current film and time
     analysis    scanning
+    proposals   what grouping would now do differently
     thumbnails  face pictures
     """
 
@@ -34,6 +36,7 @@ class Document(OpenProject):
         self.playhead = Playhead(next(iter(cast.films), 0), self)
         self.thumbnails = Thumbnails(self.workers.add("thumbnails"), session.crop, notices.report, self)
         self.analysis = Analysis(self, models)
+        self.proposals = Proposals(self)
         self.analysis.changed.connect(self.choose_lead)
         self.closing.connect(self.thumbnails.close)
 

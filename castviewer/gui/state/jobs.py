@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from castviewer.api import Job, Progress
 from castviewer.errors import Cancelled
-from castviewer.gui.notices import Notices
+from castviewer.gui.state.notices import Notices
 from castviewer.gui.state.worker import Failed, Worker
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from castviewer.api import Cast, Editor, Session
-from castviewer.gui.notices import Notices
 from castviewer.gui.state.jobs import Jobs
+from castviewer.gui.state.notices import Notices
 from castviewer.gui.state.preferences import Preferences
 from castviewer.gui.state.worker import Failed, Worker, Workers
 
@@ -60,6 +60,10 @@ class OpenProject(QObject):
                 done(outcome[0])
 
         self._store.submit(lambda: (change(self.session.edit), self.session.cast), finish, failed)
+
+    def undo(self, edit: int | None) -> None:
+        """Take back this edit of the history, unless another has followed it."""
+        self.edit(lambda editor: self.session.cast.history.head == edit and editor.undo())
 
     def sync(self, then: Callable[[], object]) -> None:
         """Call `then` once `cast` shows everything done so far."""

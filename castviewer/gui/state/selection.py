@@ -40,7 +40,7 @@ def owner(cast: Cast, track: int) -> int:
 
 
 def successor(person: Person, cast: Cast) -> Person | None:
-    """That person in a later cast: by id or, if regrouping dissolved them, whoever has most of their tracks."""
+    """That person in a later cast: by id or, if grouping dissolved them, whoever has most of their tracks."""
     if same := cast.find_person(person.id):
         return same
     heirs = Counter(heir for track in person.tracks if (heir := cast.person_of(track.id)))
