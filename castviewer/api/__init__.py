@@ -30,9 +30,10 @@ from castviewer.people.methods import DEFAULT_METHOD, METHODS
 from castviewer.project.cast import Cast
 from castviewer.project.changes import Change, Proposal
 from castviewer.project.company import shots_with, time_together
-from castviewer.project.credits import Credit, credits_text, parse_credits, read_list
+from castviewer.project.credits import COLUMN_KINDS, CastList, Credit, credits_text, read_list
 from castviewer.project.edit_checks import MAX_NAME, SharedFrameError
 from castviewer.project.editor import Editor
+from castviewer.project.fields import field_values
 from castviewer.project.film_summaries import damage_notices, film_labels, film_state, screen_times
 from castviewer.project.records import Excerpt, Face, Film, Person, Span, Track
 from castviewer.project.shots import SIZES, Query, Shot

@@ -25,6 +25,22 @@ def rename(project: ProjectFile, person: Annotated[int, typer.Argument(metavar="
 
 
 @app.command()
+def tag(
+    project: ProjectFile,
+    person: Annotated[int, typer.Argument(metavar="ID")],
+    pairs: Annotated[list[str], typer.Argument(metavar="FIELD=VALUE...")],
+) -> None:
+    """Set fields of your own, such as gender=female. An empty value takes the field off."""
+    if not all("=" in pair for pair in pairs):
+        raise CastviewerError('Give each field as FIELD=VALUE, in quotes if it has spaces: "age band=30 to 39".')
+    with Session(project) as session:
+        session.edit.tag([person], dict(pair.split("=", 1) for pair in pairs))
+        tagged = session.cast.person(person)
+    fields = {"role": tagged.role, **tagged.fields}
+    print(f"{tagged.name}: {', '.join(f'{field}={value}' for field, value in fields.items() if value) or 'no fields'}")
+
+
+@app.command()
 def merge(
     project: ProjectFile,
     people: Annotated[list[int], typer.Argument(metavar="ID ID...")],

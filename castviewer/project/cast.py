@@ -164,7 +164,7 @@ class Cast:
     @cached_property
     def credits(self) -> list[Credit]:
         """The cast list that names are completed from."""
-        return [Credit(*credit) for credit in self.verdicts.remembered.get(CREDITS) or ()]
+        return [Credit.stored(*credit) for credit in self.verdicts.remembered.get(CREDITS) or ()]
 
     @property
     def bins(self) -> Mapping[str, Sequence[Excerpt]]:
@@ -225,6 +225,7 @@ class Cast:
             is_named=bool(texts.get("name")),
             role=texts.get("role", ""),
             notes=texts.get("notes", ""),
+            fields={field: text for field, text in texts.items() if text and field not in ("name", "role", "notes")},
             is_confirmed=same.is_confirmed if same else all(self.is_confirmed(track.id) for track in tracks),
             portrait=same.portrait if same else self._portrait(id, tracks),
             tracks=tracks,

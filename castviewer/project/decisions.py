@@ -94,7 +94,7 @@ class Apart:
 @dataclass(frozen=True)
 class Describe:
     person: int
-    field: str  # name, role or notes
+    field: str  # name, role, notes, or one of the user's own
     text: str
 
 

@@ -1,6 +1,6 @@
 """Every edit that the window, the command line and Python can make. Each is saved at once and can be undone."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import combinations
 from math import isfinite
@@ -14,6 +14,7 @@ from castviewer.project.changes import counted_tracks
 from castviewer.project.credits import KEY as CREDITS
 from castviewer.project.credits import Credit, parse_credits
 from castviewer.project.edit_checks import one_line, require_apart, require_one_kind, require_strangers_apart
+from castviewer.project.fields import crediting, tagging
 from castviewer.project.footage import piece_id
 from castviewer.project.project import Project
 from castviewer.project.records import SET_ASIDE, Excerpt, Mark, Person, Placement, Track
@@ -47,25 +48,39 @@ class Editor:
     def rename(self, person: int, name: str) -> None:
         """An empty name takes it off.
 
-        A name from the cast list brings its role, unless the person has a role that the user typed.
+        A name from the cast list brings its role and fields, but not over those that the user typed.
         """
         name = one_line(name)
         with self._editing() as cast:
             old = cast.person(person)
             if name != (old.name if old.is_named else ""):
                 title = f"Rename {old.name} to {name}" if name else f"Remove the name {old.name}"
-                described = [d.Describe(person, "name", name)]
-                roles = {credit.name.casefold(): credit.role for credit in cast.credits}
-                if old.role == roles.get(old.name.casefold(), "") != (role := roles.get(name.casefold(), "")):
-                    described.append(d.Describe(person, "role", role))
-                self._project.record(title, described)
+                brought = crediting(cast, {old: name}, cast.credits)
+                self._project.record(title, [d.Describe(person, "name", name), *brought])
 
-    def set_cast_list(self, text: str) -> None:
-        """Keep names and roles to complete from, as `cast.credits`. See `parse_credits` for the forms it reads."""
-        credits = [Credit(*map(one_line, credit)) for credit in parse_credits(text)]
+    def set_cast_list(self, text: str, columns: Sequence[str] | None = None) -> None:
+        """Keep a list to complete names from, as `cast.credits`. Those who are named already get its roles and fields.
+
+        See `CastList` for the forms that it reads, and for `columns`.
+        """
+        credits = [
+            Credit.stored(one_line(name), one_line(role), (map(one_line, field) for field in fields))
+            for name, role, fields in parse_credits(text, columns)
+        ]
         with self._editing() as cast:
-            if credits != cast.credits:
-                self.remember("Set the cast list" if credits else "Remove the cast list", CREDITS, credits)
+            brought = crediting(cast, {person: person.name for person in cast.people if person.is_named}, credits)
+            if brought or credits != cast.credits:
+                title = "Set the cast list" if credits else "Remove the cast list"
+                self._project.record(title, [d.Remember(CREDITS, credits), *brought])
+
+    def tag(self, people: Iterable[int], fields: Mapping[str, str]) -> None:
+        """Give them all these values, such as `{"gender": "female"}`. An empty value takes the field off."""
+        with self._editing() as cast:
+            chosen = [cast.person(person) for person in dict.fromkeys(people)]
+            if decisions := tagging(cast, dict.fromkeys(chosen, fields)):
+                changed = ", ".join(dict.fromkeys(decision.field for decision in decisions))
+                who = chosen[0].name if len(chosen) == 1 else f"{len(chosen)} people"
+                self._project.record(f"Set {changed} for {who}", decisions)
 
     def describe(self, person: int, role: str | None = None, notes: str | None = None) -> None:
         if notes and len(notes) > MAX_NOTES:

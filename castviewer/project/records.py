@@ -1,6 +1,7 @@
 """What a project holds, as immutable values."""
 
 from bisect import bisect_right
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -140,6 +141,7 @@ class Person:
     is_named: bool
     role: str
     notes: str
+    fields: Mapping[str, str]  # the user's own, such as gender; none is empty
     is_confirmed: bool  # the user has vouched for every track
     portrait: Face
     tracks: tuple[Track, ...]  # by film, then time

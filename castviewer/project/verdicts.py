@@ -20,7 +20,7 @@ class Verdicts:
         self.rejected: dict[int, set[int]] = defaultdict(set)  # by track, the people that it is not
         self.not_faces: set[int] = set()
         self.apart: set[frozenset[int]] = set()
-        self.texts: dict[int, dict[str, str]] = defaultdict(dict)  # by person: name, role, notes
+        self.texts: dict[int, dict[str, str]] = defaultdict(dict)  # by person: name, role, notes and fields
         self.portraits: dict[int, Mark] = {}
         self.left_out: dict[int, list[Span]] = {}  # by film
         self.landmarks: dict[Mark, d.Landmarks] = {}

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QWidget
 
 from castviewer.api import Editor
 from castviewer.gui.cast.dialogs import (
-    CastListDialog,
     DetailsDialog,
     DiscardedDialog,
     HideExtrasDialog,
     discarded_faces,
 )
 from castviewer.gui.cast.dragging import Cargo, Drop, DropTarget
+from castviewer.gui.cast.fields import CastListDialog, FieldsDialog
 from castviewer.gui.cast.fixes import Fixes
 from castviewer.gui.cast.gallery_panel import GalleryPanel
 from castviewer.gui.cast.people_panel import PeoplePanel
@@ -57,6 +57,13 @@ def add_edit_commands(workspace: QWidget, commands: Commands, document: Document
         lambda: DetailsDialog(workspace, document, fixes.people[0]),
         "Shift+F2",
         enabled=one_person,
+        contexts=["people"],
+    )
+    name(
+        "Fields…",
+        lambda: FieldsDialog(workspace, document, fixes.people),
+        "Shift+F",
+        enabled=lambda: fixes.people,
         contexts=["people"],
     )
     name(

@@ -1,31 +1,24 @@
-"""Small dialogs: a shared frame, a role and notes, hiding extras, the cast list, and bringing faces back."""
+"""Small dialogs: a shared frame, a role and notes, hiding extras, and bringing faces back."""
 
 from collections.abc import Callable
-from pathlib import Path
 
-from PySide6.QtWidgets import QDoubleSpinBox, QFileDialog, QLineEdit, QPlainTextEdit, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QPlainTextEdit, QWidget
 
 from castviewer.api import (
     MAX_NAME,
     Cast,
-    Credit,
     Person,
     SharedFrameError,
     Track,
-    credits_text,
-    parse_credits,
-    read_list,
 )
 from castviewer.common.clock import duration_text
-from castviewer.errors import CastviewerError
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.look.wording import counted
 from castviewer.gui.player.player import Player
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import STRETCH, Dialog, Label, Table, button, named, row, well
+from castviewer.gui.widgets.parts import STRETCH, Dialog, Label, button, named, row, well
 
 _USUAL_MINOR_SECONDS = 3.0
-_PREVIEWED = 500
 
 
 class SharedFrameDialog(Dialog):
@@ -86,65 +79,6 @@ class HideExtrasDialog(Dialog):
     def _hide(self) -> None:
         under = self.seconds.value()
         self._document.edit(lambda edit: edit.hide_extras(under))
-
-
-class CastListDialog(Dialog):
-    """The text, beside what is read from it."""
-
-    def __init__(self, parent: QWidget, document: Document) -> None:
-        advice = "Paste a list or open a file. Names are then completed as you type, and bring their roles."
-        super().__init__(parent, "Cast List", advice, "Use This List")
-        self._document = document
-        self.text = named(QPlainTextEdit(tabChangesFocus=True), "Cast list")
-        self.text.setPlaceholderText("Actor ... Role\nActor as Role\nor rows from a spreadsheet")
-        self.table = Table("Names and roles", {"Name": "", "Role": ""})
-        self.verdict = Label(role="caption", wrap=True)
-        self.choices.addWidget(button("Open a File…", self._browse))
-        self._swapper = button("Swap Names and Roles", self._swap)
-        self.choices.addWidget(self._swapper)
-        self._credits: list[Credit] = []
-        self.text.textChanged.connect(self._preview)
-        self.text.setPlainText(credits_text(document.cast.credits))
-        self.accepted.connect(self._keep)
-        self.yes.setShortcut("Ctrl+Return")
-        halves = row(self.text, well(self.table), spacing=12)
-        for half in range(2):
-            halves.setStretch(half, 1)
-        self.show_parts(halves, self.verdict, focus=self.text, width=780, height=480)
-
-    def load(self, path: Path) -> None:
-        try:
-            self.text.setPlainText(read_list(path))
-        except CastviewerError as error:
-            self.verdict.setText(str(error))
-
-    def _browse(self) -> None:
-        kinds = "Cast lists (*.txt *.csv *.tsv);;All files (*)"
-        if file := QFileDialog.getOpenFileName(self, "Open a Cast List", filter=kinds)[0]:
-            self.load(Path(file))
-
-    def _swap(self) -> None:
-        """Without headings, nothing says which comes first."""
-        self.text.setPlainText(credits_text(Credit(role or name, role and name) for name, role in self._credits))
-
-    def _preview(self) -> None:
-        self._credits = []
-        self.table.clear()
-        self._swapper.setEnabled(False)
-        try:
-            credits = self._credits = parse_credits(self.text.toPlainText())
-        except CastviewerError as error:
-            self.verdict.setText(str(error))
-            self.yes.setEnabled(False)
-            return
-        self.table.addTopLevelItems([QTreeWidgetItem(list(credit)) for credit in credits[:_PREVIEWED]])
-        self.verdict.setText(counted(len(credits), "name") if credits else "")
-        self._swapper.setEnabled(bool(credits))
-        self.yes.setEnabled(True)
-
-    def _keep(self) -> None:
-        text = self.text.toPlainText()
-        self._document.edit(lambda edit: edit.set_cast_list(text))
 
 
 def discarded_faces(cast: Cast) -> list[Track]:

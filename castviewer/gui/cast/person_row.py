@@ -55,7 +55,7 @@ class NameField(QLineEdit):
         self.setAccessibleName(f"Name of {person.name}")
         keep_keys(self, Qt.Key.Key_Up, Qt.Key.Key_Down)
         roles = {each.name: each.role for each in cast.people if each.is_named and each.id != person.id}
-        roles |= dict(cast.credits)
+        roles |= {credit.name: credit.role for credit in cast.credits}
         offers = {name if role in ("", name) else f"{name}  ·  {role}": name for name, role in roles.items()}
         self._names = _Names(offers, self)
         self.setCompleter(self._names)
