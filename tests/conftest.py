@@ -43,10 +43,10 @@ def demo_film(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def analysed_demo(demo_film):
+def analysed_demo(demo_film, tmp_path_factory):
     import castviewer
 
-    project = demo_film.with_name("analysed.cast")
+    project = tmp_path_factory.mktemp("analysed") / "analysed.cast"  # beside the film, erasing would find it
     castviewer.analyze(demo_film, project=project, models="none")
     return project
 

@@ -1,5 +1,7 @@
 """A made-up film whose truth is known, and scans of it that differ as real ones do. Nothing is decoded."""
 
+import sqlite3
+from contextlib import closing
 from typing import NamedTuple
 
 import cv2
@@ -123,3 +125,13 @@ def staged(path, film):
     scan(session, PLAIN)
     session.regroup()
     return session
+
+
+def traces(project, tracks):
+    """Pieces of each crop and descriptor of the tracks' faces, short enough to lie in one page of the file."""
+    faces = [face.id for track in tracks for face in track.faces if track.covers(face.time)]
+    with closing(sqlite3.connect(project)) as database:
+        query = "SELECT jpeg, embedding, outfit FROM crops JOIN descriptions USING (face) WHERE face = ?"
+        blobs = [blob for face in faces for blob in database.execute(query, [face]).fetchone() if blob]
+    pieces, content = [blob[at:][:48] for blob in blobs for at in (len(blob) // 2, -48)], project.read_bytes()
+    return [piece for piece in pieces if len(set(piece)) > 24 and piece in content]

@@ -1,9 +1,10 @@
 """An open project."""
 
 import os
+import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
@@ -11,6 +12,7 @@ from castviewer.engine import analysis
 from castviewer.engine.describing import FilmEditor
 from castviewer.engine.drawing import Drawing
 from castviewer.engine.erasing import Eraser
+from castviewer.engine.films.home import notice_outdated
 from castviewer.engine.films.locate import film_video
 from castviewer.engine.films.series import Series
 from castviewer.engine.finding import Finder
@@ -177,6 +179,7 @@ class Session:
     def export(self, format: str, output: AnyPath | BinaryIO, job: Job | None = None, **choices: Any) -> None:
         """Write the cast in one of `export.formats.FORMATS`. The keywords are those of `export.formats.Choices`."""
         destination = Path(output) if isinstance(output, str | os.PathLike) else output
+        notice_outdated(self.project, job or Job(on_notice=partial(print, file=sys.stderr)))
         export(self.project, format, destination, Choices(**choices), job or Job())
 
     def video(self, film: int) -> Video:

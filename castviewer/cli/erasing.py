@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from castviewer.api import Session
-from castviewer.cli.terminal import ProjectFile
+from castviewer.api import Session, film_labels
+from castviewer.cli.terminal import ProjectFile, watched_job
+from castviewer.common.clock import clock_text
 from castviewer.errors import CastviewerError
 
 app = typer.Typer()
@@ -16,24 +17,40 @@ app = typer.Typer()
 def erase(
     project: ProjectFile,
     person: Annotated[int | None, typer.Option(metavar="ID", help="The person or object to erase.")] = None,
+    track: Annotated[list[int] | None, typer.Option(metavar="ID", help="A track to erase. Can be repeated.")] = None,
     film: Annotated[int | None, typer.Option(metavar="ID", help="The film to erase. Its file is not touched.")] = None,
+    likely: Annotated[bool, typer.Option("--likely", help="Also the faces among Extras that look like them.")] = False,
+    only_here: Annotated[bool, typer.Option("--only-here", help="Leave the film's other projects alone.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
-    """Erase a person or a film from a project, with crops, descriptors, caches and history. There is no undo."""
-    if (person is None) == (film is None):
+    """Erase a person or a film, with crops, descriptors, caches and history. There is no undo."""
+    tracks = track or []
+    if (person is None and not tracks) == (film is None):
         raise CastviewerError("Give either --person or --film.")
     with Session(project) as session:
-        if person is not None:
-            _confirm(name := session.cast.person(person).name, yes)
-            session.erase.person(person)
-        elif film is not None:
-            _confirm(name := session.cast.film(film).path.name, yes)
-            session.erase.film(film)
+        cast, labels = session.cast, film_labels(session.cast.films)
+        if film is not None:
+            _confirm(name := labels[cast.film(film).id], "the project", yes)
+            with watched_job() as job:
+                session.erase.film(film, job)
+        else:
+            name = "those tracks" if person is None else cast.person(person).name
+            if faces := [] if person is None else [t for t in session.erase.likely_faces(person) if t.id not in tracks]:
+                rows = (f"  track {t.id}, at {clock_text(t.start)} in {labels[t.film]}" for t in faces)
+                print(f"These faces among Extras look like {name}:", *rows, sep="\n", file=sys.stderr)
+                if likely or (not yes and sys.stdin.isatty() and typer.confirm("Erase them too?")):
+                    tracks += [each.id for each in faces]
+                else:
+                    print("They stay, unless you name them with --track or add --likely.", file=sys.stderr)
+            others = [] if only_here else session.erase.other_projects()
+            _confirm(name, " and ".join(["the project", *map(str, others)]), yes)
+            with watched_job() as job:
+                session.erase.person(person, tracks, not only_here, job)
     print(f"Erased {name}.")
 
 
-def _confirm(name: str, yes: bool) -> None:
+def _confirm(name: str, where: str, yes: bool) -> None:
     if not yes and not sys.stdin.isatty():
-        raise CastviewerError(f"Erasing {name} cannot be undone: add --yes to go ahead.")
+        raise CastviewerError(f"Erasing {name} from {where} cannot be undone: add --yes to go ahead.")
     if not yes:
-        typer.confirm(f"Erase {name} from the project? This cannot be undone.", abort=True)
+        typer.confirm(f"Erase {name} from {where}? This cannot be undone.", abort=True)

@@ -1,6 +1,7 @@
 """The log file."""
 
 import logging
+import os
 from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -22,3 +23,10 @@ def start_log() -> None:
         handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
         log.addHandler(handler)
         log.setLevel(logging.INFO)
+
+
+def empty_log() -> None:
+    """For erasing: any message may name a person or a film."""
+    for file in (log_file(), f"{log_file()}.1"):
+        with suppress(OSError):
+            os.truncate(file, 0)

@@ -1,26 +1,54 @@
 """Erasing a person for good."""
 
-from PySide6.QtWidgets import QWidget
+from pathlib import Path
 
-from castviewer.api import Person
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from castviewer.api import Job, Person, Track
 from castviewer.gui.cast.gallery_panel import Portrait
+from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import Dialog
+from castviewer.gui.widgets.parts import Dialog, Label, row, well
+
+_LISTED_PROJECTS = 5
 
 
 class EraseDialog(Dialog):
-    def __init__(self, parent: QWidget, document: Document, person: Person) -> None:
+    def __init__(
+        self, parent: QWidget, document: Document, person: Person, likely: list[Track], others: list[Path]
+    ) -> None:
         advice = (
             f"Their {counted(len(person.tracks), 'track')}, name and history, and the pictures and measurements of"
-            " their face, are removed from the disk. Faces of theirs that are listed under Extras or someone else stay."
-            " This cannot be undone."
+            " their face, are removed from the disk. A new scan does not bring them back. This cannot be undone."
         )
         super().__init__(parent, f"Erase {person.name} for good?", advice, "Erase", Portrait(document))
+        self.tiles = Tiles(document, "Likely faces among Extras")
+        self.tiles.setSelectionMode(Tiles.SelectionMode.MultiSelection)
+        self.tiles.setDragEnabled(False)
+        self.tiles.setFixedHeight(130 if len(likely) < 5 else 250)
+        self.tiles.show_tracks(likely, [track.id for track in likely])
+        self.everywhere = QCheckBox(f"Also erase them from {counted(len(others), 'other project')} of this footage")
+        self.everywhere.setChecked(True)
+        faces = QWidget(self)
+        faces.setLayout(row(well(self.tiles)))
+        hint = Label(
+            "These Extras look like them. The outlined ones go too: click any that is someone else.", wrap=True
+        )
+        listed = [*map(str, others[:_LISTED_PROJECTS]), *(["…"] if others[_LISTED_PROJECTS:] else [])]
+        paths = Label("\n".join(listed), "caption", wrap=True)
+        for part, is_shown in ((hint, likely), (faces, likely), (self.everywhere, others), (paths, others)):
+            self.body.addWidget(part)
+            part.setVisible(bool(is_shown))
 
         def erase() -> None:
-            document.edit(lambda _: document.session.erase.person(person.id), lambda _: document.thumbnails.clear())
+            tracks, everywhere = self.tiles.chosen_tracks, self.everywhere.isChecked()
+            document.jobs.start(
+                "Erasing",
+                lambda job: document.session.erase.person(person.id, tracks, everywhere, job),
+                lambda _: document.thumbnails.clear(),
+            )
 
         self.accepted.connect(erase)
         self.warn()
@@ -32,10 +60,16 @@ def add_erase_command(owner: QWidget, document: Document, commands: Commands) ->
         people = document.selection.people
         return document.cast.find_person(people[0]) if len(people) == 1 and not document.analysis.is_running else None
 
+    def ask(person: Person) -> Job:
+        def look(_: Job) -> tuple[list[Track], list[Path]]:
+            return document.session.erase.likely_faces(person.id), document.session.erase.other_projects()
+
+        return document.jobs.start("Looking", look, lambda found: EraseDialog(owner, document, person, *found))
+
     commands.add(
         "People/erase",
         "Erase Person for Good…",
-        lambda: (person := chosen()) and EraseDialog(owner, document, person),
+        lambda: (person := chosen()) and ask(person),
         owner=owner,
         enabled=chosen,
         contexts=["people"],

@@ -3,15 +3,21 @@
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from copy import copy
 from pathlib import Path
 from threading import RLock
 from typing import Any
 from urllib.parse import quote
 
+from castviewer.common.files import file_version
 from castviewer.errors import CastviewerError
 from castviewer.project.schema import APPLICATION_ID
 
+JOURNAL = "-journal"  # SQLite's ending for the file that it keeps beside a project during a change
+MAX_NAME_BYTES = 255 - len(JOURNAL)
+
+_MAX_PATH_BYTES = 512 - len(JOURNAL)  # SQLite's own limit on Linux and macOS
 _BUSY_SECONDS = 30
 _PAGE_BYTES = 32768  # several crops to a page: the file is a quarter smaller, and quicker to check
 _PRAGMAS = (
@@ -46,10 +52,31 @@ def is_project(path: Path) -> bool:
         return error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT  # cut short, which opening it will say
 
 
+def length_trouble(path: Path) -> str | None:
+    """Why the path is too long for a project, as a clause; None if it is not."""
+    real = Path(os.path.realpath(path))
+    if len(os.fsencode(real.name)) > MAX_NAME_BYTES:
+        return f"its name is longer than {MAX_NAME_BYTES} bytes"
+    if len(os.fsencode(real)) > _MAX_PATH_BYTES:
+        return f"its path is longer than {_MAX_PATH_BYTES} bytes"
+    return None
+
+
 def _uri(path: Path) -> str:
     """`Path.as_uri` would make a Windows share's server the authority, which SQLite refuses."""
     absolute = path.absolute().as_posix()
     return "file://" + quote(os.fsencode(absolute if absolute.startswith("/") else f"/{absolute}"), safe="/:")
+
+
+def _connect(file: Path | str) -> sqlite3.Connection:
+    connection = sqlite3.connect(file, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    try:
+        for pragma in _PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
 
 
 class Database:
@@ -61,6 +88,8 @@ class Database:
     def __init__(self, path: Path, create: bool) -> None:
         self.path = path
         self.lock = RLock()
+        if trouble := length_trouble(path):
+            raise CastviewerError(f"{path.name} cannot be used as a project, because {trouble}: shorten it.")
         # An empty file is what a crash during creation leaves, and holds nothing to lose.
         is_new = not path.exists() or (create and path.is_file() and path.stat().st_size == 0)
         if is_new and not create:
@@ -70,23 +99,19 @@ class Database:
         if not is_new and not is_project(path):
             raise CastviewerError(f"{path.name} is not a castviewer project.")
         self._unwritable: CastviewerError | None = None
-        with self._plain_errors():
-            self._connection = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-        try:
-            with self.distrusting():
-                for pragma in _PRAGMAS:
-                    self.rows(f"PRAGMA {pragma}")
-        except BaseException:
-            self.close()
-            raise
+        self._version: tuple[int, ...] = ()  # of the file, when this connection last changed it
+        self._file = path.absolute()  # the working folder may change
+        with self.distrusting(), self._plain_errors():
+            self._connection = _connect(path)
+        self._note_version()
 
     @contextmanager
     def read_only_copy(self, cause: CastviewerError) -> Iterator[None]:
         """Go on with a temporary copy, which can be changed inside this block. Later changes raise `cause`."""
-        copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+        temporary = _connect("")
         with closing(self._connection) as original, self._plain_errors():
-            self._connection = copy
-            original.backup(copy)
+            self._connection = temporary
+            original.backup(temporary)
         yield
         self._unwritable = cause
 
@@ -129,6 +154,8 @@ class Database:
         if self._unwritable:
             raise CastviewerError(str(self._unwritable))
         with self.lock, self._plain_errors(), closing(self._connection.execute(statement, values)) as cursor:
+            if not self._connection.in_transaction:
+                self._note_version()
             return cursor.lastrowid or 0
 
     @contextmanager
@@ -139,8 +166,61 @@ class Database:
                 yield
                 return
             self._connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            with self._connection:
-                yield
+            try:
+                with self._connection:
+                    yield
+            finally:
+                if writing:
+                    self._note_version()
+
+    @contextmanager
+    def rewriting(self) -> Iterator["Database"]:
+        """Gives a temporary copy to change. It is then compacted, and replaces every page of the file in one step.
+
+        Deleting rows would leave copies of them in the file, and a VACUUM afterwards may find the disk full.
+        """
+        with self.lock, self._plain_errors(), closing(_connect("")) as temporary:
+            file, draft = self._connection, copy(self)
+            draft._connection = temporary
+            file.execute("PRAGMA locking_mode = EXCLUSIVE")  # which keeps the lock after a transaction
+            try:
+                with self.transaction():
+                    self.write(f"PRAGMA application_id = {APPLICATION_ID}")
+                file.backup(temporary)
+                yield draft
+                temporary.execute("VACUUM")
+                file.execute("PRAGMA locking_mode = NORMAL")  # the lock goes with the next transaction
+                temporary.backup(file)
+            finally:
+                file.execute("PRAGMA locking_mode = NORMAL")
+                self.value("PRAGMA user_version")
+                self._note_version()
+
+    def reconnect_if_changed(self) -> sqlite3.Connection | None:
+        """If anybody else has touched the file, gives the former connection, to be closed.
+
+        SQLite alone does not notice a file that was overwritten, and would mix its cached pages into it.
+        """
+        if self._unwritable:
+            return None
+        try:
+            version = file_version(self._file)
+        except OSError as error:
+            raise CastviewerError(
+                f"{self.path.name} has been moved, renamed, deleted or unplugged while it was open, so no more changes"
+                " can be saved. Open it from its new place: your earlier edits are in it."
+            ) from error
+        if version == self._version:
+            return None
+        if not is_project(self._file):
+            raise CastviewerError(f"{self.path.name} has been overwritten by a file that is not a castviewer project.")
+        with self._plain_errors():
+            former, self._connection, self._version = self._connection, _connect(self._file), version
+        return former
+
+    def _note_version(self) -> None:
+        with suppress(OSError):  # the next change will say that it is gone
+            self._version = file_version(self._file)
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:

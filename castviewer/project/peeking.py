@@ -1,14 +1,18 @@
-"""Looking into a project file without changing it. Opening it as a `Database` could migrate it."""
+"""Looking into a project file, or copying it, without changing it. Opening it as a `Project` could migrate it."""
 
+import json
 import os
 import sqlite3
 from contextlib import closing
+from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from castviewer.common.files import draft_of
 from castviewer.errors import CastviewerError
 from castviewer.project.database import _uri, is_project
+from castviewer.project.decisions import to_json
+from castviewer.project.history import History
 from castviewer.project.migrations import FORMAT_VERSION
 
 
@@ -53,6 +57,25 @@ def copy_project(source: Path, destination: Path) -> None:
         raise CastviewerError(f"{source} cannot be copied to {destination.parent}: {cause}.") from error
 
 
+def rescue_edits(former: sqlite3.Connection, history: History, settings: dict[str, Any], project: Path) -> Path:
+    """Keep edits that an overwritten project has lost, in a copy of what the `former` connection still reads."""
+    places = (project.with_stem(f"{project.stem[:50]} (your edits {number})") for number in count(1))
+    place = next(place for place in places if not os.path.lexists(place))
+    rows = [(each.id, each.title, to_json(each.decisions)) for each in history.done]
+    try:
+        former.execute("PRAGMA shrink_memory")  # its cached pages may be of the file as it was
+        with draft_of(place) as draft, closing(sqlite3.connect(draft)) as copy, copy:
+            former.backup(copy)
+            copy.execute("PRAGMA secure_delete = ON")
+            copy.execute("DELETE FROM edits")
+            copy.executemany("INSERT INTO edits (id, title, decisions) VALUES (?, ?, ?)", rows)
+            rows_of_settings = [(name, json.dumps(value)) for name, value in settings.items()]
+            copy.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?)", rows_of_settings)
+    except (sqlite3.Error, OSError) as error:
+        raise CastviewerError(f"{project.name} was overwritten, and your edits cannot be kept: {error}.") from error
+    return place
+
+
 def _read(path: Path, connection: sqlite3.Connection) -> Contents:
     connection.execute("PRAGMA trusted_schema = OFF")
     connection.execute("BEGIN")
@@ -68,5 +91,5 @@ def _read(path: Path, connection: sqlite3.Connection) -> Contents:
         {text for (text,) in connection.execute("SELECT decisions FROM edits WHERE undone = ?", [is_undone])}
         for is_undone in (False, True)
     )
-    [(count,)] = connection.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'edits'")
-    return Contents(path, films, edits, undone, int(count))
+    [(made,)] = connection.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'edits'")
+    return Contents(path, films, edits, undone, int(made))

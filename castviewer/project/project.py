@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import count
 from math import inf
 from pathlib import Path
 from typing import Any
 
+from castviewer.errors import CastviewerError
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
 from castviewer.project import films, history, placements, tracks
 from castviewer.project.cast import Cast
@@ -15,9 +16,12 @@ from castviewer.project.database import Database
 from castviewer.project.decisions import Decision
 from castviewer.project.films import FilmFile
 from castviewer.project.footage import SHAPING, Footage, stored_id
-from castviewer.project.migrations import migrate
+from castviewer.project.known import remember_project
+from castviewer.project.migrations import FORMAT_VERSION, migrate
+from castviewer.project.peeking import rescue_edits
 from castviewer.project.records import SET_ASIDE, Film, GroupingOptions, Mark, Origin, Placements, Track
 
+ERASURES = "erasures"  # a setting: how many there have been
 _LAST_PERSON = "last person"
 _NEXT_OPTIONS = "next grouping"
 
@@ -42,6 +46,7 @@ class Project:
         except BaseException:
             self.close()
             raise
+        remember_project(path)
 
     def close(self) -> None:
         self.database.close()
@@ -103,7 +108,7 @@ class Project:
     def refresh(self) -> None:
         """Take in what other programs have changed."""
         with self.database.lock:
-            changed = self._catch_up()
+            changed = (not self._depth and self._follow_file()) or self._catch_up()
         if changed:
             self._announce()
 
@@ -115,6 +120,8 @@ class Project:
     def changing(self) -> Iterator[None]:
         """Make the changes inside one: saved together or not at all, on a project that nobody else moves."""
         with self.database.lock:
+            if not self._depth:
+                self._follow_file()
             self._depth += 1
             writes_before = self.database.writes
             try:
@@ -232,6 +239,29 @@ class Project:
     def _announce(self) -> None:
         for listener in list(self.on_change):
             listener()
+
+    def _follow_file(self) -> bool:
+        """A sync client may have put a colleague's version in the file's place. Then the edits of both are kept."""
+        if not (former := self.database.reconnect_if_changed()):
+            return False
+        ours, settings, self._data_version = self._history, self._settings, None
+        with closing(former):
+            with self.database.distrusting():
+                if self.database.value("PRAGMA user_version") != FORMAT_VERSION:
+                    migrate(self.database, create=False)
+                self._load()
+            theirs = {edit.id: edit.decisions for edit in (*self._history.done, *self._history.undone)}
+            last = self.database.value("SELECT total(seq) FROM sqlite_sequence WHERE name = 'edits'")
+            # Another program may undo and drop an edit, but only erasing rewrites one, and no id is used twice.
+            is_lost = any(edit.id > last or theirs.get(edit.id, edit.decisions) != edit.decisions for edit in ours.done)
+            if not is_lost or self.setting(ERASURES, 0) > settings.get(ERASURES, 0):
+                return True
+            self._announce()
+            remember_project(kept := rescue_edits(former, ours, settings, self.path))
+        raise CastviewerError(
+            f"{self.path.name} was overwritten by another version while it was open, perhaps by a sync client. That"
+            f" version is now shown. It lacks some of your edits, so your version is kept as {kept.name}."
+        )
 
     def _catch_up(self) -> bool:
         changed = self.database.value("PRAGMA data_version") != self._data_version

@@ -72,4 +72,11 @@ FORMAT_2 = (
         rows BLOB NOT NULL
     )""",
     "CREATE TABLE former_faces (film INTEGER PRIMARY KEY REFERENCES films ON DELETE CASCADE, rows BLOB NOT NULL)",
+    """CREATE TABLE erased_places (
+        film INTEGER NOT NULL REFERENCES films ON DELETE CASCADE,
+        start REAL NOT NULL,
+        stop REAL NOT NULL,
+        boxes BLOB NOT NULL
+    )""",
+    "CREATE INDEX erased_places_by_film ON erased_places (film, stop)",
 )

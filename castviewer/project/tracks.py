@@ -10,6 +10,7 @@ import numpy as np
 from castviewer.common.boxes import Box
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
 from castviewer.project.database import Database
+from castviewer.project.erased_places import without_erased
 from castviewer.project.records import Face, Origin, Track
 
 Description = Literal["landmarks", "embedding", "outfit"]
@@ -36,7 +37,7 @@ def add_chunk(database: Database, film: int, chunk: FoundChunk) -> list[int]:
     ending = read_tracks(database, [track for (track,) in database.rows(query, [film, chunk.start])])
     running_on = {track: track.box_at(chunk.start) for track in ending.values() if track.boxes[-1, 0] == chunk.start}
     touched = []
-    for found in chunk.tracks:
+    for found in without_erased(database, film, (chunk.start, chunk.stop), chunk.tracks):
         first_box = Box(*found.boxes[0, 1:])
         overlaps = {track: box.iou(first_box) for track, box in running_on.items() if found.start == chunk.start}
         earlier = max(overlaps, key=lambda track: overlaps[track], default=None)

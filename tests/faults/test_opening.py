@@ -4,6 +4,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,6 @@ import castviewer
 from benchmarks.archive import write_clips
 from castviewer import CastviewerError, Job, Session
 from castviewer.api.opening import edited_elsewhere, open_films, open_paths
-from castviewer.engine.films.home import notice_outdated
 
 
 @pytest.fixture
@@ -45,8 +45,8 @@ def work_in(project):
 
 def said_on_export(project):
     with Session(project) as session:
-        notice_outdated(session.project, job := Job())
-    return " ".join(job.notices)
+        session.export("json", BytesIO(), job := Job())
+    return " ".join(notice for notice in job.notices if "is incomplete" not in notice)
 
 
 def test_the_obvious_project_needs_no_word(clips, tmp_path):
@@ -209,3 +209,45 @@ def test_a_film_in_a_very_deep_folder_has_a_project(clips, tmp_path):
         path, work, said = visit(given)
         assert work == ["a"] and str(path) in said and "is longer than" in said
     assert len(list(film.parent.iterdir())) == 2
+
+
+@pytest.mark.parametrize("parts", [["x" * 245 + ".cast"], ["x" * 300 + ".cast"], ["d" * 200] * 3 + ["a.cast"]])
+def test_a_project_path_that_is_too_long_is_refused_as_such(clips, tmp_path, parts):
+    (project := tmp_path.joinpath(*parts)).parent.mkdir(parents=True, exist_ok=True)
+    with pytest.raises(CastviewerError, match=r"(name|path) is longer than \d+ bytes"):
+        open_films([clips(tmp_path / "cut.mp4")], project)
+
+
+def test_a_project_that_is_moved_while_open_says_so_and_works_again_when_it_is_back(staged):
+    staged.edit.remember("Note", "a", True)
+    moved = staged.path.rename(staged.path.with_stem("moved"))
+    with pytest.raises(CastviewerError, match=r"Staged\.cast has been moved"):
+        staged.edit.remember("Note", "b", True)
+    assert work_in(moved) == ["a"] and not staged.path.exists()
+    moved.rename(staged.path)
+    staged.edit.remember("Note", "c", True)
+    assert work_in(staged.path) == ["a", "c"]
+
+
+@pytest.mark.parametrize("overwrite", [shutil.copyfile, Path.replace])
+@pytest.mark.parametrize("theirs", [[], ["x"], ["x", "y"]])
+def test_a_project_that_is_overwritten_while_open_loses_nobodys_edit(staged, overwrite, theirs):
+    with Session(shutil.copy(staged.path, staged.path.with_stem("theirs"))) as colleague:
+        for note in theirs:
+            colleague.edit.remember("Note", note, True)
+    staged.edit.remember("Note", "a", True)
+    overwrite(colleague.path, staged.path)
+    with pytest.raises(CastviewerError, match=r"was overwritten.* kept as Staged \(your edits 1\)\.cast"):
+        staged.edit.remember("Note", "b", True)
+    staged.edit.remember("Note", "z", True)
+    assert work_in(staged.path) == [*theirs, "z"] and work_in(staged.path.with_stem("Staged (your edits 1)")) == ["a"]
+
+
+@pytest.mark.parametrize("overwrite", [shutil.copyfile, Path.replace])
+def test_a_later_version_of_an_open_project_is_simply_followed(staged, overwrite):
+    staged.edit.remember("Note", "a", True)
+    with Session(shutil.copy(staged.path, staged.path.with_stem("theirs"))) as colleague:
+        colleague.edit.remember("Note", "b", True)
+    overwrite(colleague.path, staged.path)
+    staged.edit.remember("Note", "c", True)
+    assert work_in(staged.path) == ["a", "b", "c"]

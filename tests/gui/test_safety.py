@@ -1,7 +1,9 @@
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QTextDocument
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLabel, QWidget
 
@@ -29,6 +31,26 @@ def test_erasing_a_person_asks_first_and_enter_keeps_them(user, demo_project):
     assert not user.settle().document.cast.tracks.keys() & {track.id for track in lead.tracks}
     assert b"Secret Name" not in demo_project.read_bytes()
     assert user.document.thumbnails.get(lead.portrait.id) is None
+
+
+def test_erasing_offers_likely_extras_and_the_other_projects(launch, staged):
+    lead = staged.cast.people[0]
+    staged.edit.set_aside(track.id for track in lead.tracks[:2])
+    copy = Path(shutil.copy(staged.path, staged.path.with_stem("copy")))
+    before, user = copy.read_bytes(), launch().open(staged.path).settle()
+    user.document.select([lead.id])
+    choose(user, "Erase Person for Good…")
+    dialog = QApplication.activeModalWidget()
+    user.click_item(dialog.tiles, lead.tracks[0].id)
+    user.click(dialog.everywhere, QPoint(8, dialog.everywhere.height() // 2))
+    user.click_button("Erase")
+    assert [track.id for track in user.settle().document.cast.extras] == [lead.tracks[0].id]
+    assert copy.read_bytes() == before
+
+
+def test_a_project_that_is_moved_while_open_says_so(user, demo_project):
+    demo_project.rename(demo_project.with_stem("moved"))
+    user.wait(lambda: any("has been moved" in text for text in user.window.banner.texts))
 
 
 def test_erasing_the_only_film_leaves_a_window_that_works(user):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from castviewer.api import Job, Session
 from castviewer.engine.grouping import end_scans, group_so_far
 from castviewer.errors import CastviewerError
 from castviewer.project.editor import Editor
+from castviewer.project.erasure import REDACTED
 from castviewer.project.footage import stored_id
 from tests import staging
 from tests.staging import SHOT, SHOTS
@@ -83,6 +84,24 @@ class Promises:
             if text := self.texts.pop((person, name), None):
                 self.texts.setdefault((into, name), text)
 
+    def erase(self, tracks, is_gone, cast):
+        """What still holds of the others, in the `cast` that is left."""
+        self.said = [each for each in self.said if not (self.is_on(each, *tracks) or is_gone(each.who))]
+        self.cuts = [cut for cut in self.cuts if not self.is_on(cut, *tracks)]
+        self.boxes = {key: each for key, each in self.boxes.items() if not self.is_on((key[0], each[0]), *tracks)}
+        for moment, people in self.seen.items():  # whoever has no face left may go with them
+            self.seen[moment] = {id for id in people if not is_gone(id) or self.now(id) in cast.verdicts.seen[moment]}
+        self.drawn = {track.start // SHOT for track in cast.footage.tracks.values() if track.origin == "drawn"}
+        self.landmarks = {mark: points for mark, points in self.landmarks.items() if mark in cast.verdicts.landmarks}
+        self.portrait = None
+        for (person, what), text in self.texts.items():
+            if what == "role" and cast.verdicts.texts.get(person, {}).get(what) == REDACTED:
+                assert not cast.named(text)
+                self.texts[person, what] = REDACTED
+
+    def unanchored(self):
+        return replace(self, said=[said for said in self.said if said.verb != "anchors"])
+
     def about(self, track):
         """Who the track must be, and who it must not."""
         must, must_not, is_sure = None, set(), False
@@ -108,10 +127,12 @@ def pick(items, number):
 class User(RuleBasedStateMachine):
     """On any project."""
 
-    place_of = staticmethod(lambda track: stored_id(track.id))
-
-    def __init__(self, path):
+    def __init__(self, path, place_of=None):
         super().__init__()
+        origins = self.origins = {}  # erasing a piece of a track gives the other pieces new ids
+        self.place_of = place_of or (lambda track: origins.get(stored_id(track.id), stored_id(track.id)))
+        self.erased_faces, self.erased_ids, self.erased_names = [], set(), []
+        self.edits_before = 0  # those that the last erasure left
         self.open(path)
         self.done, self.undone = [Promises(self.place_of)], []
         self.faces_had = defaultdict(set)  # by id, every face that it has ever had
@@ -298,6 +319,45 @@ class User(RuleBasedStateMachine):
 
         self.edit(change)
 
+    @precondition(lambda self: len(self.cast.people) > 2 and len(self.erased_names) < 2)
+    @rule(person=choice, mistaken=choice)
+    def erase(self, person, mistaken):
+        who, other = (pick(self.cast.people, number) for number in (person, mistaken))
+        name, edit, path = f"Secret{len(self.erased_names)} Name", self.session.edit, self.session.path
+        for id, text in ((other.id, name), (other.id, other.name if other.is_named else ""), (who.id, name)):
+            edit.rename(id, text)
+        before, promises = self.cast, deepcopy(self.promises)
+        tracks = [track for id, track in before.footage.tracks.items() if before.owner(id) == who.id]
+        others = [t for t in before.footage.tracks.values() if t not in tracks]
+        secrets = set(staging.traces(path, tracks)) - set(staging.traces(path, others))
+        assert name.encode() in path.read_bytes()
+
+        self.session.erase.person(who.id, everywhere=False)
+
+        after, content = self.cast, path.read_bytes()
+        assert not [secret for secret in secrets if secret in content]
+        holders = {face.id: t for t in after.footage.tracks.values() for face in t.faces if t.covers(face.time)}
+        for track in others:
+            if not (own := [face for face in track.faces if track.covers(face.time)]):
+                tracks += [] if track.id in after.footage.tracks else [track]  # its only picture was the erased face
+                continue
+            same = holders[own[0].id]
+            self.origins[stored_id(same.id)] = self.place_of(track)
+            assert (same.start, same.end, after.owner(same.id)) == (track.start, track.end, before.owner(track.id))
+        self.erased_names.append(name.encode())
+        self.erased_faces += [promises.face(t) for t in tracks if before.owner(t.id) == who.id and t.origin == "scan"]
+        self.erased_ids.add(who.id)
+        listed = {*map(after.owner, after.footage.tracks), ASIDE, NO_FACE}
+        promises.erase(tracks, lambda id: promises.now(id) not in listed, after)
+        self.done, self.undone, self.edits_before = [promises], [], len(after.history.done)
+
+    @invariant()
+    def the_erased_stay_away(self):
+        scanned = [track for track in self.cast.footage.tracks.values() if track.origin == "scan"]
+        assert not any(self.promises.is_on(face, *scanned) for face in self.erased_faces)
+        assert self.erased_ids.isdisjoint(map(self.cast.owner, self.cast.footage.tracks))
+        assert not any(name in self.session.path.read_bytes() for name in self.erased_names)
+
     @precondition(lambda self: len(self.done) > 1)
     @rule(steps=st.integers(1, 3))
     def undo(self, steps):
@@ -344,7 +404,7 @@ class User(RuleBasedStateMachine):
     @invariant()
     def decisions_hold(self):
         cast, promises = self.cast, self.promises
-        assert len(cast.history.done) == len(self.done) - 1
+        assert len(cast.history.done) == self.edits_before + len(self.done) - 1
         for track in cast.footage.tracks.values():
             (must, must_not), person = promises.about(track), cast.person_of(track.id)
             assert (track.id in cast.tracks) == (must != NO_FACE and track.start // SHOT not in promises.left_out)
@@ -374,7 +434,11 @@ class User(RuleBasedStateMachine):
         with self.session:
             self.undo(len(self.done))
             self.decisions_hold()
+            head = self.cast.history.head
+            self.session.edit.go_to(0)
             assert not any(value for name, value in vars(self.cast.verdicts).items() if name[0] != "_")
+            self.the_erased_stay_away()
+            self.session.edit.go_to(head)
             while self.undone:
                 self.redo()
             self.decisions_hold()
@@ -385,8 +449,10 @@ class User(RuleBasedStateMachine):
 class StagedUser(User):
     """On the made-up film, which can also be drawn on and scanned again."""
 
-    place_of = staticmethod(staging.place_of)
     scanner = staging.PLAIN
+
+    def __init__(self, path):
+        super().__init__(path, staging.place_of)
 
     @rule(track=choice, y=st.sampled_from([0.1, 0.6]))
     def adjust(self, track, y):
@@ -425,6 +491,8 @@ class StagedUser(User):
         before, self.scanner = self.cast, scanner
         staging.scan(self.session, scanner, after_shot)
         end_scans(self.session.project, Job())
+        # A scan stores the cast as it stands, and an anchor moves no track: so undo does not bring its promise back.
+        self.done[:-1], self.undone = ([each.unanchored() for each in own] for own in (self.done[:-1], self.undone))
         self.note_edit(before, self.promises)
 
 

@@ -14,7 +14,8 @@ from castviewer.common.folders import data_folder
 from castviewer.engine.films.locate import find_nearby, wrong_films
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
-from castviewer.project.file_checks import JOURNAL, MAX_NAME_BYTES, length_trouble
+from castviewer.project.database import JOURNAL, MAX_NAME_BYTES, length_trouble
+from castviewer.project.known import known_projects
 from castviewer.project.peeking import Contents, copy_project, peek
 from castviewer.project.project import Project
 from castviewer.video.film import fingerprint
@@ -89,10 +90,15 @@ def project_for_folder(folder: Path, job: Job) -> Path:
     return chosen
 
 
-def related_projects(project: Project) -> list[Contents]:
-    """The other projects of this one's films that lie beside it, beside the films or in the data folder."""
+def related_projects(project: Project, anywhere: bool = False) -> list[Contents]:
+    """The other projects of this one's films that lie beside it, beside the films or in the data folder.
+
+    With `anywhere`, also those that the user has ever opened.
+    """
     folders = {project.path.parent, _fallback_folder(), *(film.path.parent for film in project.films.values())}
-    paths = _real(path for folder in folders for path in _matching(folder, "*.cast")) - _real([project.path])
+    near = [path for folder in folders for path in _matching(folder, "*.cast")]
+    paths = {Path(os.path.realpath(path)) for path in near + (known_projects() if anywhere else [])}
+    paths.discard(Path(os.path.realpath(project.path)))
     contents = {film.fingerprint for film in project.films.values()}
     return [other for other in _peek_all(sorted(paths)) if not contents.isdisjoint(other.films)]
 

@@ -86,10 +86,7 @@ class FilmActions:
         document = self._document
 
         def erase(job: Job) -> None:
-            report = job.stage("Removing")
-            for done, film in enumerate(films):
-                report(done / len(films))
-                document.session.erase.film(film)
+            document.session.erase.films(films, job)
 
         what = document.cast.films[films[0]].path.name if len(films) == 1 else counted(len(films), "film")
         advice = (

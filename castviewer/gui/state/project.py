@@ -38,7 +38,8 @@ class OpenProject(QObject):
         self._is_syncing = False
         session.subscribe(lambda: self._store.post(self._on_change))
         self._poll = QTimer(self, singleShot=True, interval=_POLL_MILLISECONDS)
-        self._poll.timeout.connect(lambda: self._store.submit(session.refresh, lambda _: self._poll.start()))
+        self._poll.timeout.connect(lambda: self._store.submit(session.refresh, self._polled, self._polled))
+        self._trouble = ""  # with the file, at the last poll
         self._poll.start()
 
     @property
@@ -88,6 +89,12 @@ class OpenProject(QObject):
             session.close()
 
         return finish
+
+    def _polled(self, error: BaseException | None) -> None:
+        if error and str(error) != self._trouble:
+            self.notices.report(error)
+        self._trouble = str(error)
+        self._poll.start()
 
     def _on_change(self) -> None:
         def fetch() -> Cast:

@@ -1,0 +1,99 @@
+"""Knowing a person again: in a photo, in another project, or among Extras.
+
+Likeness is the cosine between mean embeddings, less what all of a cast's faces have in common, such as the light and
+the print. So strangers are near 0 whatever the embedder.
+"""
+
+from collections.abc import Sequence
+from math import log, sqrt
+
+import numpy as np
+
+from castviewer.faces.built_in_embedder import BuiltInEmbedder
+from castviewer.faces.embedder import unit
+from castviewer.people.evidence import Evidence
+from castviewer.project.cast import Cast
+from castviewer.project.project import Project
+from castviewer.project.records import Person, Track
+
+_SURE, _SURE_OF_BUILT_IN = 0.45, 0.6  # among 1,000 people
+_LEAST_SHARE = 0.85  # of that, however few the people are
+_POSSIBLE_SHARE = 0.7
+_STRANGER_SPREADS = 4.6
+_ENOUGH_PEOPLE = 100  # to measure how far strangers spread
+_SAMPLE = 500
+_UNSEEN_PEOPLE = 2  # a small cast's mean is mostly its own people, so it is shrunk as if there were more
+_TRACKS_PER_PERSON = 24
+
+
+class Gallery:
+    """The `people` of a cast who have faces by this embedder, and each one's mean face."""
+
+    def __init__(self, project: Project, cast: Cast, embedder: str, earlier: "Gallery | None" = None) -> None:
+        """People whose tracks are as in an `earlier` gallery are not read again."""
+        self.cast, self.embedder = cast, embedder
+        known = earlier._means if earlier and earlier.embedder == embedder else {}
+        new = [person.tracks for person in cast.people if person.tracks not in known]
+        read = mean_faces(project, cast, [_telling(cast, tracks, embedder) for tracks in new])
+        means = known | dict(zip(new, read, strict=True))
+        self._means: dict[tuple[Track, ...], np.ndarray] = {each.tracks: means[each.tracks] for each in cast.people}
+        self.people = [person for person in cast.people if self._means[person.tracks].any()]
+        faces = np.array([self._means[person.tracks] for person in self.people])
+        self._common = faces.sum(axis=0) / (len(faces) + _UNSEEN_PEOPLE)
+        self.faces = self.centred(faces)
+        self.sure = self._bar()
+
+    @property
+    def possible(self) -> float:
+        return _POSSIBLE_SHARE * self.sure
+
+    def centred(self, faces: np.ndarray) -> np.ndarray:
+        return unit(faces - self._common)
+
+    def likeness(self, faces: np.ndarray) -> np.ndarray:
+        """(faces, people), for mean embeddings."""
+        return self.centred(faces) @ self.faces.T
+
+    def _bar(self) -> float:
+        """The likeness that a stranger reaches about once in a hundred searches. More people give more chances."""
+        bar = _SURE_OF_BUILT_IN if self.embedder == BuiltInEmbedder.name else _SURE
+        if len(self.people) >= _ENOUGH_PEOPLE:  # a weak embedder shows itself
+            sample = self.faces[:_SAMPLE]
+            pairs = (sample @ sample.T)[np.triu_indices(len(sample), 1)]
+            bar = max(bar, _STRANGER_SPREADS * float(np.subtract(*np.quantile(pairs, [0.84, 0.16]))) / 2)
+        return bar * max(sqrt(log(100 * max(len(self.people), 1)) / log(100 * 1000)), _LEAST_SHARE)
+
+
+def mean_faces(project: Project, cast: Cast, groups: Sequence[Sequence[Track]]) -> np.ndarray:
+    """A row for each group of tracks, clear faces counting most. It is 0 for a group with no described face."""
+    owners = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+    rows, faces, vectors = Evidence(project, cast, [track for group in groups for track in group]).described(
+        "embedding"
+    )
+    sums, weights = np.zeros((len(groups), vectors.shape[-1]), np.float32), np.array([f.quality + 1e-3 for f in faces])
+    if faces:
+        np.add.at(sums, owners[rows], vectors * weights[:, None].astype(np.float32))
+        sums /= np.maximum(np.bincount(owners[rows], weights, len(groups)), 1e-9)[:, None]
+    return sums
+
+
+def likely_tracks(project: Project, cast: Cast, person: Person, tracks: Sequence[Track]) -> list[Track]:
+    """Those that may be the person's, and are more like them than like anybody else. Likeliest first."""
+    embedder = cast.films[person.tracks[0].film].embedder
+    gallery, tracks = Gallery(project, cast, embedder), [t for t in tracks if cast.films[t.film].embedder == embedder]
+    faces = mean_faces(project, cast, [[track] for track in tracks])
+    if person not in gallery.people or not faces.any():
+        return []
+    table = gallery.likeness(faces)
+    own = table[:, gallery.people.index(person)]
+    is_likely = (own >= np.maximum(table.max(axis=1), gallery.possible)) & faces.any(axis=1)
+    return [tracks[row] for row in np.argsort(-own) if is_likely[row]]
+
+
+def _telling(cast: Cast, tracks: Sequence[Track], embedder: str) -> list[Track]:
+    """Clear ones, spread over their films."""
+    own = [track for track in tracks if cast.films[track.film].embedder == embedder]
+    if len(own) <= _TRACKS_PER_PERSON:
+        return own
+    runs = np.array_split(np.arange(len(own)), _TRACKS_PER_PERSON)
+    return [max((own[at] for at in run[:8]), key=lambda track: track.best_face.quality) for run in runs]
