@@ -38,14 +38,11 @@ class OnnxEmbedder:
     def __init__(self, path: Path, name: str) -> None:
         self.name = name
         self._session = runtime.load(path)
-        first = self._session.get_inputs()[0]
-        self._input = first.name
-        matches = [
-            not isinstance(got, int) or got == want
-            for got, want in zip(first.shape, (1, 3, _SIDE, _SIDE), strict=False)
-        ]
-        if len(first.shape) != 4 or not all(matches) or first.type != "tensor(float)":
-            raise CastviewerError(f"{path.name} does not take aligned {_SIDE}x{_SIDE} faces.")
+        try:
+            [self._input] = (each.name for each in self._session.get_inputs())
+            self.embed(np.zeros((crops.SIDE, crops.SIDE, 3), np.uint8), None)
+        except Exception as error:  # onnxruntime's errors share no narrower base class
+            raise CastviewerError(f"{path.name} does not take aligned {_SIDE}x{_SIDE} faces.") from error
 
     def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
         face = align(crop, landmarks)

@@ -1,6 +1,7 @@
 """Loading an ONNX network into onnxruntime, set up to stay on this computer and on the thread that calls it."""
 
 import os
+import struct
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -15,15 +16,23 @@ from google.protobuf.message_factory import GetMessages
 
 from castviewer.errors import CastviewerError
 
-_ERRORS_ONLY = 3
+_FATAL_ONLY = 4  # errors reach us as exceptions
+_WEIGHTS_APART = 4  # the first version of the format in which weights need not be inputs too
 FLOAT, UINT8 = 1, 2  # of a tensor's elements
 _INT, _INTS = 2, 7  # of an attribute
 
 # The fields of onnx.proto that we edit, by number and type; * marks a list. Protobuf keeps the others as they are.
 # The onnx package is not used because importing it holds the GIL for over half a second, which freezes the window.
 _MESSAGES = {
-    "Model": {"graph": (7, "Graph")},
-    "Graph": {"node": (1, "*Node"), "input": (11, "*Value"), "output": (12, "*Value"), "value_info": (13, "*Value")},
+    "Model": {"ir_version": (1, "int"), "graph": (7, "Graph")},
+    "Graph": {
+        "node": (1, "*Node"),
+        "initializer": (5, "*Tensor"),
+        "input": (11, "*Value"),
+        "output": (12, "*Value"),
+        "value_info": (13, "*Value"),
+    },
+    "Tensor": {"data_type": (2, "int"), "name": (8, "str"), "raw_data": (9, "bytes")},
     "Node": {"input": (1, "*str"), "output": (2, "*str"), "op_type": (4, "str"), "attribute": (5, "*Attribute")},
     "Attribute": {"name": (1, "str"), "i": (3, "int"), "ints": (8, "*int"), "type": (20, "int")},
     "Value": {"name": (1, "str"), "type": (2, "Type")},
@@ -40,7 +49,7 @@ def _schema() -> FileDescriptorProto:
         declared = schema.message_type.add(name=message)
         for name, (number, kind) in fields.items():
             label, kind = Field.LABEL_REPEATED if kind[0] == "*" else Field.LABEL_OPTIONAL, kind.lstrip("*")
-            scalar = {"int": Field.TYPE_INT64, "str": Field.TYPE_STRING}.get(kind)
+            scalar = {"int": Field.TYPE_INT64, "str": Field.TYPE_STRING, "bytes": Field.TYPE_BYTES}.get(kind)
             declared.field.add(name=name, number=number, label=label, type=scalar, type_name=None if scalar else kind)
     return schema
 
@@ -55,10 +64,12 @@ def load(path: Path, edit: Callable[[Any], None] = lambda graph: None) -> onnxru
         model: Any = _Model.FromString(path.read_bytes())
     except DecodeError as error:
         raise unusable from error
+    _drop_false_inputs(model)
+    _expand_prelu(model.graph)
     edit(model.graph)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = _ERRORS_ONLY
+    options.log_severity_level = _FATAL_ONLY
     # A model given as bytes would look for its separate weights in the working directory.
     options.add_session_config_entry(
         "session.model_external_initializers_file_folder_path", str(path.absolute().parent)
@@ -74,3 +85,26 @@ def add_node(graph: Any, operation: str, inputs: list[str], output: str, **attri
     for name, value in attributes.items():
         kind = {"type": _INTS, "ints": value} if isinstance(value, list) else {"type": _INT, "i": value}
         node.attribute.add(name=name, **kind)
+
+
+def _drop_false_inputs(model: Any) -> None:
+    """Some files list their weights as inputs, which stops constant folding, or inputs that nothing reads."""
+    graph = model.graph
+    fed = {name for node in graph.node for name in node.input} - {weights.name for weights in graph.initializer}
+    for unfed in [each for each in graph.input if each.name not in fed]:
+        graph.input.remove(unfed)
+    model.ir_version = max(model.ir_version, _WEIGHTS_APART)
+
+
+def _expand_prelu(graph: Any) -> None:
+    """PRelu(x, a) = a x + (1 - a) Relu(x). onnxruntime's own PRelu would take two thirds of SFace's time."""
+    slopes = {weights.name for weights in graph.initializer if weights.data_type == FLOAT}
+    for node in [node for node in graph.node if node.op_type == "PRelu" and node.input[1] in slopes]:
+        (x, slope), [y] = node.input, node.output
+        graph.node.remove(node)
+        graph.initializer.add(name=f"{y}/one", data_type=FLOAT, raw_data=struct.pack("<f", 1))
+        add_node(graph, "Sub", [f"{y}/one", slope], f"{y}/rest")
+        add_node(graph, "Relu", [x], f"{y}/positive")
+        add_node(graph, "Mul", [f"{y}/positive", f"{y}/rest"], f"{y}/bent")
+        add_node(graph, "Mul", [x, slope], f"{y}/straight")
+        add_node(graph, "Add", [f"{y}/bent", f"{y}/straight"], y)

@@ -4,6 +4,7 @@ import onnx
 import pytest
 
 from castviewer.engine.demo import PORTRAITS, cutout
+from castviewer.errors import CastviewerError
 from castviewer.faces import crops
 from castviewer.faces.embedder import OnnxEmbedder, align, unit
 
@@ -44,3 +45,51 @@ def test_weights_in_a_file_beside_the_model_are_found(crop, colour_sensitive_mod
     onnx.save(onnx.load(colour_sensitive_model), apart, save_as_external_data=True, location="apart.onnx.data")
     vectors = [OnnxEmbedder(path, "linear").embed(crop, LANDMARKS) for path in (colour_sensitive_model, apart)]
     assert np.array_equal(*vectors)
+
+
+def edited(path, edit):
+    model = onnx.load(path)
+    edit(model.graph)
+    onnx.save(model, other := path.with_name("edited.onnx"))
+    return other
+
+
+def declare(name, shape):
+    return onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape)
+
+
+@pytest.mark.parametrize("place", [0, 1])
+@pytest.mark.parametrize("extra", [declare("unused", [8]), declare("weights", [16, 3, 16, 16])], ids=lambda x: x.name)
+def test_inputs_that_nobody_has_to_give_are_passed_over(crop, colour_sensitive_model, extra, place):
+    other = edited(colour_sensitive_model, lambda graph: graph.input.insert(place, extra))
+    vectors = [OnnxEmbedder(path, "linear").embed(crop, LANDMARKS) for path in (colour_sensitive_model, other)]
+    assert np.array_equal(*vectors)
+
+
+def need_a_bias(graph):
+    graph.input.append(declare("bias", [16]))
+    graph.node[0].input.append("bias")
+
+
+def take_larger_faces(graph):
+    graph.input[0].CopyFrom(declare("face", [1, 3, 128, 128]))
+    graph.output[0].CopyFrom(declare("numbers", [1, 16, 8, 8]))
+
+
+@pytest.mark.parametrize("edit", [need_a_bias, take_larger_faces])
+def test_a_network_that_cannot_take_a_face_is_refused_at_once(colour_sensitive_model, edit):
+    with pytest.raises(CastviewerError, match=r"edited\.onnx does not take aligned 112x112 faces"):
+        OnnxEmbedder(edited(colour_sensitive_model, edit), "linear")
+
+
+def test_prelu_gives_what_onnx_defines(crop, colour_sensitive_model):
+    slopes = np.linspace(-0.5, 1.5, 16, dtype=np.float32).reshape(16, 1, 1)
+
+    def add_prelu(graph):
+        graph.node[0].output[0] = "linear"
+        graph.node.append(onnx.helper.make_node("PRelu", ["linear", "slopes"], ["numbers"]))
+        graph.initializer.append(onnx.numpy_helper.from_array(slopes, "slopes"))
+
+    linear = OnnxEmbedder(colour_sensitive_model, "linear").embed(crop, LANDMARKS).reshape(16, 7, 7)
+    bent = OnnxEmbedder(edited(colour_sensitive_model, add_prelu), "bent").embed(crop, LANDMARKS)
+    assert bent == pytest.approx(unit(np.where(linear < 0, slopes * linear, linear).ravel()), abs=1e-6)
