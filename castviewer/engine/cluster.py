@@ -16,6 +16,7 @@ from castviewer.faces.found import FoundChunk
 from castviewer.faces.models import Models, load_models
 from castviewer.faces.settings import BUILT_IN, is_built_in
 from castviewer.project.records import Film
+from castviewer.video.clip import Framing
 from castviewer.video.film import Video, fingerprint, open_video
 
 _CONNECT_SECONDS = 10
@@ -51,7 +52,8 @@ class ClusterScanners:
     def submit(self, film: Film, video: Video, chunk: Chunk, on_frame: Callable[[int], None]) -> Future[FoundChunk]:
         outcome: Future[FoundChunk] = Future()
         try:
-            task = self._client.submit(_scan, str(video.path), film.fingerprint, chunk, self._recipe, pure=False)
+            source = str(video.path), film.fingerprint, video.framing
+            task = self._client.submit(_scan, *source, chunk, self._recipe, pure=False)
         except Exception as error:
             raise self._lost() from error
         task.add_done_callback(partial(self._hand_over, video.path, outcome))
@@ -79,7 +81,7 @@ Recipe = tuple[str, str, tuple[str, str]]
 """All that a chunk's result depends on besides the film: our version, the models' setting, and their names."""
 
 
-def _scan(path: str, content: str, chunk: Chunk, recipe: Recipe) -> FoundChunk:
+def _scan(path: str, content: str, framing: Framing, chunk: Chunk, recipe: Recipe) -> FoundChunk:
     """Runs on a worker."""
     try:
         is_same = fingerprint(Path(path)) == content
@@ -87,7 +89,7 @@ def _scan(path: str, content: str, chunk: Chunk, recipe: Recipe) -> FoundChunk:
         is_same = False
     if not is_same:
         raise CastviewerError(f"A worker does not have {path}: every worker needs the films at the same paths.")
-    return scan_chunk(open_video(Path(path)), chunk, _worker_models(*recipe), lambda _: None)
+    return scan_chunk(open_video(Path(path), framing), chunk, _worker_models(*recipe), lambda _: None)
 
 
 @lru_cache(maxsize=1)

@@ -1,4 +1,4 @@
-"""What an editing program needs to know of a film file. A project keeps it, for when the drive is unplugged."""
+"""What a film file is like, beyond its size and length. A project keeps it, for when the drive is unplugged."""
 
 import json
 from fractions import Fraction
@@ -10,15 +10,31 @@ class Sound(NamedTuple):
     sample_rate: int
 
 
+class Framing(NamedTuple):
+    """Which picture in the file is the film. The default is the one that any player shows."""
+
+    stream: int | None = None
+    halves: tuple[int, int] = (1, 1)  # across and down: 3D stores an eye in each, and the first is used
+    is_squeezed: bool = False  # that eye is shown in the shape of the whole frame
+    quarter_turns: int = 0  # clockwise, beyond what the file's tag says
+
+
+AS_PLAYED = Framing()
+
+
 class Clip(NamedTuple):
     rate: Fraction  # frames a second, exactly
     timecode: str  # of the first frame, as the file gives it: ";" marks drop-frame, and empty is none
     sounds: tuple[Sound, ...]  # one for each sound stream
+    framing: Framing = AS_PLAYED
 
     def to_json(self) -> str:
-        return json.dumps({"rate": str(self.rate), "timecode": self.timecode, "sounds": self.sounds})
+        return json.dumps(self._asdict() | {"rate": str(self.rate)})
 
     @classmethod
     def from_json(cls, text: str) -> "Clip":
         stored = json.loads(text)
-        return cls(Fraction(stored["rate"]), stored["timecode"], tuple(Sound(*sound) for sound in stored["sounds"]))
+        sounds = tuple(Sound(*sound) for sound in stored["sounds"])
+        stream, halves, is_squeezed, quarter_turns = stored.get("framing", AS_PLAYED)
+        framing = Framing(stream, tuple(halves), is_squeezed, quarter_turns)
+        return cls(Fraction(stored["rate"]), stored["timecode"], sounds, framing)

@@ -2,9 +2,11 @@
 
 import errno
 import stat
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from io import FileIO
+from itertools import chain, islice
 from pathlib import Path
 
 import av
@@ -20,6 +22,8 @@ from castviewer.video.damage import is_cut_short
 _NO_PROTOCOLS = {"protocol_whitelist": "none"}
 _READ_BYTES = 1 << 17
 _MOST_ERRORS_IN_A_ROW = 100
+_PROBE_PACKETS = 1000
+_STILLS_RATE = 8  # frames a second: a slower stream beside a much faster one is a set of stills
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}  # FFmpeg offers to show text files as video
 _CAMERA_RAW = {
     ".braw": "Blackmagic RAW",
@@ -89,8 +93,37 @@ def is_fragmented(container: InputContainer, stream: VideoStream) -> bool:
     return container.format.name.startswith("mov") and stream.frames < len(stream.index_entries)
 
 
-def picture_stream(container: InputContainer, path: Path) -> VideoStream:
-    """The film's main picture: not cover art; the default stream, then the largest."""
+def first_frame(container: InputContainer, stream: VideoStream) -> av.VideoFrame | None:
+    for packet in chain(islice(read_packets(container, stream), _PROBE_PACKETS), [None]):
+        try:
+            for frame in stream.decode(packet):
+                return frame
+        except av.FFmpegError:
+            continue
+    return None
+
+
+def picture_stream(container: InputContainer, path: Path, chosen: int | None = None) -> VideoStream:
+    """The stream with the `chosen` index, or else the one that a player would show."""
+    streams = _picture_streams(container, path)
+    return next((stream for stream in streams if stream.index == chosen), streams[0])
+
+
+def moving_stream(path: Path) -> int | None:
+    """The index of the film, if a player would show a track of stills instead, as in a phone's motion photo."""
+    with open_container(path) as container:
+        streams = _picture_streams(container, path)
+        if len(streams) == 1:
+            return None
+        counts = Counter(packet.stream_index for packet in islice(read_packets(container, *streams), _PROBE_PACKETS))
+        [(busiest, most)] = counts.most_common(1) or [(streams[0].index, 0)]
+        seconds = most / (picture_stream(container, path, busiest).guessed_rate or 25)
+        film = next(stream for stream in streams if counts[stream.index] >= min(most / 2, _STILLS_RATE * seconds))
+        return None if film is streams[0] else film.index
+
+
+def _picture_streams(container: InputContainer, path: Path) -> list[VideoStream]:
+    """Without cover art: the default ones first, then the largest."""
     streams = [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
     if not streams and container.streams.audio:
         raise CastviewerError(f"{path.name} has sound but no picture.")
@@ -99,4 +132,4 @@ def picture_stream(container: InputContainer, path: Path) -> VideoStream:
         raise CastviewerError(f"{path.name} is in a format that cannot be decoded here: open its proxy instead.")
     if not decodable or decodable[0].codec_context.name in _TEXT_CODECS:
         raise CastviewerError(f"{path.name} is not a film.")
-    return max(decodable, key=lambda s: (bool(s.disposition & Disposition.default), s.width * s.height))
+    return sorted(decodable, key=lambda s: (not s.disposition & Disposition.default, -s.width * s.height))

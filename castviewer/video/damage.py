@@ -1,7 +1,9 @@
 """Signs that a file has lost some of its film. FFmpeg only logs these, and plays on."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
+from io import RawIOBase
 from pathlib import Path
 from typing import BinaryIO
 
@@ -76,21 +78,28 @@ def is_cut_short(path: Path) -> bool:
     return any(is_blank or size % packet for packet in packets)
 
 
-def _boxes_overrun(file: BinaryIO, size: int) -> bool:
-    """MP4 and QuickTime are a run of boxes. Phones add trailers of their own, so only media count."""
-    at, is_fragmented = 0, False
+def boxes(file: BinaryIO | RawIOBase) -> Iterator[tuple[bytes, int, int]]:
+    """MP4 and QuickTime are a run of boxes. Gives the kind, start and end of each, until one makes no sense."""
+    at, size = 0, file.seek(0, os.SEEK_END)
     while at < size:
         file.seek(at)
         header = file.read(16)
         length = int.from_bytes(header[:4])
         length = int.from_bytes(header[8:]) if length == 1 else length
-        is_fragmented |= header[4:8] == b"moof"
-        if is_fragmented and not header[4:8].isalnum():
-            return True  # no later fragment can be found
+        yield header[4:8], at, at + length
         if length < 8:
-            return False
+            return
         at += length
-    return at > size and header[4:8] in _MEDIA_BOXES
+
+
+def _boxes_overrun(file: BinaryIO, size: int) -> bool:
+    """Phones add trailers of their own, so only media count."""
+    is_fragmented = False
+    for kind, _, end in boxes(file):
+        is_fragmented |= kind == b"moof"
+        if (is_fragmented and not kind.isalnum()) or (end > size and kind in _MEDIA_BOXES):
+            return True
+    return False
 
 
 def _elements_overrun(file: BinaryIO, at: int, size: int) -> bool:

@@ -3,29 +3,33 @@
 import hashlib
 import os
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from io import BufferedReader
-from itertools import chain, islice
 from pathlib import Path
 from threading import Lock
 
 import av
 import numpy as np
-from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from castviewer.errors import CastviewerError
-from castviewer.video.clip import Clip, Sound
-from castviewer.video.container import is_fragmented, open_container, open_file, picture_stream, read_packets
+from castviewer.video.clip import AS_PLAYED, Clip, Framing, Sound
+from castviewer.video.container import (
+    first_frame,
+    is_fragmented,
+    open_container,
+    open_file,
+    picture_stream,
+)
 from castviewer.video.damage import promised_end
 from castviewer.video.index import Index, Keyframe, read_index
+from castviewer.video.timecode import read_timecode
 
 MAX_SIDE = 16_384
 MAX_PIXELS = 150_000_000
 MAX_HOURS = 48
-_PROBE_PACKETS = 1000
 _FINGERPRINT_BYTES = 1 << 18
 _RATE_TOLERANCE = 3e-4  # a whole rate and its NTSC neighbour are 1e-3 apart
 _TIME_SLACK = 1e-4  # a stored, rounded time still means its own frame
@@ -33,6 +37,7 @@ _TIME_SLACK = 1e-4  # a stored, rounded time still means its own frame
 Turn = tuple[int, int, int, int]
 """(a, b, c, d): a stored point (p, q), measured from the centre, is shown at (ap + cq, bp + dq)."""
 UPRIGHT: Turn = (1, 0, 0, 1)
+_STEREO_HALVES = {1: (2, 1), 2: (1, 2), 5: (2, 1)}  # by FFmpeg's number for each layout of 3D
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,9 @@ class Video:
     stored_size: tuple[int, int]  # of the first frame
     turn: Turn
     has_sound: bool
+    stereo_halves: tuple[int, int]  # across and down, if the file is tagged as 3D
     index: Index
+    framing: Framing = AS_PLAYED
 
     @property
     def duration(self) -> float:
@@ -71,16 +78,24 @@ class Video:
         keyframes = self.index.keyframes
         return keyframes[max(bisect_right(keyframes, frame, key=lambda key: key.frame) - 1, 0)]
 
+    def framed(self, framing: Framing) -> "Video":
+        """This film, which must be whole and unturned so far, with one eye taken and turned upright."""
+        across, down = (1, 1) if framing.is_squeezed else framing.halves[:: 1 if self.turn[0] else -1]
+        width, height, (a, b, c, d) = max(self.width // across, 1), max(self.height // down, 1), self.turn
+        for _ in range(framing.quarter_turns % 4):
+            width, height, (a, b, c, d) = height, width, (-b, a, -d, c)
+        return replace(self, width=width, height=height, turn=(a, b, c, d), framing=framing)
+
     def require_unchanged(self) -> None:
         """What was read from a file that went or changed meanwhile says nothing of the film."""
         if (version := _version(self.path)) != self.version:
             raise CastviewerError(f"{self.path.name} {'changed' if version else 'vanished'} while it was being read.")
 
 
-def open_video(path: Path) -> Video:
+def open_video(path: Path, framing: Framing = AS_PLAYED) -> Video:
     """Probe and index a film. The player and the scan share one reading of an unchanged file."""
     with _probing(path):
-        return _probe(path, _version(path))
+        return _probe(path, _version(path), framing.stream).framed(framing)
 
 
 @lru_cache(maxsize=64)
@@ -97,17 +112,17 @@ def _version(path: Path) -> tuple[int, int] | None:
 
 
 @lru_cache(maxsize=8)
-def _probe(path: Path, version: tuple[int, int] | None) -> Video:
+def _probe(path: Path, version: tuple[int, int] | None, chosen: int | None) -> Video:
     with open_container(path) as container:
-        stream = picture_stream(container, path)
+        stream = picture_stream(container, path, chosen)
         stated_end = 0.0 if is_fragmented(container, stream) else promised_end(container, stream)
         _require_within_limits(path, stream, stated_end - (container.start_time or 0) / av.time_base)
-        frame = _first_frame(container, stream)
+        frame = first_frame(container, stream)
         if frame is None and stream.codec_context.name == "prores_raw":
             raise CastviewerError(f"{path.name} is ProRes RAW, which cannot be decoded here: open its proxy instead.")
         pixel_aspect = float(stream.sample_aspect_ratio or 1)
     with open_container(path) as container:
-        stream = picture_stream(container, path)
+        stream = picture_stream(container, path, chosen)
         index = read_index(container, stream, path, frame) if frame else None
         if frame is None or index is None:
             raise CastviewerError(f"{path.name} has no picture that can be decoded.")
@@ -119,7 +134,9 @@ def _probe(path: Path, version: tuple[int, int] | None) -> Video:
         if turn[0] == 0:
             width, height = height, width
         stored_size, has_sound = (frame.width, frame.height), bool(container.streams.audio)
-        return Video(path, version, stream.index, width, height, stored_size, turn, has_sound, index)
+        stereo = frame.side_data.get("STEREO3D")
+        halves = _STEREO_HALVES.get(np.frombuffer(bytes(stereo), np.int32, 1).item() if stereo else 0, (1, 1))
+        return Video(path, version, stream.index, width, height, stored_size, turn, has_sound, halves, index)
 
 
 def _require_within_limits(path: Path, stream: VideoStream, duration: float) -> None:
@@ -128,16 +145,6 @@ def _require_within_limits(path: Path, stream: VideoStream, duration: float) -> 
         raise CastviewerError(f"{path.name} is over the limit of {limit}.")
     if duration > MAX_HOURS * 3600:
         raise CastviewerError(f"{path.name} is over the limit of {MAX_HOURS} hours.")
-
-
-def _first_frame(container: InputContainer, stream: VideoStream) -> av.VideoFrame | None:
-    for packet in chain(islice(read_packets(container, stream), _PROBE_PACKETS), [None]):
-        try:
-            for frame in stream.decode(packet):
-                return frame
-        except av.FFmpegError:
-            continue
-    return None
 
 
 def _turn(frame: av.VideoFrame) -> Turn:
@@ -163,12 +170,12 @@ def fingerprint(path: Path) -> str:
 
 def read_clip(video: Video) -> Clip:
     with open_container(video.path) as container:
-        # QuickTime tags the picture or a timecode track, and MXF and Matroska the whole file.
-        tags = [container.streams[video.stream].metadata, container.metadata, *(s.metadata for s in container.streams)]
-        timecodes = (text for each in tags for tag, text in each.items() if tag.lower() == "timecode")
+        timecode = read_timecode(
+            container, picture_stream(container, video.path, video.stream), video.index, video.path
+        )
         codecs = (stream.codec_context for stream in container.streams.audio)
         sounds = tuple(Sound(codec.channels, codec.sample_rate) for codec in codecs if codec and codec.channels)
-        return Clip(_exact_rate(video.rate), next(timecodes, ""), sounds)
+        return Clip(_exact_rate(video.rate), timecode, sounds, video.framing)
 
 
 def _exact_rate(rate: float) -> Fraction:

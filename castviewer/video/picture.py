@@ -95,11 +95,15 @@ class Picture:
         return self._grades[0]
 
     def _scaled(self, width: int, height: int) -> np.ndarray:
-        frame = self._frame
-        if not frame.interlaced_frame:
-            return self._converter.convert(frame, width, height, "bgra").to_ndarray()
-        field = self._converter.convert(frame, width, frame.height, "bgra").to_ndarray()[::2]
-        return cv2.resize(field, (width, height), interpolation=cv2.INTER_LINEAR)
+        frame, (across, down) = self._frame, self.video.framing.halves
+        rows = frame.height if frame.interlaced_frame else height * down
+        pixels = self._shown_part(self._converter.convert(frame, width * across, rows, "bgra").to_ndarray())
+        return cv2.resize(pixels, (width, height)) if frame.interlaced_frame else pixels
+
+    def _shown_part(self, pixels: np.ndarray) -> np.ndarray:
+        """One eye of 3D, and one field of an interlaced frame, which has no combing."""
+        across, down = self.video.framing.halves
+        return pixels[: -(-len(pixels) // down) : 1 + self._frame.interlaced_frame, : -(-pixels.shape[1] // across)]
 
     def _plain(self) -> av.VideoFrame:
         frame = self._readable or self._frame
@@ -116,8 +120,7 @@ class Picture:
             self._bits = _PLAIN_FORMATS[frame.format.name]
             plane, (kind, size) = VideoPlane(frame, number), (np.uint8, 1) if self._bits == 8 else (np.uint16, 2)
             pixels = np.ndarray((plane.height, plane.width), kind, plane, strides=(plane.line_size, size))  # type: ignore[arg-type]
-            # One field of an interlaced frame has no combing.
-            self._planes[number] = pixels[::2] if self._frame.interlaced_frame else pixels
+            self._planes[number] = self._shown_part(pixels)
         return self._planes[number]
 
     def _sample(self, number: int, region: Box, width: int, height: int) -> np.ndarray:

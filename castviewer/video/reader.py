@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
-from math import ceil
+from math import ceil, inf
 from typing import Self
 
 import av
@@ -15,6 +15,7 @@ from castviewer.video.index import Keyframe
 from castviewer.video.picture import Converter, Picture
 
 _THIN_SECONDS = 0.1
+_CUT_GROWTH = 2  # a P-frame that crosses a cut is nearly always this many times the size of the one before
 _MOST_STEPS_BACK = 2  # in keyframes
 
 
@@ -71,8 +72,9 @@ class Reader:
         return shown
 
     def pictures(self, first: int = 0, stop: int | None = None, thin: bool = False) -> Iterator[Picture]:
-        """Frames `first` up to `stop`, in order. `thin` leaves out inner frames that no other depends on.
+        """Frames `first` up to `stop`, in order.
 
+        `thin` leaves out inner frames that no other depends on, except where the packets' sizes suggest a cut.
         Starting another run, or asking for a `picture`, ends this one.
         """
         self._shown = None
@@ -84,6 +86,8 @@ class Reader:
     def _filled(self, frame: av.VideoFrame) -> tuple[float, float]:
         """The shares of the film's stored width and height that a frame fills: less, if its shape has changed."""
         video, size = self.video, (frame.width, frame.height)
+        if video.framing.halves != (1, 1):
+            return 1.0, 1.0
         if size not in self._fills:
             usual = video.width / video.height if video.turn[0] else video.height / video.width
             wider = frame.width * float(self._stream.codec_context.sample_aspect_ratio or 1) / frame.height / usual
@@ -93,7 +97,7 @@ class Reader:
     def _open(self) -> None:
         self._files.close()
         self._container = self._files.enter_context(open_container(self.video.path))
-        self._stream = picture_stream(self._container, self.video.path)
+        self._stream = picture_stream(self._container, self.video.path, self.video.stream)
         self._is_open = self._untouched = True
         codec = self._stream.codec_context
         codec.thread_count = self._threads
@@ -120,6 +124,7 @@ class Reader:
         counted, latest = index.stamped_in_file_order, keyframe.frame - 1
         # Where every frame is a keyframe, as in ProRes, any can be left out unread.
         stride = ceil(self.video.rate * _THIN_SECONDS) if len(index.keyframes) == len(index.frames) else 1
+        furthest, usual_size, may_hold_cut = -1, inf, False
         numbered = zip(map(int, index.frames[keyframe.packet :]), packets, strict=False)
         for number, packet in chain(numbered, [(-1, None)]):
             if packet is not None:
@@ -130,7 +135,12 @@ class Reader:
                 unwanted = number < first or (thin and first < number < stop - 1)
                 if unwanted and (number - first) % stride:
                     continue
-                codec.skip_frame = "NONREF" if unwanted and not counted else "DEFAULT"
+                if number > furthest:  # an I- or P-frame: the B-frames that are shown before it come next
+                    furthest, may_hold_cut = number, packet.is_keyframe or packet.size > _CUT_GROWTH * usual_size
+                    usual_size = usual_size if packet.is_keyframe else packet.size
+                # Only frames that no other depends on: P-frames may depend on B-frames, and smear without them.
+                is_skipped = unwanted and not counted and not (may_hold_cut and number > first)
+                codec.skip_frame = "NONREF" if is_skipped else "DEFAULT"
             try:
                 frames = codec.decode(packet)
             except av.FFmpegError:

@@ -16,7 +16,7 @@ def readings(monkeypatch):
     """Of whole films, with every film counted as long."""
     paths = []
     monkeypatch.setattr(indexes, "_WORTH_KEEPING_SECONDS", 0)
-    monkeypatch.setattr(indexes, "open_video", lambda path: paths.append(path) or open_video(path))
+    monkeypatch.setattr(indexes, "open_video", lambda path, framing: paths.append(path) or open_video(path, framing))
     return paths
 
 

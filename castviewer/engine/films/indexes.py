@@ -11,6 +11,7 @@ import numpy as np
 from castviewer.people.cache import Arrays, cached
 from castviewer.project.project import Project
 from castviewer.project.records import Film
+from castviewer.video.clip import Framing
 from castviewer.video.film import Video, open_video
 from castviewer.video.index import Index, Keyframe
 
@@ -19,20 +20,22 @@ _WORTH_KEEPING_SECONDS = 300
 
 def indexed_video(project: Project, film: Film, path: Path) -> Video:
     """`path` holds the film."""
+    framing = film.clip.framing
     if film.duration < _WORTH_KEEPING_SECONDS:
-        return open_video(path)
+        return open_video(path, framing)
     try:
         status = path.stat()
     except OSError:
-        return open_video(path)  # which names the cause
+        return open_video(path, framing)  # which names the cause
     layout = [field.name for kind in (Video, Index) for field in fields(kind)], Keyframe._fields
     key = film.fingerprint, status.st_size, status.st_mtime_ns, version("castviewer"), av.__version__, layout
-    return _video(path, cached(project, "index-1", key, lambda: _arrays(open_video(path))))
+    arrays = cached(project, "index-1", (key, framing), lambda: _arrays(open_video(path, Framing(framing.stream))))
+    return _video(path, arrays).framed(framing)
 
 
 def _arrays(video: Video) -> Arrays:
     of_video, of_index = dict(vars(video)), dict(vars(video.index))
-    del of_video["path"], of_video["index"]
+    del of_video["path"], of_video["index"], of_video["framing"]
     arrays = {name: np.asarray(of_index.pop(name)) for name in ("times", "frames", "keyframes")}
     return arrays | {"facts": np.array(json.dumps([of_video, of_index]))}
 

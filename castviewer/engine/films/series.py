@@ -7,6 +7,7 @@ from time import monotonic
 
 from castviewer.engine.films import locate
 from castviewer.engine.films.files import film_files
+from castviewer.engine.films.framing import framed_video
 from castviewer.engine.grouping import end_scans
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
@@ -49,6 +50,8 @@ class Series:
                 continue
             if file.fingerprint not in known and path.absolute() in by_path:
                 job.notice(f"{path} is now a different film from the one that was analysed. The project keeps both.")
+            if file.fingerprint not in known and file.clip.framing.quarter_turns:
+                job.notice(f"{path.name} was filmed sideways or upside down, so it is analysed and shown upright.")
             if monotonic() - saved_at > _SAVING_SECONDS:
                 ids += project.add_films(unsaved)
                 unsaved, saved_at = [], monotonic()
@@ -121,7 +124,7 @@ def _read(path: Path, known: dict[str, Film]) -> FilmFile:
         raise CastviewerError(f"{path} cannot be read: {error.strerror}.") from error
     if film:
         return FilmFile(path, content, film.width, film.height, film.duration, film.rate, film.clip)
-    video = open_video(path)
+    video = framed_video(path)
     return FilmFile(path, content, video.width, video.height, video.duration, video.rate, read_clip(video))
 
 
