@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from castviewer.api import DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, METHODS, Choices, Session, find_format
+from castviewer.api import DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, METHODS, SIZES, Query, Session, find_format
 from castviewer.cli.terminal import ProjectFile, watched_job
 from castviewer.errors import CastviewerError
 
-_BINARY = ("png", "npz")
+_BINARY = ("png", "npz", "mp4")
 # Click leaves a paragraph that starts with \b unwrapped.
 _FORMAT_LIST = "\b\nFormats:\n" + "\n".join(f"  {name:9}{each.description}" for name, each in FORMATS.items())
 
@@ -27,15 +27,32 @@ def export(
         list[str] | None, typer.Option(metavar="ID|NAME", help="Only this person or object. Can be repeated.")
     ] = None,
     film: Annotated[list[str] | None, typer.Option(metavar="ID|NAME", help="Only this film. Can be repeated.")] = None,
+    with_people: Annotated[
+        list[str] | None,
+        typer.Option("--with", metavar="ID|NAME", help="Find shots with all of these. Can be repeated."),
+    ] = None,
+    without: Annotated[
+        list[str] | None, typer.Option(metavar="ID|NAME", help="Find shots with none of these. Can be repeated.")
+    ] = None,
+    says: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Find shots whose subtitles have these words.")
+    ] = None,
+    size: Annotated[str | None, typer.Option(metavar="|".join(SIZES), help="Find shots of this size.")] = None,
+    bin: Annotated[str | None, typer.Option(metavar="NAME", help="Find shots in this bin, in its order.")] = None,
     gap: Annotated[float, typer.Option(metavar="SECONDS", help="Join appearances this close.")] = DEFAULT_GAP,
     handles: Annotated[
-        float, typer.Option(metavar="SECONDS", help="For xml and otio: keep this much around each appearance.")
-    ] = DEFAULT_HANDLES,
+        float | None,
+        typer.Option(
+            metavar="SECONDS",
+            help=f"Keep this much around each select. By default {DEFAULT_HANDLES}, or none around found shots.",
+        ),
+    ] = None,
     whole_shots: Annotated[
-        bool, typer.Option("--whole-shots", help="For xml and otio: from cut to cut, with no gap or handles.")
+        bool, typer.Option("--whole-shots", help="Selects run from cut to cut, with no gap or handles.")
     ] = False,
+    burn_in: Annotated[bool, typer.Option("--burn-in", help="For mp4: show names and source timecode.")] = False,
     timeline_start: Annotated[
-        str | None, typer.Option(metavar="TIMECODE", help="For edl: where the film starts. By default, as it says.")
+        str | None, typer.Option(metavar="TIMECODE", help="For markers: where the film starts. By default, as it says.")
     ] = None,
     method: Annotated[
         str | None, typer.Option(metavar="|".join(METHODS), help="For npz: whose distances. By default, the project's.")
@@ -46,8 +63,23 @@ def export(
     destination = None if output == Path("-") else output
     if destination is None and format in _BINARY and sys.stdout.isatty():
         raise CastviewerError(f"A {format} file cannot be shown in a terminal: name one with --output.")
-    choices = Choices(person or (), film or (), gap, handles, timeline_start, method, whole_shots)
+    is_search = with_people or without or any(each is not None for each in (says, size, bin))
+    shots = Query(with_people or (), without or (), size=size, says=says or "", bin=bin) if is_search else None
     held = BytesIO()  # until the progress bar has left the terminal
+    stream = held if sys.stdout.isatty() else sys.stdout.buffer
     with Session(project) as session, watched_job() as job:
-        session.export(format, destination or held, job, **choices._asdict())
+        session.export(
+            format,
+            destination or stream,
+            job,
+            people=person or (),
+            films=film or (),
+            shots=shots,
+            gap=gap,
+            handles=handles,
+            whole_shots=whole_shots,
+            burn_in=burn_in,
+            timeline_start=timeline_start,
+            method=method,
+        )
     sys.stdout.buffer.write(held.getbuffer())

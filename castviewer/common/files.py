@@ -1,9 +1,11 @@
 """Users' files: which are films, writing one whole or not at all, and noticing that one has changed."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from secrets import token_hex
+from shutil import rmtree
 
 _DECODED = "mp4 m4v mov mkv webm avi mxf mts m2ts m2t ts mpg mpeg vob wmv asf flv ogv dv 3gp"
 _CAMERA_RAW = "braw r3d crm nev"  # so that each is refused by name, and not passed over in silence
@@ -11,14 +13,41 @@ _CAMERA_RAW = "braw r3d crm nev"  # so that each is refused by name, and not pas
 FILM_SUFFIXES = tuple(f".{suffix}" for suffix in f"{_DECODED} {_CAMERA_RAW}".split())
 """What is taken for a film in a folder. A file that is named outright may have any suffix."""
 
+REEL_MARK = b"\0\0\0\x17freecastviewer reel"
+"""An exported reel ends with this box, which players skip."""
+
+
+def is_reel(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            file.seek(-len(REEL_MARK), os.SEEK_END)
+            return file.read() == REEL_MARK
+    except OSError:
+        return False
+
 
 @contextmanager
 def draft_of(path: Path) -> Iterator[Path]:
     """A place beside `path` to write to. It takes the name once all has gone well."""
-    with TemporaryDirectory(prefix=".castviewer-", dir=path.parent) as folder:
-        draft = Path(folder) / f"draft{path.suffix}"  # by which libraries choose the format
+    folder = _new_folder(path.parent)
+    try:
+        draft = folder / f"draft{path.suffix}"  # by which libraries choose the format
         yield draft
         draft.replace(path)
+    finally:
+        rmtree(folder, ignore_errors=True)
+
+
+def try_writing(folder: Path) -> None:
+    """Raise OSError if the folder takes no new files. On network drives, permission bits do not tell."""
+    _new_folder(folder).rmdir()
+
+
+def _new_folder(parent: Path) -> Path:
+    """On Windows, `tempfile` retries for ever where it is denied, and what is made in its folders stays private."""
+    folder = parent / f".castviewer-{token_hex(6)}"
+    folder.mkdir()
+    return folder
 
 
 def file_version(path: Path) -> tuple[int, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from castviewer.errors import CastviewerError
+from castviewer.project.shots import Query
 
 DEFAULT_GAP = 1.0
 DEFAULT_HANDLES = 0.5
@@ -15,17 +16,19 @@ class Choices(NamedTuple):
     people: Sequence[int | str] = ()  # objects too
     films: Sequence[int | str] = ()
     gap: float = DEFAULT_GAP  # appearances at most this many seconds apart are joined
-    handles: float = DEFAULT_HANDLES  # seconds kept before and after each select
+    handles: float | None = None  # seconds around each select: `DEFAULT_HANDLES`, or none around found shots
     timeline_start: str | None = None  # a timecode, in place of the clip's own
     method: str | None = None  # whose distances; by default the project's
     whole_shots: bool = False  # selects run from cut to cut, with no gap joined and no handles
+    shots: Query | None = None  # export the shots that this finds, in place of people's appearances
+    burn_in: bool = False  # the reel shows names and source timecode
 
 
 class Format(NamedTuple):
     title: str
     description: str
     suffix: str  # empty for a folder
-    shape: Literal["file", "folder", "file per film"]
+    shape: Literal["file", "film", "folder", "file per film"]  # a film is too large to be made in memory
     place: str  # module:function in writers/, imported when first used
     choices: tuple[str, ...] = ()  # the `Choices` that it heeds, besides people and films
 
@@ -33,6 +36,9 @@ class Format(NamedTuple):
         """Whether an export of so many films is a folder."""
         return self.shape == "folder" or (self.shape == "file per film" and films > 1)
 
+
+_SELECTS = ("shots", "whole_shots", "gap", "handles")
+_MARKERS = ("shots", "gap", "timeline_start")
 
 FORMATS = {
     "html": Format(
@@ -44,6 +50,22 @@ FORMATS = {
         ("gap",),
     ),
     "png": Format("Cast sheet", "One picture with everyone's portrait and name", ".png", "file", "as_png:render"),
+    "mp4": Format(
+        "Reel (MP4)",
+        "One video of the shots, with sound, to watch or send",
+        ".mp4",
+        "film",
+        "as_mp4:write",
+        (*_SELECTS, "burn_in"),
+    ),
+    "shots": Format(
+        "Shots",
+        "A spreadsheet with a row for each shot: timecodes, size, people and words",
+        ".csv",
+        "file",
+        "as_shots:render",
+        ("shots",),
+    ),
     "csv": Format(
         "Appearances",
         "A spreadsheet with a row for each time that someone is on screen",
@@ -76,32 +98,49 @@ FORMATS = {
         "file",
         "as_csv:company",
     ),
+    "fcpxml": Format(
+        "Final Cut Pro",
+        "Clips with a keyword range for each person, and projects of selects",
+        ".fcpxml",
+        "file",
+        "as_fcpxml:render",
+        _SELECTS,
+    ),
     "xml": Format(
         "Selects (Final Cut 7 XML)",
-        "A sequence of each person's appearances, for Premiere Pro or Resolve",
+        "Sequences of selects, for Premiere Pro or Resolve",
         ".xml",
         "file",
         "as_xml:render",
-        ("whole_shots", "gap", "handles"),
+        _SELECTS,
     ),
     "otio": Format(
         "Selects (OpenTimelineIO)",
-        "One timeline of appearances, person after person",
+        "One timeline of selects",
         ".otio",
         "file",
         "as_otio:render",
-        ("whole_shots", "gap", "handles"),
+        _SELECTS,
     ),
     "edl": Format(
         "Resolve markers",
-        "A Resolve marker for each appearance, a colour for each person",
+        "A Resolve marker for each appearance or shot",
         ".edl",
         "file per film",
         "as_edl:render",
-        ("gap", "timeline_start"),
+        _MARKERS,
     ),
+    "avid": Format(
+        "Avid markers",
+        "A Media Composer marker for each appearance or shot",
+        ".txt",
+        "file per film",
+        "as_avid:markers",
+        _MARKERS,
+    ),
+    "ale": Format("Avid log (ALE)", "A bin of selects for Media Composer", ".ale", "file", "as_avid:log", _SELECTS),
     "keywords": Format(
-        "Resolve keywords", "Who is in each clip, for Resolve's metadata import", ".csv", "file", "as_csv:keywords"
+        "Resolve keywords", "Who is in each clip, for Resolve's metadata import", ".csv", "file", "as_keywords:render"
     ),
     "eaf": Format(
         "ELAN annotations",
@@ -109,10 +148,15 @@ FORMATS = {
         ".eaf",
         "file per film",
         "as_eaf:render",
-        ("gap",),
+        ("shots", "gap"),
     ),
     "vtt": Format(
-        "Subtitles (WebVTT)", "Subtitles that say who is on screen", ".vtt", "file per film", "as_vtt:render", ("gap",)
+        "Subtitles (WebVTT)",
+        "Subtitles that say who is on screen",
+        ".vtt",
+        "file per film",
+        "as_vtt:render",
+        ("shots", "gap"),
     ),
     "json": Format(
         "Data (JSON)",

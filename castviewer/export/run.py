@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from castviewer.engine.films.locate import absent_films, find_nearby
@@ -10,7 +12,7 @@ from castviewer.engine.grouping import group_so_far
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.export import saving
-from castviewer.export.formats import Choices, Format, find_format
+from castviewer.export.formats import FORMATS, Choices, Format, find_format
 from castviewer.export.selection import Selection, shortcomings
 from castviewer.export.text import file_names
 from castviewer.project.project import Project
@@ -20,27 +22,52 @@ _MAX_NOTICES = 5
 
 def export(project: Project, name: str, output: Path | BinaryIO, choices: Choices, job: Job) -> None:
     format = find_format(name)
+    if choices.shots is not None and "shots" not in format.choices:
+        others = ", ".join(name for name, each in FORMATS.items() if "shots" in each.choices)
+        raise CastviewerError(f"The format {name} does not take a search for shots: choose from {others}.")
     _catch_up(project, job)
     selection = Selection(project, choices, job)
     if not selection.films:
         raise CastviewerError(f"{project.path.name} has no films to export.")
-    is_folder = format.is_folder(len(selection.films))
-    if not isinstance(output, Path):
-        if is_folder:
-            or_one = " or choose one film" if format.shape == "file per film" else ""
-            raise CastviewerError(f"This export is a folder of files: give it a name{or_one}.")
-        output.write(_file(format, selection))
-    elif is_folder:
+    if choices.shots is not None and name != "shots" and not selection.shots:
+        raise CastviewerError("No shot matches this search.")
+    if isinstance(output, Path):
         with saving.plain_errors(output):
-            saving.require_free_folder(output)
-            saving.save_folder(output, _files(format, selection))
+            _save(format, selection, output)
     else:
-        with saving.plain_errors(output):
-            saving.require_free_file(output, format.suffix, project.films.values())
-            saving.save_file(output, _file(format, selection))
+        _send(format, selection, output)
     incomplete = list(filter(None, map(shortcomings, selection.films.values())))
     for notice in incomplete if len(incomplete) <= _MAX_NOTICES else [f"{len(incomplete)} films are incomplete."]:
         job.notice(notice)
+
+
+def _save(format: Format, selection: Selection, path: Path) -> None:
+    if format.is_folder(len(selection.films)):
+        selection.folder = path.absolute()
+        saving.require_free_folder(path)
+        saving.save_folder(path, _files(format, selection))
+        return
+    selection.folder = path.absolute().parent
+    saving.require_free_file(path, format.suffix, selection.project.films.values())
+    if format.shape == "film":
+        with saving.whole_file(path) as draft:
+            _writer(format)(selection, draft)
+    else:
+        saving.save_file(path, _file(format, selection))
+
+
+def _send(format: Format, selection: Selection, output: BinaryIO) -> None:
+    if format.is_folder(len(selection.films)):
+        or_one = " or choose one film" if format.shape == "file per film" else ""
+        raise CastviewerError(f"This export is a folder of files: give it a name{or_one}.")
+    if format.shape != "film":
+        output.write(_file(format, selection))
+        return
+    with TemporaryDirectory() as folder:  # an MP4's start is written last
+        with saving.plain_errors(draft := Path(folder, f"reel{format.suffix}")):
+            _writer(format)(selection, draft)
+        with draft.open("rb") as file:
+            copyfileobj(file, output)
 
 
 def _catch_up(project: Project, job: Job) -> None:
@@ -71,6 +98,9 @@ def _files(format: Format, selection: Selection) -> Iterator[tuple[str, bytes]]:
         return
     report = selection.job.stage("Exporting")
     names = file_names({id: film.path.stem for id, film in selection.films.items()})
-    for done, film in enumerate(selection.films.values(), 1):
+    films = [
+        film for film in selection.films.values() if selection.choices.shots is None or selection.shots_by_film[film.id]
+    ]
+    for done, film in enumerate(films, 1):
         yield names[film.id] + format.suffix, _writer(format)(selection, film)
-        report(done / len(names))
+        report(done / len(films))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from castviewer.common.files import draft_of
+from castviewer.common.files import FILM_SUFFIXES, draft_of, is_reel
 from castviewer.errors import CastviewerError
 from castviewer.project.database import is_project
 from castviewer.project.records import Film
@@ -16,7 +16,7 @@ def require_free_file(path: Path, suffix: str, films: Iterable[Film]) -> None:
     """Only what could be an earlier export is replaced: a damaged or camera raw film is not known for a film."""
     if path.is_file() and is_project(path):
         raise CastviewerError(f"{path.name} is a project, and an export never replaces one.")
-    if _is_film(path, films):
+    if _is_film(path, suffix, films):
         raise CastviewerError(f"{path.name} is a film, and an export never replaces one.")
     if not path.exists():
         return
@@ -31,11 +31,13 @@ def require_free_folder(path: Path) -> None:
         raise CastviewerError(f"This export is a folder, and {path} is in use: give a new or empty folder.")
 
 
-def _is_film(path: Path, known: Iterable[Film]) -> bool:
+def _is_film(path: Path, suffix: str, known: Iterable[Film]) -> bool:
     if any(film.path.name == path.name and film.path.resolve() == path.resolve() for film in known):
         return True  # even while its drive is unplugged
     if not path.is_file():
         return False
+    if suffix in FILM_SUFFIXES and path.stat().st_size:
+        return not is_reel(path)  # a damaged film cannot be opened either
     try:
         with open_container(path) as container:
             picture_stream(container, path)
@@ -45,10 +47,17 @@ def _is_film(path: Path, known: Iterable[Film]) -> bool:
 
 
 def save_file(path: Path, data: bytes) -> None:
-    with draft_of(path.resolve()) as draft, draft.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+    with whole_file(path) as draft:
+        draft.write_bytes(data)
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Where to write. That file takes the name once it is on the disk."""
+    with draft_of(path.resolve()) as draft:
+        yield draft
+        with draft.open("ab") as file:
+            os.fsync(file.fileno())
 
 
 def save_folder(path: Path, files: Iterable[tuple[str, bytes]]) -> None:

@@ -1,21 +1,26 @@
 """The part of a cast that is being exported, with its figures."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from importlib.metadata import version
 from math import isfinite
+from pathlib import Path
 from typing import Any
 
 from castviewer.engine.job import Job
+from castviewer.engine.shots import ShotFinder
 from castviewer.errors import CastviewerError
 from castviewer.export.formats import Choices
 from castviewer.export.text import distinct, plain
 from castviewer.project.project import Project
 from castviewer.project.records import Face, Film, Person, Span, Track
-from castviewer.project.spans import length, total_length, without
+from castviewer.project.shots import Query, Shot, bin_named, ids_named
+from castviewer.project.spans import joined, length, total_length, without
 from castviewer.project.tracks import read_crop
+from castviewer.video.clip import Layout
+from castviewer.video.layout import read_layout
 
 Lane = tuple[Person, list[Span]]
 
@@ -26,14 +31,17 @@ class Selection:
     people, objects  those chosen who are in these films, with their tracks and times in these films alone
     members          the people, then the objects
     extras           the tracks set aside in these films
+    folder           where the export's files will be, if that is known
     """
 
     def __init__(self, project: Project, choices: Choices, job: Job) -> None:
-        if not all(isfinite(seconds) and seconds >= 0 for seconds in (choices.gap, choices.handles)):
+        if not all(isfinite(seconds) and seconds >= 0 for seconds in (choices.gap, choices.handles or 0)):
             raise CastviewerError("The gap and the handles must be 0 seconds or more.")
         self.project = project
         self.choices = choices
         self.job = job
+        self.folder: Path | None = None
+        self._layouts: dict[int, Layout] = {}
         self.cast = cast = project.cast
         films = _chosen(choices.films, {id: film.path.name for id, film in cast.films.items()}, "film")
         self.films = {id: film for id, film in cast.films.items() if id in films}
@@ -55,6 +63,50 @@ class Selection:
         return distinct(names | {thing.id: f"{plain(thing.name)} (object)" for thing in self.objects})
 
     @cached_property
+    def keywords(self) -> dict[int, str]:
+        """The labels without commas, at which editing programs split a list of keywords."""
+        return distinct({id: " ".join(label.replace(",", " ").split()) for id, label in self.labels.items()})
+
+    def names(self, members: Iterable[Person]) -> str:
+        """Of anybody in the cast, chosen or not."""
+        return ", ".join(plain(member.name) for member in members)
+
+    @cached_property
+    def shots(self) -> list[Shot]:
+        """What the search finds in these films. If people were chosen too, the shots with any of them."""
+        query = self.choices.shots or Query()
+        members = set(map(self.cast.person, self.labels))
+        return [
+            shot
+            for shot in ShotFinder(self.project).find(query._replace(films=query.films or self.choices.films), self.job)
+            if shot.film.id in self.films and not (self.choices.people and members.isdisjoint(shot.people))
+        ]
+
+    @cached_property
+    def shots_by_film(self) -> dict[int, list[Shot]]:
+        by_film: dict[int, list[Shot]] = {film: [] for film in self.films}
+        for shot in self.shots:
+            by_film[shot.film.id].append(shot)
+        return by_film
+
+    @cached_property
+    def search_title(self) -> str:
+        """Such as "Anna and Ben without Cléo, close"."""
+        query = self.choices.shots or Query()
+        names = {each.id: each.name for each in (*self.cast.people, *self.cast.objects)}
+        wanted, unwanted = (
+            [names[min(ids)] for ids in ids_named(asked, names, "person")] for asked in (query.people, query.without)
+        )
+        who = " and ".join(wanted) + (f" without {' or '.join(unwanted)}" if unwanted else "")
+        parts = (
+            query.bin and bin_named(self.cast, query.bin),
+            who.strip(),
+            query.size,
+            query.says and f"“{query.says}”",
+        )
+        return plain(", ".join(filter(None, parts))) or f"{self.title} shots"
+
+    @cached_property
     def ranks(self) -> dict[int, int]:
         """By id, places in the whole cast, so that a person's colour does not depend on who else is chosen."""
         return {each.id: rank for rank, each in enumerate((*self.cast.people, *self.cast.objects))}
@@ -66,11 +118,12 @@ class Selection:
 
     @cached_property
     def lanes(self) -> dict[int, list[Lane]]:
-        """By film, each member who is in it, and their appearances."""
+        """By film, each member who is in it, and their appearances. A search keeps those in the shots found."""
         lanes: dict[int, list[Lane]] = {film: [] for film in self.films}
         for member in self.members:
             for film, spans in self.appearances[member.id].items():
-                lanes[film].append((member, spans))
+                if kept := without(spans, self._passed_over[film]):
+                    lanes[film].append((member, kept))
         return lanes
 
     @cached_property
@@ -87,6 +140,15 @@ class Selection:
     @cached_property
     def extras_time(self) -> float:
         return total_length(self.cast.appearances(self.extras))
+
+    def layout(self, film: Film) -> Layout:
+        """Films that 0.1.0 added have none stored, so theirs is read from the file if that is there."""
+        if film.id not in self._layouts:
+            layout = film.clip.layout
+            with suppress(CastviewerError):
+                layout = layout or read_layout(film.path, film.clip.framing.stream)
+            self._layouts[film.id] = layout or Layout(film.width, film.height)
+        return self._layouts[film.id]
 
     def left_out(self, film: int) -> list[Span]:
         return self.cast.verdicts.left_out.get(film, [])
@@ -112,6 +174,16 @@ class Selection:
         if jpeg is None:
             raise CastviewerError("A film was scanned again during the export: export once more.")
         return jpeg
+
+    @cached_property
+    def _passed_over(self) -> dict[int, list[Span]]:
+        """By film, what lies outside the shots found."""
+        if self.choices.shots is None:
+            return {film: [] for film in self.films}
+        return {
+            film: without([(0.0, self.films[film].duration)], joined((shot.start, shot.end) for shot in shots))
+            for film, shots in self.shots_by_film.items()
+        }
 
     def _within_films(self, members: Iterable[Person]) -> list[Person]:
         narrowed = []
@@ -143,17 +215,7 @@ def shortcomings(film: Film) -> str:
 
 
 def _chosen(asked: Sequence[int | str], names: Mapping[int, str], what: str) -> set[int]:
-    by_name = defaultdict(set)
-    for id, name in names.items():
-        by_name[name.casefold()].add(id)
-    by_id = {str(id): {id} for id in names}
-    chosen = set()
-    for each in [asked] if isinstance(asked, int | str) else asked:
-        ids = by_id.get(str(each)) or by_name.get(str(each).casefold())
-        if not ids:
-            raise CastviewerError(f"There is no {what} with the id or name {plain(str(each))}.")
-        chosen |= ids
-    return chosen or set(names)
+    return {id for ids in ids_named(asked, names, what) for id in ids} or set(names)
 
 
 def provenance(selection: Selection) -> dict[str, Any]:

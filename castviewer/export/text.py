@@ -11,7 +11,11 @@ from pathvalidate import sanitize_filename
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 _REORDERING = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
 _FILE_NAME_BYTES = 120
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+class Verbatim(str):
+    """A cell that a program must read back exactly."""
 
 
 def plain(text: str) -> str:
@@ -51,5 +55,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], encoding: str
 
 
 def _as_text(cell: str) -> str:
+    if isinstance(cell, Verbatim):
+        return cell
     text = "\n".join(map(plain, cell.splitlines())).strip()
-    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
+    return f"'{text}" if text.startswith(FORMULA_STARTS) else text

@@ -35,6 +35,10 @@ class Clock(NamedTuple):
         start = (minutes * 60 + second) * clock.base + frame - clock._dropped * (minutes - minutes // 10)
         return clock._replace(start=start)
 
+    def timeline(self, rate: Fraction) -> "Clock":
+        """That of a timeline for this clip, which starts at one hour."""
+        return Clock.starting_at(f"01:00:00{';' if self.is_drop_frame else ':'}00", rate) or self
+
     @property
     def base(self) -> int:
         """Frames in a second of timecode."""

@@ -25,6 +25,7 @@ from castviewer.video.container import (
 )
 from castviewer.video.damage import promised_end
 from castviewer.video.index import Index, Keyframe, read_index
+from castviewer.video.layout import read_layout
 from castviewer.video.timecode import read_timecode
 
 MAX_SIDE = 16_384
@@ -175,7 +176,7 @@ def read_clip(video: Video) -> Clip:
         )
         codecs = (stream.codec_context for stream in container.streams.audio)
         sounds = tuple(Sound(codec.channels, codec.sample_rate) for codec in codecs if codec and codec.channels)
-        return Clip(_exact_rate(video.rate), timecode, sounds, video.framing)
+        return Clip(_exact_rate(video.rate), timecode, sounds, video.framing, read_layout(video.path, video.stream))
 
 
 def _exact_rate(rate: float) -> Fraction:

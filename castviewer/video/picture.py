@@ -56,6 +56,12 @@ class Picture:
         self._grades: list[np.ndarray | None] = []
         self._curve = frame.color_trc if frame.color_trc in (tones.PQ, tones.HLG) else None
 
+    @property
+    def plain_frame(self) -> av.VideoFrame | None:
+        """The decoded frame, if turning and scaling it is all that `display` does."""
+        is_whole = self._filled == (1.0, 1.0) and self.video.framing.halves == (1, 1)
+        return self._frame if is_whole and not self._curve else None
+
     def display(self, width: int, height: int) -> np.ndarray:
         """The whole picture as (height, width, 4) BGRA."""
         a, b, c, d = self.video.turn

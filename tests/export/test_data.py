@@ -143,7 +143,7 @@ def test_elan_has_a_tier_for_each_even_for_namesakes(with_object, studio, export
         ("Vase (object)", "object"): [(3000, 5000)],
     }
     assert {each.get("LINGUISTIC_TYPE_ID") for each in document.iter("LINGUISTIC_TYPE")} == {"person", "object"}
-    assert document.find("HEADER/MEDIA_DESCRIPTOR").get("MEDIA_URL") == with_object.cast.films[1].path.as_uri()
+    assert document.find("HEADER/MEDIA_DESCRIPTOR").get("MEDIA_URL") == f"file://{with_object.cast.films[1].path}"
 
 
 def test_crops_are_in_their_owners_folders(with_object, studio, tmp_path):

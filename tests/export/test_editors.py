@@ -33,7 +33,8 @@ def test_selects_cross_clips_of_two_rates_with_handles(series, exported, format,
     assert timeline.duration().to_seconds() == 18
     assert all(sources(track) == [("a", 36000, 36010)] for track in timeline.audio_tracks())
     url = timeline.find_clips()[0].media_reference.target_url
-    assert url.replace("localhost", "") == series.cast.films[1].path.as_uri()
+    path = series.cast.films[1].path
+    assert url.replace("localhost", "") == (str(path) if format == "otio" else path.as_uri())
 
 
 def test_whole_shots_run_from_cut_to_cut(series, exported):

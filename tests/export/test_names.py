@@ -44,6 +44,9 @@ def test_formulas_stay_text(awkward, exported):
 def test_markup_stays_text(awkward, exported):
     assert json.loads(exported(awkward, "json"))["people"][0]["name"] == awkward.cast.people[0].name
     assert ElementTree.fromstring(exported(awkward, "xml")).findtext(".//sequence/name") == NAME
+    assert ElementTree.fromstring(exported(awkward, "fcpxml")).find(".//project").get("name") == NAME
+    assert [line.count("\t") for line in exported(awkward, "avid").decode().splitlines()] == [5]
+    assert [line.count("\t") for line in exported(awkward, "ale").decode().splitlines()[10:]] == [5]
     assert ElementTree.fromstring(exported(awkward, "eaf")).findtext(".//ANNOTATION_VALUE") == NAME
     assert otio.adapters.read_from_string(exported(awkward, "otio").decode()).tracks.markers[0].name == NAME
     [cue] = webvtt.from_string(exported(awkward, "vtt").decode())

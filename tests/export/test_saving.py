@@ -104,7 +104,7 @@ def test_a_bad_choice_is_named(series, exported, name, choices, cause):
         exported(series, name, **choices)
 
 
-@pytest.mark.parametrize("name", sorted(FORMATS.keys() - {"xml", "otio", "npz"}))
+@pytest.mark.parametrize("name", sorted(FORMATS.keys() - {"xml", "otio", "fcpxml", "ale", "mp4", "npz"}))
 def test_a_cast_of_nobody_exports(series, studio, tmp_path, name):
     for film in (1, 2):
         series.edit.leave_out(film, 0, 20)

@@ -5,7 +5,8 @@
 <timecode>{{ rate(clock) }}<string>{{ clock.timecode(0) }}</string><frame>{{ clock.start }}</frame><displayformat>{{ "DF" if clock.is_drop_frame else "NDF" }}</displayformat></timecode>
 {%- endmacro %}
 {% macro picture(film, clock) -%}
-<samplecharacteristics>{{ rate(clock) }}<width>{{ film.width }}</width><height>{{ film.height }}</height><pixelaspectratio>square</pixelaspectratio></samplecharacteristics>
+{% set shape = picture_of(film) %}
+<samplecharacteristics>{{ rate(clock) }}<width>{{ shape.width }}</width><height>{{ shape.height }}</height><anamorphic>{{ shape.is_anamorphic | upper }}</anamorphic><pixelaspectratio>{{ shape.pixels }}</pixelaspectratio><fielddominance>{{ shape.first_field or "none" }}</fielddominance></samplecharacteristics>
 {%- endmacro %}
 {% macro sound(sample_rate) -%}
 <samplecharacteristics><depth>16</depth><samplerate>{{ sample_rate }}</samplerate></samplecharacteristics>
@@ -25,9 +26,12 @@
       <audio>
         {{ sound(stream.sample_rate) }}
         <channelcount>{{ stream.channels }}</channelcount>
+        {% if stream.channels == 2 %}
+        <layout>stereo</layout>
+        {% endif %}
         {% for _ in range(stream.channels) %}
         {% set source.channel = source.channel + 1 %}
-        <audiochannel><sourcechannel>{{ source.channel }}</sourcechannel></audiochannel>
+        <audiochannel><sourcechannel>{{ source.channel }}</sourcechannel>{% if stream.channels == 2 %}<channellabel>{{ loop.cycle("left", "right") }}</channellabel>{% endif %}</audiochannel>
         {% endfor %}
       </audio>
       {% endfor %}
@@ -36,7 +40,7 @@
 {%- endmacro %}
 {# Track 0 is the picture, and the rest are sound channels. #}
 {% macro clipitem(item, track, clock) %}
-<clipitem id="{{ item.id }}-{{ track }}">
+<clipitem id="{{ item.id }}-{{ track }}"{% if track %} premiereChannelType="{{ "stereo" if item.links[track].pair else "mono" }}"{% endif %}>
   <masterclipid>masterclip-{{ item.film.id }}</masterclipid>
   <name>{{ item.film.path.name | plain }}</name>
   <enabled>TRUE</enabled>
@@ -50,10 +54,10 @@
   <file id="file-{{ item.film.id }}"/>
   {% endif %}
   {% if track %}
-  <sourcetrack><mediatype>audio</mediatype><trackindex>{{ track }}</trackindex></sourcetrack>
+  <sourcetrack><mediatype>audio</mediatype><trackindex>{{ item.links[track].channel }}</trackindex></sourcetrack>
   {% endif %}
-  {% for place in item.places if item.film.clip.sounds %}
-  <link><linkclipref>{{ item.id }}-{{ loop.index0 }}</linkclipref><mediatype>{{ "video" if loop.first else "audio" }}</mediatype><trackindex>{{ loop.index0 or 1 }}</trackindex><clipindex>{{ place }}</clipindex></link>
+  {% for other, link in item.links.items() if item.film.clip.sounds %}
+  <link><linkclipref>{{ item.id }}-{{ other }}</linkclipref><mediatype>{{ "audio" if other else "video" }}</mediatype><trackindex>{{ other or 1 }}</trackindex><clipindex>{{ link.place }}</clipindex>{% if link.pair %}<groupindex>{{ link.pair }}</groupindex>{% endif %}</link>
   {% endfor %}
 </clipitem>
 {%- endmacro %}
@@ -64,7 +68,7 @@
 <name>{{ title }} selects</name>
 <children>
 {% for sequence in sequences %}
-<sequence id="sequence-{{ sequence.id }}">
+<sequence id="sequence-{{ loop.index }}" explodedTracks="true">
 <name>{{ sequence.name }}</name>
 <duration>{{ sequence.duration }}</duration>
 {{ rate(sequence.clock) }}
@@ -76,15 +80,24 @@
 {% for item in sequence.items %}
 {{ clipitem(item, 0, sequence.clock) }}
 {% endfor %}
+<enabled>TRUE</enabled><locked>FALSE</locked>
 </track>
 </video>
 <audio>
+<numOutputChannels>2</numOutputChannels>
 <format>{{ sound(48000) }}</format>
-{% for track in range(1, sequence.channels + 1) %}
-<track>
-{% for item in sequence.items if track < item.places | length %}
-{{ clipitem(item, track, sequence.clock) }}
+<outputs><group><index>1</index><numchannels>2</numchannels><downmix>0</downmix><channel><index>1</index></channel><channel><index>2</index></channel></group></outputs>
+{% for track in sequence.tracks %}
+{% set number = loop.index %}
+{# Premiere joins two such tracks into one stereo track. Without that, both sides would play in the middle. #}
+<track{% if track.channels == 2 %} currentExplodedTrackIndex="{{ track.channel }}" totalExplodedTrackCount="2" premiereTrackType="Stereo"{% endif %}>
+{% for item in sequence.items if number in item.links %}
+{{ clipitem(item, number, sequence.clock) }}
 {% endfor %}
+<enabled>TRUE</enabled><locked>FALSE</locked>
+{% if track.channels == 2 %}
+<outputchannelindex>{{ track.channel + 1 }}</outputchannelindex>
+{% endif %}
 </track>
 {% endfor %}
 </audio>

@@ -83,22 +83,6 @@ def together(selection: Selection) -> bytes:
     return table(header.split(), rows)
 
 
-def keywords(selection: Selection) -> bytes:
-    """Resolve splits these fields at commas."""
-    words = distinct({id: " ".join(label.replace(",", " ").split()) for id, label in selection.labels.items()})
-    rows = [
-        (
-            selection.films[film].path.name,
-            str(selection.films[film].path.parent),
-            ",".join(words[member.id] for member, _ in lanes),
-            ",".join(words[member.id] for member, _ in lanes if kind(member) == "person"),
-        )
-        for film, lanes in selection.lanes.items()
-        if lanes
-    ]
-    return table(("File Name", "Clip Directory", "Keywords", "People"), rows, "utf-8")
-
-
 def _by_film(selection: Selection, member: Person) -> Iterator[tuple[int, tuple[object, ...]]]:
     shots = selection.cast.shots(member.tracks)
     for id, visible in selection.cast.appearances(member.tracks).items():

@@ -1,13 +1,17 @@
 """An ELAN annotation file with a tier for each person."""
 
-import mimetypes
+import os
 from datetime import UTC, datetime
+from pathlib import Path, PurePath
 
 from pympi import Elan
 
 from castviewer.export.selection import Selection, kind
 from castviewer.export.text import plain
 from castviewer.project.records import Film
+
+# The types that ELAN knows by name. The computer's own table may call a .ts file a translation.
+_TYPES = {".mp4": "video/mp4", ".mov": "video/quicktime", ".mpg": "video/mpeg", ".mpeg": "video/mpeg"}
 
 
 def render(selection: Selection, film: Film) -> bytes:
@@ -16,15 +20,33 @@ def render(selection: Selection, film: Film) -> bytes:
     document.header["TIME_UNITS"] = "milliseconds"
     document.remove_tier("default")
     document.remove_linguistic_type("default-lt")
-    document.add_linked_file(film.path.absolute().as_uri(), mimetype=mimetypes.guess_type(film.path)[0] or "video/*")
+    path = film.path.absolute()
+    relative = _relative_url(path, selection.folder or path.parent)
+    document.add_linked_file(media_url(path), relative, _TYPES.get(path.suffix.lower(), "video/*"))
+    delay = selection.layout(film).delay
     for member, spans in selection.lanes[film.id]:
         tier = selection.labels[member.id]
         document.add_linguistic_type(kind(member))
         document.add_tier(tier, kind(member), part=plain(member.name), ann="castviewer")
-        for start, end in spans:
-            first, last = round(start * 1000), round(end * 1000)
+        for span in spans:
+            first, last = (round((time + delay) * 1000) for time in span)
             if first < last:
                 document.add_annotation(tier, first, last, plain(member.name))
     # ELAN numbers the annotations that its user adds on from this one.
     document.properties = [("lastUsedAnnotationId", document.maxaid)]
     return b'<?xml version="1.0" encoding="UTF-8"?>\n' + Elan.to_string(document).encode()
+
+
+def media_url(path: PurePath) -> str:
+    """ELAN takes what follows "file:" for a path, and decodes nothing. Two slashes lead to a Windows share."""
+    text = plain(path.as_posix())
+    return f"file:{text}" if text.startswith("//") else f"file:///{text.lstrip('/')}"
+
+
+def _relative_url(path: Path, folder: Path) -> str | None:
+    """By which ELAN finds the film once both have moved."""
+    try:
+        relative = plain(Path(os.path.relpath(path, folder)).as_posix())
+    except ValueError:  # on another Windows drive
+        return None
+    return relative if relative.startswith("../") else f"./{relative}"

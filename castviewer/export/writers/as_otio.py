@@ -6,7 +6,7 @@ from opentimelineio import core, schema
 from opentimelineio.opentime import RationalTime, TimeRange
 
 from castviewer.export.selection import Selection
-from castviewer.export.selects import Select, leading_film, selects_of
+from castviewer.export.selects import Select, end_to_end, leading_film, sound_slots, stringouts
 from castviewer.export.text import plain
 from castviewer.export.timecode import Clock
 
@@ -15,34 +15,35 @@ _LAYOUTS = {1: "Mono", 2: "Stereo", 6: "5.1", 8: "7.1"}
 
 
 def render(selection: Selection) -> bytes:
-    reels = selects_of(selection)
-    everything = [select for _, selects in reels for select in selects]
+    parts = stringouts(selection)
+    everything = end_to_end(parts)
     rate = float(leading_film(everything).clip.rate)
-    subject = selection.labels[reels[0][0].id] if len(reels) == 1 else selection.title
+    subject = parts[0].name if len(parts) == 1 else selection.title
     timeline = schema.Timeline(f"{subject} selects", global_start_time=RationalTime(3600 * round(rate), rate))
     timeline.tracks.append(picture := schema.Track("Picture", kind=schema.TrackKind.Video))
     for link, select in enumerate(everything, 1):
         picture.append(_clip(select, link))
     timeline.tracks.extend(_sound_tracks(everything))
     start = 0.0
-    for member, selects in reels:
-        end = start + sum(len(frames) / film.clip.rate for film, frames in selects) * rate
-        colour = _COLOURS[selection.ranks[member.id] % len(_COLOURS)]
-        marked = _range(round(start), round(end) - round(start), rate)
-        timeline.tracks.markers.append(schema.Marker(selection.labels[member.id], marked, colour))
+    for name, selects, member in parts:
+        end = start + sum(len(select.frames) / select.film.clip.rate for select in selects) * rate
+        if member:
+            marked = _range(round(start), round(end) - round(start), rate)
+            colour = _COLOURS[selection.ranks[member.id] % len(_COLOURS)]
+            timeline.tracks.markers.append(schema.Marker(name, marked, colour))
         start = end
     return core.serialize_json_to_string(timeline, indent=1).encode() + b"\n"
 
 
 def _sound_tracks(selects: list[Select]) -> list[schema.Track]:
-    """A track for each stream and channel count that any clip has. OTIO has no channels: these are Resolve's."""
+    """OTIO has no channels: these are Resolve's."""
     tracks: list[schema.Track] = []
-    for stream, count in sorted({slot for select in selects for slot in _slots(select)}):
+    for stream, count in sound_slots(selects):
         layout = {"Resolve_OTIO": {"Audio Type": _LAYOUTS.get(count, f"Adaptive{count}")}}
         track = schema.Track(f"Sound {len(tracks) + 1}", kind=schema.TrackKind.Audio, metadata=layout)
         sources = [{"Source Channel ID": channel, "Source Track ID": stream} for channel in range(count)]
         for link, select in enumerate(selects, 1):
-            if (stream, count) in _slots(select):
+            if (stream, count) in sound_slots([select]):
                 track.append(_clip(select, link, Channels=sources))
             else:
                 track.append(schema.Gap(source_range=_range(0, len(select.frames), float(select.film.clip.rate))))
@@ -50,17 +51,13 @@ def _sound_tracks(selects: list[Select]) -> list[schema.Track]:
     return tracks
 
 
-def _slots(select: Select) -> list[tuple[int, int]]:
-    return [(stream, sound.channels) for stream, sound in enumerate(select.film.clip.sounds)]
-
-
 def _clip(select: Select, link: int, **for_resolve: Any) -> schema.Clip:
-    film, frames = select
+    film, frames = select.film, select.frames
     clock, rate = Clock.of(film.clip), float(film.clip.rate)
     whole = _range(clock.start, clock.frame(film.duration), rate)
     return schema.Clip(
         plain(film.path.name),
-        schema.ExternalReference(film.path.absolute().as_uri(), whole),
+        schema.ExternalReference(str(film.path.absolute()), whole),  # Resolve 20 is reported to refuse file://
         _range(clock.start + frames.start, len(frames), rate),
         {"Resolve_OTIO": {"Link Group ID": link, **for_resolve}},
     )

@@ -4,12 +4,12 @@ import io
 from functools import cache
 from math import ceil, sqrt
 
-from matplotlib import font_manager
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from castviewer.common.clock import duration_text
 from castviewer.errors import CastviewerError
 from castviewer.export.colours import colour
+from castviewer.export.fonts import cut_short, font_for
 from castviewer.export.selection import Selection
 from castviewer.export.text import plain
 from castviewer.project.records import Person
@@ -83,26 +83,7 @@ def _write(
 ) -> None:
     """In smaller type if it is a little too long, and cut short if that is not enough."""
     text = plain(text)
-    font = ImageFont.truetype(_font_file(text, weight), size)
+    font = font_for(text, size, weight)
     if (length := font.getlength(text)) > width:
         font = font.font_variant(size=int(size * max(width / length, 0.8)))
-    while font.getlength(text) > width:
-        text = text[:-2].rstrip() + "…"
-    ImageDraw.Draw(sheet).text(baseline, text, ink, font, anchor="ls")
-
-
-def _font_file(text: str, weight: str) -> str:
-    """Matplotlib's own font, or one of the computer's for a script that it lacks, such as Chinese."""
-    usual = font_manager.findfont(font_manager.FontProperties(family=["DejaVu Sans"], weight=weight))
-    installed = sorted(
-        font.fname for font in font_manager.fontManager.ttflist if "last resort" not in font.name.lower()
-    )
-    return next((file for file in (usual, *installed) if set(map(ord, text)) <= _characters(file)), usual)
-
-
-@cache
-def _characters(file: str) -> frozenset[int]:
-    try:
-        return frozenset(font_manager.get_font(file).get_charmap())
-    except OSError:  # uninstalled since Matplotlib listed it
-        return frozenset()
+    ImageDraw.Draw(sheet).text(baseline, cut_short(text, font, width), ink, font, anchor="ls")

@@ -10,7 +10,9 @@ from castviewer.project.spans import stretches
 def render(selection: Selection, film: Film) -> bytes:
     blocks = ["WEBVTT"]
     lanes = sorted(selection.lanes[film.id], key=lambda lane: selection.ranks[lane[0].id])  # alike in every episode
-    for (start, end), members in stretches(lanes):
+    delay = selection.layout(film).delay
+    for span, members in stretches(lanes):
+        start, end = (time + delay for time in span)
         lines = (
             ", ".join(selection.labels[member.id] for member in members if kind(member) == line)
             for line in ("person", "object")

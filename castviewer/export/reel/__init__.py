@@ -1,0 +1,1 @@
+"""The reel: selects joined into one film."""
