@@ -1,6 +1,6 @@
 """What goes on a timeline: the shots that a search found, or each person's appearances."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -54,8 +54,8 @@ def end_to_end(parts: Iterable[Stringout]) -> list[Select]:
 
 def leading_film(selects: Sequence[Select]) -> Film:
     """The film whose rate and size a timeline takes: of the rate that plays longest, the size that does."""
-    by_rate: dict[Fraction, float] = Counter()
-    by_size: dict[tuple[Fraction, int, int], float] = Counter()
+    by_rate: dict[Fraction, float] = defaultdict(float)
+    by_size: dict[tuple[Fraction, int, int], float] = defaultdict(float)
     for film, start, end in selects:
         by_rate[film.clip.rate] += end - start
         by_size[film.clip.rate, film.width, film.height] += end - start
