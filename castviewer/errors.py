@@ -1,8 +1,14 @@
 """The errors that people are meant to read."""
 
+from pathlib import Path
+
 
 class CastviewerError(Exception):
     """Something the user can put right, told in one plain sentence."""
+
+    def naming(self, file: Path, name: str) -> str:
+        """The sentence, with a longer `name` for the file that it starts with."""
+        return name + str(self).removeprefix(file.name) if str(self).startswith(f"{file.name} ") else str(self)
 
 
 class NeedsNewScan(CastviewerError):

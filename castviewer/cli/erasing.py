@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from castviewer.api import Session, film_labels
+from castviewer.api import Session
 from castviewer.cli.terminal import ProjectFile, watched_job
 from castviewer.common.clock import clock_text
 from castviewer.errors import CastviewerError
@@ -28,15 +28,15 @@ def erase(
     if (person is None and not tracks) == (film is None):
         raise CastviewerError("Give either --person or --film.")
     with Session(project) as session:
-        cast, labels = session.cast, film_labels(session.cast.films)
+        cast = session.cast
         if film is not None:
-            _confirm(name := labels[cast.film(film).id], "the project", yes)
+            _confirm(name := cast.film(film).name, "the project", yes)
             with watched_job() as job:
                 session.erase.film(film, job)
         else:
             name = "those tracks" if person is None else cast.person(person).name
             if faces := [] if person is None else [t for t in session.erase.likely_faces(person) if t.id not in tracks]:
-                rows = (f"  track {t.id}, at {clock_text(t.start)} in {labels[t.film]}" for t in faces)
+                rows = (f"  track {t.id}, at {clock_text(t.start)} in {cast.films[t.film].name}" for t in faces)
                 print(f"These faces among Extras look like {name}:", *rows, sep="\n", file=sys.stderr)
                 if likely or (not yes and sys.stdin.isatty() and typer.confirm("Erase them too?")):
                     tracks += [each.id for each in faces]

@@ -8,7 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from castviewer.api import Session, film_labels, film_state, screen_times
+from castviewer.api import Session, film_state, screen_times
 from castviewer.cli.terminal import ProjectFile, watched_job
 from castviewer.common.clock import duration_text
 from castviewer.errors import CastviewerError
@@ -25,14 +25,14 @@ def films(project: ProjectFile) -> None:
         session.films.notice_replaced(job)
         missing = set(session.films.missing())
         cast = session.cast
-    labels, times = film_labels(cast.films), screen_times(cast)
+    times = screen_times(cast)
     columns = (Column("Id", justify="right"), Column("Film", overflow="fold"), Column("Length", justify="right"))
     table = Table(*columns, "State", "Faces visible", box=box.SIMPLE_HEAD, show_edge=False)
     for film in cast.films.values():
         people = sorted(times[film.id].items(), key=lambda pair: -pair[1])
         table.add_row(
             str(film.id),
-            labels[film.id],
+            film.name,
             duration_text(film.duration),
             film_state(cast, film, film.id in missing),
             "\n".join(f"{duration_text(seconds):>7}  {cast.person(person).name}" for person, seconds in people),
@@ -63,6 +63,6 @@ def relink(project: ProjectFile, folder: Annotated[Path, typer.Argument(help="Wh
     for film in found:
         print(f"Found {stored[film].path}")
     if lost:
-        raise CastviewerError("\n".join(f"{stored[film].path.name} is not under {folder}." for film in lost))
+        raise CastviewerError("\n".join(f"{stored[film].name} is not under {folder}." for film in lost))
     if not found:
         print("Every film is in its place.")

@@ -87,7 +87,7 @@ class Drawing:
     def _require_scanned(self, film: int, time: float) -> None:
         stored = self._project.cast.film(film)
         if not 0 <= time < stored.duration:
-            raise CastviewerError(f"The time must be from 0 to {stored.duration:.2f} s, the end of {stored.path.name}.")
+            raise CastviewerError(f"The time must be from 0 to {stored.duration:.2f} s, the end of {stored.name}.")
         if time >= stored.scanned:
             raise CastviewerError("The analysis has not reached that moment, so its shot is not known yet.")
 

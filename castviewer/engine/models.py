@@ -115,7 +115,7 @@ def _compatible_with_every_film(project: Project, setting: str, models: Models, 
     film = next((film for film in outdated if film.id in reasons), None)
     if film is None:
         return models
-    why = f"{film.path.name} {reasons[film.id]}, so it cannot be scanned again with other face models"
+    why = f"{film.name} {reasons[film.id]}, so it cannot be scanned again with other face models"
     if setting == DEFAULT and is_built_in(film.detector):
         models = load_models(BUILT_IN, lambda _: None)
     if not models.is_compatible(film.detector, film.embedder):

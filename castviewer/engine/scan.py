@@ -127,7 +127,8 @@ def scan_films(
             store_next()
     finally:
         stopping = True
-    return list(errors.values())
+    by_id = {film.id: film for film in films}
+    return [CastviewerError(error.naming(by_id[id].path, by_id[id].name)) for id, error in errors.items()]
 
 
 def _chunks_left(

@@ -97,7 +97,7 @@ def _files(format: Format, selection: Selection) -> Iterator[tuple[str, bytes]]:
         yield from _writer(format)(selection)
         return
     report = selection.job.stage("Exporting")
-    names = file_names({id: film.path.stem for id, film in selection.films.items()})
+    names = file_names({id: film.stem for id, film in selection.films.items()})
     films = [
         film for film in selection.films.values() if selection.choices.shots is None or selection.shots_by_film[film.id]
     ]

@@ -16,7 +16,7 @@ from castviewer.export.formats import Choices
 from castviewer.export.text import distinct, plain
 from castviewer.project.project import Project
 from castviewer.project.records import Face, Film, Person, Span, Track
-from castviewer.project.shots import Query, Shot, bin_named, ids_named
+from castviewer.project.shots import Query, Shot, bin_named, films_named, ids_named
 from castviewer.project.spans import joined, length, total_length, without
 from castviewer.project.tracks import read_crop
 from castviewer.video.clip import Layout
@@ -43,7 +43,7 @@ class Selection:
         self.folder: Path | None = None
         self._layouts: dict[int, Layout] = {}
         self.cast = cast = project.cast
-        films = _chosen(choices.films, {id: film.path.name for id, film in cast.films.items()}, "film")
+        films = films_named(cast, choices.films) or set(cast.films)
         self.films = {id: film for id, film in cast.films.items() if id in films}
         chosen = _chosen(choices.people, {each.id: each.name for each in (*cast.people, *cast.objects)}, "person")
         self.people = self._within_films(person for person in cast.people if person.id in chosen)
@@ -211,7 +211,7 @@ def shortcomings(film: Film) -> str:
         causes.append(f"only {int(100 * film.scanned / film.duration)}% of it is scanned")
     if film.unreadable:
         causes.append(f"{length(film.unreadable):.1f} s of it could not be read")
-    return f"{plain(film.path.name)} is incomplete: {' and '.join(causes)}." if causes else ""
+    return f"{plain(film.name)} is incomplete: {' and '.join(causes)}." if causes else ""
 
 
 def _chosen(asked: Sequence[int | str], names: Mapping[int, str], what: str) -> set[int]:

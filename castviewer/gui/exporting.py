@@ -121,7 +121,7 @@ class ExportDialog(Dialog):
     def _film_choice(self) -> QComboBox:
         choice = _choice("Films", "Every film")
         if film := self._document.film:
-            choice.addItem(f"Only {film.path.name}", [film.id])
+            choice.addItem(f"Only {film.name}", [film.id])
         return choice
 
     def _seconds(self, name: str, key: str, default: float) -> QDoubleSpinBox:
@@ -214,7 +214,7 @@ def _ask_where(owner: QWidget, document: Document, name: str, choices: Choices) 
 
 def _suggested_name(document: Document, name: str, choices: Choices) -> str:
     """Such as "Drama - Anna - Selects", so that one export does not offer to replace another."""
-    films = [film.path.stem for film in document.cast.films.values() if film.id in choices.films] or [document.title]
+    films = [film.stem for film in document.cast.films.values() if film.id in choices.films] or [document.title]
     people = [each.name for each in (*document.cast.people, *document.cast.objects) if each.id in choices.people]
     who = people if len(people) <= 2 else [f"{len(people)} people"]
     return file_names({0: " - ".join([*films, *who, FORMATS[name].title.partition(" (")[0]])})[0]

@@ -1,6 +1,5 @@
 """A project's films side by side."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from castviewer.project.cast import Cast
@@ -9,20 +8,7 @@ from castviewer.project.spans import length
 
 
 def film_labels(films: Mapping[int, Film]) -> dict[int, str]:
-    """By id, each film's name, with as many of its folders as it takes to tell it from its namesakes."""
-    labels: dict[int, str] = {}
-    waiting, depth = list(films.values()), 0
-    while waiting:
-        depth += 1
-        tails = {film.id: "/".join(film.path.parts[-depth:]) for film in waiting}
-        uses = Counter(tails.values())
-        for film in waiting:
-            if uses[tails[film.id]] == 1:
-                labels[film.id] = tails[film.id]
-            elif depth >= len(film.path.parts):  # one film has taken another's place
-                labels[film.id] = f"{film.path.name} ({film.id})"
-        waiting = [film for film in waiting if film.id not in labels]
-    return {film: labels[film] for film in films}
+    return {id: film.name for id, film in films.items()}
 
 
 def screen_times(cast: Cast) -> dict[int, dict[int, float]]:
@@ -39,7 +25,7 @@ def damage_notices(films: Iterable[Film]) -> Iterator[str]:
         if film.unreadable:
             spans = ", ".join(f"{start:.1f}–{end:.1f} s" for start, end in film.unreadable[:5])
             more = f" and {len(film.unreadable) - 5} more" if len(film.unreadable) > 5 else ""
-            yield f"{film.path.name} is damaged or cut short: {spans}{more} could not be read."
+            yield f"{film.name} is damaged or cut short: {spans}{more} could not be read."
 
 
 def film_state(cast: Cast, film: Film, is_missing: bool) -> str:

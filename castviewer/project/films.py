@@ -2,6 +2,9 @@
 
 import json
 import os
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,7 +67,29 @@ def read_film(database: Database, film: int) -> Film:
 
 
 def read_films(database: Database) -> dict[int, Film]:
-    return {film: read_film(database, film) for (film,) in database.rows("SELECT id FROM films ORDER BY id")}
+    ids = database.rows("SELECT id FROM films ORDER BY id")
+    return with_names({film: read_film(database, film) for (film,) in ids})
+
+
+def with_names(films: dict[int, Film]) -> dict[int, Film]:
+    names = distinct_names({id: film.path for id, film in films.items()})
+    return {id: film if film.name == names[id] else replace(film, name=names[id]) for id, film in films.items()}
+
+
+def distinct_names(paths: Mapping[int, Path]) -> dict[int, str]:
+    """Each file's name, with as many of its folders as it takes to tell it from the others."""
+    names: dict[int, str] = {}
+    waiting, depth = dict(paths), 0
+    while waiting:
+        depth += 1
+        tails = {id: "/".join(path.parts[-depth:]) for id, path in waiting.items()}
+        uses = Counter(map(str.casefold, tails.values()))
+        for id, path in list(waiting.items()):
+            is_alone = uses[tails[id].casefold()] == 1
+            if is_alone or depth >= len(path.parts):  # or else one film has taken another's place
+                names[id] = tails[id] if is_alone else f"{waiting[id].name} ({id})"
+                del waiting[id]
+    return names
 
 
 def _paths(database: Database, path: Path) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from itertools import count
 from math import inf
 from pathlib import Path
@@ -286,7 +287,11 @@ class Project:
         self._footage = None
 
     def _reread_films(self, ids: list[int]) -> None:
-        self._films = self._films | {film: films.read_film(self.database, film) for film in ids}
+        read, known = {film: films.read_film(self.database, film) for film in ids}, self._films
+        if all(id in known and known[id].path == film.path for id, film in read.items()):
+            self._films = known | {id: replace(film, name=known[id].name) for id, film in read.items()}
+        else:
+            self._films = films.with_names(known | read)
         self._cast = None
 
     def _read_placements(self) -> None:

@@ -34,6 +34,11 @@ class Film:
     cuts: tuple[float, ...]  # when each shot but the first starts
     unreadable: tuple[Span, ...]
     clip: Clip
+    name: str = ""  # its file's, with as many folders as it takes to tell it from its namesakes in the project
+
+    @property
+    def stem(self) -> str:
+        return self.name.removesuffix(self.path.suffix)
 
     @property
     def is_scanned(self) -> bool:

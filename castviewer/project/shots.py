@@ -78,8 +78,7 @@ def matching(cast: Cast, shots: list[Shot], query: Query) -> list[Shot]:
     wanted = [{*map(cast.person, ids)} for ids in ids_named(query.people, names, "person")]
     unwanted = {cast.person(id) for ids in ids_named(query.without, names, "person") for id in ids}
     if query.films:
-        file_names = {id: film.path.name for id, film in cast.films.items()}
-        films = {id for ids in ids_named(query.films, file_names, "film") for id in ids}
+        films = films_named(cast, query.films)
         shots = [shot for shot in shots if shot.film.id in films]
     for namesakes in wanted:
         shots = [shot for shot in shots if not namesakes.isdisjoint(shot.people)]
@@ -100,6 +99,17 @@ def ids_named(asked: Sequence[int | str], names: Mapping[int, str], what: str) -
         if not (ids := by_id.get(str(each)) or by_name.get(name_key(str(each)))):
             raise CastviewerError(f"There is no {what} with the id or name {' '.join(str(each).split())}.")
         chosen.append(ids)
+    return chosen
+
+
+def films_named(cast: Cast, asked: Sequence[int | str]) -> set[int]:
+    """By id, by `Film.name`, or by the end of a path. A bare name stands for every clip that has it."""
+    chosen = set()
+    for each in [asked] if isinstance(asked, int | str) else asked:
+        ending = "/" + name_key(str(each)).replace("\\", "/").removeprefix("./").lstrip("/")
+        ids = {id for id, film in cast.films.items() if name_key(f"/{film.path.as_posix()}").endswith(ending)}
+        names = {id: film.name for id, film in cast.films.items()}
+        chosen |= ids if ids and not str(each).isdigit() else ids_named([each], names, "film")[0]
     return chosen
 
 

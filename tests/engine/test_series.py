@@ -15,7 +15,7 @@ from castviewer.engine.films.locate import MissingFilm
 from castviewer.engine.grouping import end_scans
 from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk
-from castviewer.project.film_summaries import film_labels, screen_times
+from castviewer.project.film_summaries import screen_times
 from tests import staging
 from tests.commands import command
 
@@ -59,12 +59,33 @@ def test_a_name_that_is_not_unicode_does_not_stop_the_other_films(drive):
 def test_a_folder_is_walked_and_namesakes_stay_distinct(drive):
     cast = castviewer.analyze(drive, models="none")
     labels = ["card 1/C0001.MP4", "C0002.MP4", "card 2/C0001.MP4", "card 10/C0001.MP4"]
-    assert list(film_labels(cast.films).values()) == labels
+    assert [film.name for film in cast.films.values()] == labels
     assert all(film.is_scanned for film in cast.films.values())
     with castviewer.open(drive) as again:
         assert again.path == drive / "day.cast"
         assert len(again.cast.films) == 4
         assert "Scanning" not in stages_of_analysis(again)
+
+
+def test_namesakes_are_told_apart_in_choices_rows_file_names_and_errors(demo_film, tmp_path):
+    for card, ending in (("A", b""), ("B", b"\0"), ("C", None)):
+        (tmp_path / card).mkdir()
+        (tmp_path / card / "00001.MP4").write_bytes(b"broken" if ending is None else demo_film.read_bytes() + ending)
+    with api.open_films([tmp_path]) as session:
+        assert session.films.refused == ["C/00001.MP4 is not a film, or is too damaged to open."]
+        for film in session.cast.films:
+            staging.scan(session, staging.PLAIN, film=film)
+        session.regroup()
+
+        def films_in_rows(*films):
+            session.export("csv", tmp_path / "rows.csv", films=films)
+            return {row["film"] for row in csv.DictReader((tmp_path / "rows.csv").read_text("utf-8-sig").splitlines())}
+
+        assert films_in_rows() == films_in_rows("00001.mp4") == {"A/00001.MP4", "B/00001.MP4"}
+        for name in ("B/00001.MP4", "b\\00001.mp4", tmp_path / "B" / "00001.MP4", 2):
+            assert films_in_rows(name) == {"B/00001.MP4"}
+        session.export("vtt", tmp_path / "out")
+        assert sorted(file.name for file in (tmp_path / "out").iterdir()) == ["A_00001.vtt", "B_00001.vtt"]
 
 
 def test_a_bad_file_does_not_stop_the_rest(drive):

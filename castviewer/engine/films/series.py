@@ -13,8 +13,7 @@ from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.project import decisions as d
 from castviewer.project.cast import Cast
-from castviewer.project.film_summaries import film_labels
-from castviewer.project.films import FilmFile
+from castviewer.project.films import FilmFile, distinct_names
 from castviewer.project.project import Project
 from castviewer.project.records import Film
 from castviewer.video.film import fingerprint, open_video, read_clip
@@ -39,6 +38,7 @@ class Series:
         report = job.stage("Adding films")
         known = {film.fingerprint: film for film in project.films.values()}
         by_path = {film.path: film for film in project.films.values()}
+        names: dict[int, str] = {}
         unsaved: list[FilmFile] = []
         saved_at = monotonic()
         for done, path in enumerate(files):
@@ -46,7 +46,8 @@ class Series:
             try:
                 unsaved.append(file := _read(path, known))
             except CastviewerError as error:
-                refused.append(str(error))
+                names = names or distinct_names(dict(enumerate(dict.fromkeys([*files, *by_path]))))
+                refused.append(error.naming(path, names[done]))
                 continue
             if file.fingerprint not in known and path.absolute() in by_path:
                 job.notice(f"{path} is now a different film from the one that was analysed. The project keeps both.")
@@ -66,7 +67,7 @@ class Series:
             cast = project.cast
             chosen = {film.id: film for film in map(cast.film, films) if film.id not in cast.verdicts.locked}
             if unfinished := [film for film in chosen.values() if film.id not in cast.final]:
-                raise CastviewerError(f"{unfinished[0].path.name} cannot be locked until its analysis has finished.")
+                raise CastviewerError(f"{unfinished[0].name} cannot be locked until its analysis has finished.")
             if chosen:
                 project.record(f"Lock {_named(cast, list(chosen))}", [d.Lock(film, locked=True) for film in chosen])
 
@@ -129,4 +130,4 @@ def _read(path: Path, known: dict[str, Film]) -> FilmFile:
 
 
 def _named(cast: Cast, films: list[int]) -> str:
-    return film_labels(cast.films)[films[0]] if len(films) == 1 else f"{len(films):,} films"
+    return cast.films[films[0]].name if len(films) == 1 else f"{len(films):,} films"

@@ -16,7 +16,7 @@ def files(selection: Selection) -> Iterator[tuple[str, bytes]]:
         folders = file_names({member.id: member.name for member in members})
         for member in members:
             for track in member.tracks:
-                who = (kind(member), member.id, member.name, track.film, selection.films[track.film].path.name)
+                who = (kind(member), member.id, member.name, track.film, selection.films[track.film].name)
                 confirmed = int(selection.cast.is_confirmed(track.id))
                 for face in selection.counted_faces(track):
                     name = f"{parent}/{folders[member.id]}/{track.film}-{face.time:09.3f}-{track.id}-{face.id}.jpg"

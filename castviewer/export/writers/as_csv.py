@@ -26,7 +26,7 @@ def appearances(selection: Selection) -> bytes:
                 frames = clock.frames(start, end)
                 seconds = (round(time, 3) for time in (start, end, end - start))
                 place = (frames.start, len(frames), clock.timecode(frames.start), clock.timecode(frames.stop))
-                rows.append((kind(member), member.id, member.name, id, film.path.name, *seconds, *place))
+                rows.append((kind(member), member.id, member.name, id, film.name, *seconds, *place))
     return table(header.split(), rows)
 
 
@@ -79,7 +79,7 @@ def together(selection: Selection) -> bytes:
         for (one, other), in_shot in sorted(shots[id].items(), key=lambda item: -item[1]):
             if one.id in chosen:
                 times = round(visible[id][one, other], 3), round(in_shot, 3)
-                rows.append((one.id, one.name, other.id, other.name, id, film.path.name, *times))
+                rows.append((one.id, one.name, other.id, other.name, id, film.name, *times))
     return table(header.split(), rows)
 
 
@@ -89,7 +89,7 @@ def _by_film(selection: Selection, member: Person) -> Iterator[tuple[int, tuple[
         film = selection.films[id]
         duration = length(selection.counted(id, (0.0, film.duration)))
         times = _with_shares(length(visible), length(shots[id]), duration)
-        yield id, (kind(member), member.id, member.name, member.role, id, film.path.name, *times)
+        yield id, (kind(member), member.id, member.name, member.role, id, film.name, *times)
 
 
 def _with_shares(screen_time: float, shot_time: float, duration: float) -> list[float]:

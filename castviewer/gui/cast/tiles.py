@@ -131,7 +131,7 @@ class Tiles(KeyedList):
 
     def _describe(self, tile: Tile) -> str:
         cast, track = self.document.cast, tile.track
-        film = f"{cast.films[track.film].path.name}\n" if len(cast.films) > 1 else ""
+        film = f"{cast.films[track.film].name}\n" if len(cast.films) > 1 else ""
         state = ", confirmed" if cast.is_confirmed(track.id) else ""
         if not state and cast.person_of(track.id):
             state = f", confidence {cast.confidence(track.id):.0%}"

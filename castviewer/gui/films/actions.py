@@ -53,7 +53,7 @@ class FilmActions:
     def report_missing(self, missing: list[int]) -> None:
         films, notices = self._document.cast.films, self._document.notices
         if lost := [films[film] for film in missing if film in films]:
-            what = lost[0].path.name if len(lost) == 1 else counted(len(lost), "film")
+            what = lost[0].name if len(lost) == 1 else counted(len(lost), "film")
             text = f"{what} cannot be found. You can still review and export the cast."
             notices.tell(text, ("Find in a Folder…", self.choose_where_lost), _MISSING)
         else:
@@ -88,7 +88,7 @@ class FilmActions:
         def erase(job: Job) -> None:
             document.session.erase.films(films, job)
 
-        what = document.cast.films[films[0]].path.name if len(films) == 1 else counted(len(films), "film")
+        what = document.cast.films[films[0]].name if len(films) == 1 else counted(len(films), "film")
         advice = (
             "The faces found, your edits to them, and people who are in no other film are erased from the project."
             " This cannot be undone. No film file is touched."

@@ -17,7 +17,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from castviewer.api import Cast, Film, Person, film_labels, film_state, screen_times
+from castviewer.api import Cast, Film, Person, film_state, screen_times
 from castviewer.common.clock import clock_text, duration_text
 from castviewer.gui.look.icons import paint_icon
 from castviewer.gui.look.painting import CENTRE, SMOOTH, Empty, fill, write
@@ -54,11 +54,11 @@ class Row(NamedTuple):
 
 
 def rows_of(cast: Cast, missing: Collection[int]) -> list[Row]:
-    labels, times = film_labels(cast.films), screen_times(cast)
+    times = screen_times(cast)
     return [
         Row(
             film,
-            labels[id],
+            film.name,
             film_state(cast, film, id in missing),
             id in cast.verdicts.locked,
             id in missing,
