@@ -29,7 +29,7 @@ from castviewer.faces.settings import BUILT_IN, DEFAULT
 from castviewer.people.methods import DEFAULT_METHOD, METHODS
 from castviewer.project.cast import Cast
 from castviewer.project.changes import Change, Proposal
-from castviewer.project.company import shots_with, time_together
+from castviewer.project.company import time_together
 from castviewer.project.credits import COLUMN_KINDS, CastList, Credit, credits_text, read_list
 from castviewer.project.edit_checks import MAX_NAME, SharedFrameError
 from castviewer.project.editor import Editor

@@ -18,6 +18,7 @@ from castviewer.faces.found import FoundFace, FoundTrack
 from castviewer.faces.models import Models
 from castviewer.faces.tracklet import MAX_FACES
 from castviewer.project.project import Project
+from castviewer.video.cuts import difference, thumbnail
 from castviewer.video.reader import Reader
 
 Kind = Literal["drawn", "object"]
@@ -30,6 +31,8 @@ _SAME_FACE_IOU = 0.4
 _SECONDS_PER_CROP = 0.5
 _TRACKED_PROMISE = 0.5  # below the drawn box's own, which so becomes the portrait
 _FOLLOWING_SHARE = 0.9
+_NEIGHBOURS = 3  # frames each way, whose changes show how much is motion
+_LEAST_CUT, _SURE_CUT = 0.25, 0.7  # changes from one frame to the next, where unrelated pictures give about 1
 
 
 class Drawing:
@@ -77,6 +80,7 @@ class Drawing:
                         break
                     boxes[frame] = moved
                     report(_FOLLOWING_SHARE * (done + abs(frame - origin)) / (last - first))
+            boxes = _within_one_shot(reader, boxes, origin, job.check)
             faces = _crops(reader, boxes, origin, models, job.check)
         samples = np.array([(video.time_of(frame), *boxes[frame]) for frame in sorted(boxes)])
         found = FoundTrack(video.time_of(min(boxes)), video.time_of(max(boxes) + 1), 1.0, samples, faces)
@@ -114,6 +118,26 @@ def _frames(reader: Reader, steps: list[int], size: tuple[int, int], check: Call
             check()
             pictures[frame] = reader.picture(frame).colour(WHOLE, *size)
         yield from map(pictures.pop, run)
+
+
+def _within_one_shot(reader: Reader, boxes: dict[int, Box], origin: int, check: Callable[[], None]) -> dict[int, Box]:
+    """A scan leaves frames out, so it can miss the cuts of a shot a few frames long. This looks at every frame."""
+    first, last = min(boxes), max(boxes)
+    numbers, changes, before = [], [], None
+    for picture in reader.pictures(first, last + 1):
+        check()
+        now = thumbnail(picture)
+        if before is not None:
+            numbers.append(picture.number)
+            changes.append(difference(before, now))
+        before = now
+    motion = (np.median(changes[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]) for at in range(len(changes)))
+    limits = (min(_LEAST_CUT + 2 * usual, _SURE_CUT) for usual in motion)
+    cuts = [frame for frame, change, limit in zip(numbers, changes, limits, strict=True) if change > limit]
+    start = max((cut for cut in cuts if cut <= origin), default=first)
+    end = min((cut - 1 for cut in cuts if cut > origin), default=last)
+    kept = {frame: box for frame, box in boxes.items() if start <= frame <= end}
+    return {start: kept[min(kept)], end: kept[max(kept)]} | kept
 
 
 def _crops(

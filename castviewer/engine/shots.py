@@ -11,7 +11,7 @@ from castviewer.engine.job import Job
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
 from castviewer.project.records import Film, Span
-from castviewer.project.shots import Query, Shot, bin_named, film_excerpts, matching, shots_of
+from castviewer.project.shots import Query, Shot, ShotTable, bin_named, film_excerpts
 from castviewer.video.subtitles import FilmSubtitles, Subtitles, read_subtitles, sidecars_in
 
 _OVERHANG_SECONDS = 0.25  # a subtitle often stays for a few frames after the cut
@@ -23,13 +23,12 @@ _END_OF_ALPHABETS = "\u0530"  # of Latin, Greek and Cyrillic, where a search sta
 
 
 class ShotFinder:
-    """What it works out is kept until the cast or a subtitle file changes."""
+    """What it works out is kept until the tracks or a subtitle file change."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
         self._lock = RLock()
-        self._cast: Cast | None = None
-        self._shots: list[Shot] = []  # all of that cast's
+        self._table: ShotTable | None = None  # of every film
         self._scripts: dict[int, tuple[object, _Script]] = {}  # by film, with what it was read from
 
     def find(self, query: Query | None = None, job: Job | None = None) -> list[Shot]:
@@ -37,14 +36,14 @@ class ShotFinder:
         query, job = query or Query(), job or Job()
         with self._lock:
             cast = self._project.cast
-            shots = matching(cast, self._searched(cast, query), query)
+            shots = self._searched(cast, query).find(cast, query)
             scripts = self._scripts_of({shot.film.id: shot.film for shot in shots}.values(), job)
             phrase = _phrase(query.says)
             found = []
             for shot in shots:
                 words = scripts[shot.film.id].words((shot.start, shot.end), phrase)
                 if words is not None:
-                    found.append(shot._replace(words=words) if words else shot)
+                    found.append(Shot(*shot[:5], words) if words else shot)
             return found
 
     def subtitles(self, film: int) -> FilmSubtitles:
@@ -52,15 +51,14 @@ class ShotFinder:
         with self._lock:
             return self._scripts_of([self._project.cast.film(film)], Job())[film].subtitles
 
-    def _searched(self, cast: Cast, query: Query) -> list[Shot]:
+    def _searched(self, cast: Cast, query: Query) -> ShotTable:
         if query.excerpts is not None:
-            return shots_of(cast, (cast.excerpt(*each) for each in query.excerpts))
+            return ShotTable(cast, (cast.excerpt(*each) for each in query.excerpts))
         if query.bin is not None:
-            return shots_of(cast, cast.bins[bin_named(cast, query.bin)])
-        if cast is not self._cast:
-            excerpts = (each for film in cast.films.values() for each in film_excerpts(film))
-            self._cast, self._shots = cast, shots_of(cast, excerpts)
-        return self._shots
+            return ShotTable(cast, cast.bins[bin_named(cast, query.bin)])
+        if self._table is None or not self._table.holds_for(cast):
+            self._table = ShotTable(cast, (each for film in cast.films.values() for each in film_excerpts(film)))
+        return self._table
 
     def _scripts_of(self, films: Iterable[Film], job: Job) -> dict[int, "_Script"]:
         by_folder: dict[Path, list[Film]] = defaultdict(list)

@@ -17,7 +17,8 @@ MENUS = {
     "Edit": ("history", "search", "selection", "range", "preferences"),
     "View": ("workspaces", "panels", "player", "timeline", "window"),
     "People": ("name", "edit", "regroup", "find", "erase"),
-    "Tracks": ("place", "faces", "draw"),
+    "Tracks": ("name", "place", "faces", "draw"),
+    "Shots": ("list", "chosen"),
     "Play": ("transport", "frames", "cuts", "appearances", "sound"),
     "Help": ("help", "about"),
 }
@@ -64,7 +65,7 @@ class Commands(QObject):
         """Add a command at a place such as "People/edit".
 
         `text`, `enabled` and `checked` are asked again after every change of cast, selection or workspace.
-        `contexts` names the context menus that also hold it: "people", "tracks", "player" or "timeline".
+        `contexts` names the context menus that also hold it: "people", "tracks", "player", "timeline" or "shots".
         """
         action = QAction(owner or self._window, checkable=checked is not None, iconVisibleInMenu=False)
         each_key = [keys] if isinstance(keys, Keys) else keys

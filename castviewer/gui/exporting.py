@@ -1,6 +1,7 @@
 """The Export command: ask what, ask where, and write in the background."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRegularExpression, QSize, Qt, QUrl
@@ -17,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from castviewer.api import DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, METHODS, Choices, file_names
+from castviewer.api import DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, METHODS, Choices, Query, file_names
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.icons import icon
 from castviewer.gui.look.theme import font
@@ -25,9 +26,10 @@ from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import STRETCH, Dialog, Label, column, named, row
 
 _SECTIONS = {
-    "To read and share": {"html": "browser", "png": "image"},
-    "To a spreadsheet": dict.fromkeys(("company", "summary", "per-film", "together", "csv"), "table"),
-    "To edit": {"xml": "scissors", "otio": "scissors", "edl": "map-pin", "keywords": "tag"},
+    "To read and share": {"html": "browser", "png": "image", "mp4": "monitor-play"},
+    "To a spreadsheet": dict.fromkeys(("company", "summary", "per-film", "together", "csv", "shots"), "table"),
+    "To edit": dict.fromkeys(("xml", "fcpxml", "otio", "ale"), "film-strip")
+    | {"edl": "map-pin", "avid": "map-pin", "keywords": "tag"},
     "To annotate and study": {
         "eaf": "rows",
         "vtt": "closed-captioning",
@@ -38,27 +40,29 @@ _SECTIONS = {
 }
 """Each format with its icon."""
 _NAME = Qt.ItemDataRole.UserRole
-_LAST_FORMAT = "export/format"
 _MOST_SECONDS = 3600
-_OPTIONS = ("whole_shots", "gap", "handles", "timeline_start", "method")
+_OPTIONS = ("whole_shots", "gap", "handles", "timeline_start", "method", "burn_in")
 _FOLDER = "export/folder"
 
 
 class ExportDialog(Dialog):
     def __init__(
-        self, parent: QWidget, document: Document, chosen: Callable[[str, Choices], None], their_shots: bool
+        self, parent: QWidget, document: Document, chosen: Callable[[str, Choices], None], shots: Query | None
     ) -> None:
-        """With `their_shots`, it starts on a timeline of the chosen people's whole shots."""
-        super().__init__(parent, "Export", "", "Export…")
+        """With `shots`, it offers the formats that take a search."""
+        super().__init__(parent, "Export These Shots" if shots else "Export", "", "Export…")
         self._document = document
-        format = document.preferences.get(_LAST_FORMAT, "html")
-        self.formats = _format_list("xml" if their_shots and format != "otio" else format)
-        self.people = self._people_choice(their_shots)
+        self._shots = shots
+        self._group = "export shots" if shots else "export"  # of the preferences
+        self.formats = _format_list(
+            document.preferences.get(f"{self._group}/format", "xml" if shots else "html"), shots
+        )
+        self.people = self._people_choice()
         self.whole_shots = named(QCheckBox("From cut to cut"), "Whole shots")
-        self.whole_shots.setChecked(their_shots)
+        self.burn_in = named(QCheckBox("Names and timecode"), "Burn in")
         self.films = self._film_choice()
         self.gap = self._seconds("Join gaps up to", "gap", DEFAULT_GAP)
-        self.handles = self._seconds("Handles", "handles", DEFAULT_HANDLES)
+        self.handles = self._seconds("Handles", "handles", 0.0 if shots else DEFAULT_HANDLES)
         self.gap.setToolTip("Appearances this close together count as one. Screen time never includes the gaps.")
         self.handles.setToolTip("Spare footage before and after each appearance")
         self.timeline_start = named(QLineEdit(placeholderText="The clip's own timecode"), "Timeline starts at")
@@ -73,7 +77,8 @@ class ExportDialog(Dialog):
         for field in (self.people, self.films, *self._options.values()):
             field.setFixedHeight(self.people.sizeHint().height())
             self._form.addRow(Label(field.accessibleName(), "muted"), field)
-        self._form.setRowVisible(self.films, len(document.cast.films) > 1)
+        self._form.setRowVisible(self.people, not shots)
+        self._form.setRowVisible(self.films, not shots and len(document.cast.films) > 1)
         self._title, self._description = Label(role="heading"), Label(role="muted", wrap=True)
         self._description.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 6)
         self._description.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -97,7 +102,7 @@ class ExportDialog(Dialog):
 
     def _remembered(self) -> tuple[str, Choices]:
         for key, value in (("format", self.format), ("gap", self.gap.value()), ("handles", self.handles.value())):
-            self._document.preferences.setValue(f"export/{key}", value)
+            self._document.preferences.setValue(f"{self._group}/{key}", value)
         start = self.timeline_start.text() if self.timeline_start.hasAcceptableInput() else ""
         scope = (self.people.currentData() or (), self.films.currentData() or ())
         return self.format, Choices(
@@ -107,15 +112,17 @@ class ExportDialog(Dialog):
             start or None,
             self.method.currentData(),
             self.whole_shots.isChecked(),
+            self._shots,
+            self.burn_in.isChecked(),
         )
 
-    def _people_choice(self, are_meant: bool) -> QComboBox:
+    def _people_choice(self) -> QComboBox:
         """A click on a person is also how one browses, so only several chosen people are taken to be meant."""
         choice = _choice("People", "Everyone")
         if chosen := self._document.selection.persons(self._document.cast):
             words = chosen[0].name if len(chosen) == 1 else f"the {len(chosen)} selected"
             choice.addItem(f"Only {words}", [person.id for person in chosen])
-            choice.setCurrentIndex(int(are_meant or len(chosen) > 1))
+            choice.setCurrentIndex(int(len(chosen) > 1 and not self._shots))
         return choice
 
     def _film_choice(self) -> QComboBox:
@@ -127,7 +134,7 @@ class ExportDialog(Dialog):
     def _seconds(self, name: str, key: str, default: float) -> QDoubleSpinBox:
         field = named(QDoubleSpinBox(suffix=" s", decimals=1, singleStep=0.5, maximum=_MOST_SECONDS), name)
         field.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-        field.setValue(self._document.preferences.get(f"export/{key}", default))
+        field.setValue(self._document.preferences.get(f"{self._group}/{key}", default))
         return field
 
     def _show_format(self) -> None:
@@ -135,8 +142,9 @@ class ExportDialog(Dialog):
         self._title.setText(format.title)
         self._description.setText(f"{format.description}.")
         is_cut_to_cut = "whole_shots" in format.choices and self.whole_shots.isChecked()
+        moot = ("whole_shots", "gap") if self._shots else ("gap", "handles") if is_cut_to_cut else ()
         for name, field in self._options.items():
-            self._form.setRowVisible(field, name in (("whole_shots",) if is_cut_to_cut else format.choices))
+            self._form.setRowVisible(field, name in format.choices and name not in moot)
         if not format.is_folder(len(self.films.currentData() or self._document.cast.films)):
             self.shape.setText(f"One {format.suffix} file.")
         else:
@@ -153,7 +161,7 @@ def _choice(name: str, everything: str) -> QComboBox:
     return choice
 
 
-def _format_list(current: str) -> QListWidget:
+def _format_list(current: str, shots: Query | None) -> QListWidget:
     formats = named(QListWidget(), "Format")
     formats.setProperty("role", "faces")
     formats.setProperty("dense", True)
@@ -163,6 +171,8 @@ def _format_list(current: str) -> QListWidget:
         heading.setFlags(Qt.ItemFlag.NoItemFlags)
         heading.setFont(font(0.85, bold=True))
         for name, icon_name in icons.items():
+            if shots and "shots" not in FORMATS[name].choices:
+                continue
             item = QListWidgetItem(icon(icon_name), FORMATS[name].title, formats)
             item.setData(_NAME, name)
             if name == current or not formats.currentItem():
@@ -173,30 +183,31 @@ def _format_list(current: str) -> QListWidget:
     return formats
 
 
-def add_export_commands(owner: QWidget, document: Document, commands: Commands) -> tuple[QAction, QAction]:
-    """Gives Export and Export Their Shots, for buttons."""
+def ask_to_export(owner: QWidget, document: Document, shots: Query | None = None, label: str = "") -> None:
+    """The cast, or the shots that a search finds. `label` says what they are, in the file's name."""
+    ExportDialog(owner, document, partial(_ask_where, owner, document, label), shots)
 
-    def ask(their_shots: bool = False) -> None:
-        ExportDialog(owner, document, lambda name, choices: _ask_where(owner, document, name, choices), their_shots)
 
-    action = commands.add(
-        "File/export", "Export…", ask, "Ctrl+E", "export", owner, enabled=lambda: document.cast.tracks
-    )
-    their_shots = commands.add(
-        "File/export",
+def add_export_commands(owner: QWidget, document: Document, commands: Commands) -> QAction:
+    """Gives Export, for a button."""
+    add, ask = partial(commands.add, "File/export", owner=owner), partial(ask_to_export, owner, document)
+
+    def ask_for_their_shots() -> None:
+        people = document.selection.persons(document.cast)
+        ask(Query(people=[people[0].id]), people[0].name)
+
+    action = add("Export…", ask, "Ctrl+E", "export", enabled=lambda: document.cast.tracks)
+    add(
         "Export Their Shots…",
-        lambda: ask(their_shots=True),
+        ask_for_their_shots,
         "Ctrl+Shift+E",
-        "scissors",
-        owner=owner,
-        enabled=lambda: document.selection.persons(document.cast),
+        enabled=lambda: len(document.selection.persons(document.cast)) == 1,
         contexts=["people"],
     )
-    their_shots.setIconText("Export Their Shots")
-    return action, their_shots
+    return action
 
 
-def _ask_where(owner: QWidget, document: Document, name: str, choices: Choices) -> None:
+def _ask_where(owner: QWidget, document: Document, label: str, name: str, choices: Choices) -> None:
     format = FORMATS[name]
     is_folder = format.is_folder(len(choices.films or document.cast.films))
     suffix = "" if is_folder else format.suffix
@@ -207,16 +218,16 @@ def _ask_where(owner: QWidget, document: Document, name: str, choices: Choices) 
     if suffix:
         chooser.setNameFilter(f"{format.title.partition(' (')[0]} (*{suffix})")
         chooser.setDefaultSuffix(suffix)
-    chooser.selectFile(_suggested_name(document, name, choices) + suffix)
+    chooser.selectFile(_suggested_name(document, label, name, choices) + suffix)
     chooser.fileSelected.connect(lambda path: _write(document, name, choices, Path(path)))
     chooser.open()
 
 
-def _suggested_name(document: Document, name: str, choices: Choices) -> str:
+def _suggested_name(document: Document, label: str, name: str, choices: Choices) -> str:
     """Such as "Drama - Anna - Selects", so that one export does not offer to replace another."""
     films = [film.stem for film in document.cast.films.values() if film.id in choices.films] or [document.title]
     people = [each.name for each in (*document.cast.people, *document.cast.objects) if each.id in choices.people]
-    who = people if len(people) <= 2 else [f"{len(people)} people"]
+    who = [label] if label else people if len(people) <= 2 else [f"{len(people)} people"]
     return file_names({0: " - ".join([*films, *who, FORMATS[name].title.partition(" (")[0]])})[0]
 
 

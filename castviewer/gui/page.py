@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QUndoStack
 from PySide6.QtWidgets import QComboBox, QProgressBar, QStackedWidget, QWidget
 
-from castviewer.api import Editor, Progress, film_labels
+from castviewer.api import Editor, Progress, Query, film_labels
 from castviewer.common.clock import clock_text
 from castviewer.gui.cast.workspace import CastWorkspace
 from castviewer.gui.commands import Commands, Keys
@@ -21,6 +21,7 @@ from castviewer.gui.finding import add_finding_commands
 from castviewer.gui.landmarks.workspace import LandmarksWorkspace
 from castviewer.gui.look.wording import counted
 from castviewer.gui.review.workspace import ReviewWorkspace
+from castviewer.gui.shots.workspace import ShotsWorkspace
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.jobs import Jobs
 from castviewer.gui.widgets.parts import (
@@ -40,12 +41,14 @@ from castviewer.gui.widgets.parts import (
 WORKSPACES: dict[str, tuple[str, Callable[[Document, Commands], QWidget]]] = {
     "Cast": ("users", CastWorkspace),
     "Review": ("check-circle", ReviewWorkspace),
-    "Films": ("film-strip", FilmsWorkspace),
+    "Shots": ("film-strip", ShotsWorkspace),
+    "Films": ("stack", FilmsWorkspace),
     "Distances": ("grid-four", DistancesWorkspace),
     "Landmarks": ("crosshair", LandmarksWorkspace),
 }
 """By title, in the switcher's order: the icon, and the widget that is built when it is first shown."""
 
+_FOR_RESEARCH = ("Distances", "Landmarks")  # few need them, so they stand apart as icons
 _LONGEST_EDIT_TITLE = 60
 _STEPS = 1000
 _QUIET_MILLISECONDS = 300  # a job shorter than this would only flicker
@@ -84,18 +87,16 @@ class ProjectPage(QWidget):
         for number, (title, (icon, _)) in enumerate(WORKSPACES.items(), 1):
             show, is_shown = partial(self.show_workspace, title), partial(self._is_current, title)
             action = commands.add("View/workspaces", title, show, f"Ctrl+{number}", icon, self, checked=is_shown)
-            self._switcher.addWidget(tab_button(action, labelled=True))
+            self._switcher.addSpacing(12 if title == _FOR_RESEARCH[0] else 0)
+            self._switcher.addWidget(tab_button(action, labelled=title not in _FOR_RESEARCH))
         self.show_workspace("Cast")
         self._add_history_commands()
         self._add_analysis_commands()
         add_film_commands(self, document, commands)
         add_finding_commands(self, document, commands)
         add_erase_command(self, document, commands)
-        export, export_shots = add_export_commands(self, document, commands)
-        self._tools.addWidget(tool_button(export, labelled=True))
-        cast_workspace = self.workspace("Cast")
-        assert isinstance(cast_workspace, CastWorkspace)
-        cast_workspace.gallery.beside_name.addWidget(tool_button(export_shots))
+        self._tools.addWidget(tool_button(add_export_commands(self, document, commands), labelled=True))
+        document.shots_asked.connect(self._show_shots)
         document.cast_workspace_asked.connect(partial(self.show_workspace, "Cast"))
         for signal in (document.cast_changed, document.playhead.film_changed):
             signal.connect(self._show_films)
@@ -118,24 +119,42 @@ class ProjectPage(QWidget):
         self.workspace(title).setFocus()
         self._commands.refresh()
 
+    def _show_shots(self, query: Query) -> None:
+        shots = self.workspace("Shots")
+        assert isinstance(shots, ShotsWorkspace)
+        shots.results.search(query)
+        self.show_workspace("Shots")
+
     def _is_current(self, title: str) -> bool:
         return title == self.current
 
     def _add_history_commands(self) -> None:
+        """A workspace may have an `undo_stack` of steps that are not saved. Those are undone first."""
         document, add = self.document, partial(self._commands.add, "Edit/history", owner=self)
+        no_steps = QUndoStack(self)
+
+        def steps() -> QUndoStack:
+            stack = getattr(self._stack.currentWidget(), "undo_stack", None)
+            return no_steps if stack is None else stack
 
         def undone_next() -> str:
-            return "".join(edit.title for edit in document.cast.history.done[-1:])[:_LONGEST_EDIT_TITLE]
+            return steps().undoText() or "".join(edit.title for edit in document.cast.history.done[-1:])
 
         def redone_next() -> str:
-            return "".join(edit.title for edit in document.cast.history.undone[:1])[:_LONGEST_EDIT_TITLE]
+            return steps().redoText() or "".join(edit.title for edit in document.cast.history.undone[:1])
 
-        def add_step(word: str, title: Callable[[], str], step: Callable[[Editor], object], keys: list[Keys]) -> None:
-            action = add(lambda: f"{word} {title()}".strip(), partial(document.edit, step), keys, enabled=title)
+        def undo() -> None:
+            steps().undo() if steps().canUndo() else document.edit(Editor.undo)
+
+        def redo() -> None:
+            steps().redo() if steps().canRedo() else document.edit(Editor.redo)
+
+        def add_step(word: str, title: Callable[[], str], step: Callable[[], None], keys: list[Keys]) -> None:
+            action = add(lambda: f"{word} {title()[:_LONGEST_EDIT_TITLE]}".strip(), step, keys, enabled=title)
             action.setWhatsThis(word)  # its name in the list of shortcuts
 
-        add_step("Undo", undone_next, Editor.undo, [QKeySequence.StandardKey.Undo])
-        add_step("Redo", redone_next, Editor.redo, ["Ctrl+Shift+Z", QKeySequence.StandardKey.Redo])
+        add_step("Undo", undone_next, undo, [QKeySequence.StandardKey.Undo])
+        add_step("Redo", redone_next, redo, ["Ctrl+Shift+Z", QKeySequence.StandardKey.Redo])
 
     def _add_analysis_commands(self) -> None:
         analysis, add = self.document.analysis, partial(self._commands.add, "File/analysis", owner=self)

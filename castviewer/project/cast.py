@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from unicodedata import normalize
 
 from castviewer.errors import CastviewerError
 from castviewer.project.credits import KEY as CREDITS
@@ -171,10 +172,14 @@ class Cast:
         """The lists of shots that the user has kept, by name."""
         return self.verdicts.bins
 
+    def find_bin(self, name: str) -> str | None:
+        """Its name as spelt in `bins`."""
+        return next((each for each in self.bins if name_key(each) == name_key(name)), None)
+
     def named(self, name: str) -> list[Person]:
         """The people and objects with this name, whatever its case and spacing."""
-        wanted = name.casefold().split()
-        return [person for person in (*self.people, *self.objects) if person.name.casefold().split() == wanted]
+        wanted = name_key(name)
+        return [person for person in (*self.people, *self.objects) if name_key(person.name) == wanted]
 
     def minor_people(self, under: float) -> list[Person]:
         """Those with less than `under` seconds of screen time whom the user has neither named nor confirmed."""
@@ -238,3 +243,8 @@ class Cast:
         if mark and (track := self.footage.find(mark)) and track in tracks:
             return min(track.faces, key=lambda face: abs(face.time - mark.time))
         return max(tracks, key=lambda t: t.best_face.quality * (0.5 + self.confidence(t.id))).best_face
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, spacing or how their accents are encoded."""
+    return " ".join(normalize("NFC", name).casefold().split())

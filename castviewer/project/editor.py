@@ -18,7 +18,7 @@ from castviewer.project.fields import crediting, tagging
 from castviewer.project.footage import piece_id
 from castviewer.project.project import Project
 from castviewer.project.records import SET_ASIDE, Excerpt, Mark, Person, Placement, Track
-from castviewer.project.shots import bin_named, name_key
+from castviewer.project.shots import bin_named
 
 MAX_NOTES = 100_000
 _ANSWERED_CONFIDENCE = 0.9
@@ -130,6 +130,20 @@ class Editor:
 
     def move(self, tracks: Iterable[int], person: int | None = None, force: bool = False) -> int:
         """Give the tracks to a person, or split them off as a new one. Gives that person's id."""
+        return self._move(tracks, person, force)
+
+    def name_tracks(self, tracks: Iterable[int], name: str, force: bool = False) -> int:
+        """Split these tracks off as a new person with this name; if they are all of somebody, rename them."""
+        if not (name := one_line(name)):
+            raise CastviewerError("A new person needs a name.")
+        with self._editing() as cast:
+            chosen = _chosen(cast, tracks)
+            if (whole := cast.person_of(chosen[0].id)) and set(whole.tracks) == set(chosen):
+                self.rename(whole.id, name)
+                return whole.id
+            return self._move([track.id for track in chosen], None, force, name)
+
+    def _move(self, tracks: Iterable[int], person: int | None, force: bool, name: str = "") -> int:
         with self._editing() as cast:
             moved = _chosen(cast, tracks)
             target = None if person is None else cast.person(person)
@@ -150,9 +164,14 @@ class Editor:
             decisions = _anchors(cast, [*sources, target] if target else sources, leaving=moved)
             decisions += [d.Apart(source.id, owner) for source in sources if target is None]
             decisions.append(d.Assign(cast.footage.marks(moved), owner))
-            self._project.record(
-                f"Move {counted_tracks(moved)} to {target.name if target else 'a new person'}", decisions
-            )
+            if name:
+                after = cast.after(decisions)
+                decisions += [
+                    d.Describe(owner, "name", name),
+                    *crediting(after, {after.person(owner): name}, cast.credits),
+                ]
+            whose = target.name if target else name or "a new person"
+            self._project.record(f"Move {counted_tracks(moved)} to {whose}", decisions)
             return owner
 
     def judge(self, person: int, same: Iterable[int] = (), different: Iterable[int] = ()) -> None:
@@ -259,12 +278,12 @@ class Editor:
             self._project.record(title, [d.LeaveOut(*cast.excerpt(film, start, end), left_out)])
 
     def keep_bin(self, name: str, excerpts: Iterable[Excerpt]) -> None:
-        """Keep these stretches of film, in this order, as `cast.bins[name]`. They replace a bin of that name."""
+        """Make `cast.bins[name]` hold these stretches of film, each once and in this order."""
         with self._editing() as cast:
             if not (name := one_line(name)):
                 raise CastviewerError("A bin needs a name.")
-            name = next((each for each in cast.bins if name_key(each) == name_key(name)), name)
-            kept = tuple(cast.excerpt(*each) for each in excerpts)
+            name = cast.find_bin(name) or name
+            kept = tuple(dict.fromkeys(cast.excerpt(*each) for each in excerpts))
             if kept != cast.bins.get(name):
                 self._project.record(f"{'Change' if name in cast.bins else 'Make'} the bin {name}", [d.Bin(name, kept)])
 

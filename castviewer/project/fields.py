@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from unicodedata import normalize
 
 from castviewer.errors import CastviewerError
-from castviewer.project.cast import Cast
+from castviewer.project.cast import Cast, name_key
 from castviewer.project.credits import Credit
 from castviewer.project.decisions import Describe
 from castviewer.project.edit_checks import one_line
 from castviewer.project.records import Person
-from castviewer.project.shots import name_key
 
 MAX_FIELDS = 100
 

@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
-from unicodedata import normalize
 
 from castviewer.errors import CastviewerError
-from castviewer.project.cast import Cast
+from castviewer.project.cast import Cast, name_key
 from castviewer.project.records import Excerpt, Film, Person, Span, Track
 from castviewer.project.spans import without
 
@@ -56,36 +55,78 @@ def film_excerpts(film: Film) -> list[Excerpt]:
     return [Excerpt(film.id, start, end) for start, end in pairwise(edges) if start < end]
 
 
+class _Row(NamedTuple):
+    film: Film
+    start: float
+    end: float
+    size: str
+    tracks: list[int]
+
+
+class ShotTable:
+    """Some excerpts with their tracks, in order and without the ranges that are left out.
+
+    It does not say whose the tracks are, so most edits leave it true.
+    """
+
+    def __init__(self, cast: Cast, excerpts: Iterable[Excerpt]) -> None:
+        self._made_from = _table_inputs(cast)
+        self._cast = cast
+        self._shots: dict[int, Shot] = {}  # by row, as far as they have been asked for in that cast
+        self._rows: list[_Row] = []
+        self._rows_of: dict[int, list[int]] = defaultdict(list)  # by track
+        for film, first, last in excerpts:
+            for start, end in without([(first, last)], cast.verdicts.left_out.get(film, ())):
+                near = cast.footage.touching(film, (start + _SLACK, end - _SLACK))
+                tracks = [track for track in near if track.id in cast.tracks]
+                for track in tracks:
+                    self._rows_of[track.id].append(len(self._rows))
+                self._rows.append(_Row(cast.film(film), start, end, _size(tracks), [track.id for track in tracks]))
+
+    def holds_for(self, cast: Cast) -> bool:
+        return self._made_from == _table_inputs(cast)
+
+    def find(self, cast: Cast, query: Query) -> list[Shot]:
+        """Those that meet the query, but for its words. A name that several people have stands for any of them."""
+        if cast is not self._cast:
+            self._cast, self._shots = cast, {}
+        places, ranks = self._matching(cast, query), {each: at for at, each in enumerate((*cast.people, *cast.objects))}
+        for place in places:
+            if place not in self._shots:
+                film, start, end, size, tracks = self._rows[place]
+                people = sorted({*filter(None, map(cast.person_of, tracks))}, key=ranks.__getitem__)
+                self._shots[place] = Shot(film, start, end, size, tuple(people))
+        return [self._shots[place] for place in places]
+
+    def _matching(self, cast: Cast, query: Query) -> list[int]:
+        if query.size and query.size not in SIZES:
+            raise CastviewerError(f"There is no shot size called {query.size}: choose from {', '.join(SIZES)}.")
+        names = {each.id: each.name for each in (*cast.people, *cast.objects)}
+
+        def places_of(people: Iterable[int]) -> set[int]:
+            tracks = (track.id for person in people for track in cast.person(person).tracks)
+            return {place for track in tracks for place in self._rows_of.get(track, ())}
+
+        places = set(range(len(self._rows)))
+        places.intersection_update(*map(places_of, ids_named(query.people, names, "person")))
+        places.difference_update(*map(places_of, ids_named(query.without, names, "person")))
+        rows = self._rows
+        if query.films:
+            films = films_named(cast, query.films)
+            places = {at for at in places if rows[at].film.id in films}
+        if query.during:
+            start, end = query.during
+            places = {at for at in places if start + _SLACK < rows[at].end and rows[at].start < end - _SLACK}
+        return sorted(at for at in places if not query.size or rows[at].size == query.size)
+
+
 def shots_of(cast: Cast, excerpts: Iterable[Excerpt]) -> list[Shot]:
-    """In their order, without the ranges that are left out. They have no words yet."""
-    members = (*cast.people, *cast.objects)
-    ranks = {track.id: rank for rank, member in enumerate(members) for track in member.tracks}
-    shots = []
-    for film, first, last in excerpts:
-        for start, end in without([(first, last)], cast.verdicts.left_out.get(film, ())):
-            near = cast.footage.touching(film, (start + _SLACK, end - _SLACK))
-            tracks = [track for track in near if track.id in cast.tracks]
-            people = tuple(members[rank] for rank in sorted({ranks[each.id] for each in tracks if each.id in ranks}))
-            shots.append(Shot(cast.film(film), start, end, _size(tracks), people))
-    return shots
+    """In their order, without the ranges that are left out. They have no words."""
+    return ShotTable(cast, excerpts).find(cast, Query())
 
 
-def matching(cast: Cast, shots: list[Shot], query: Query) -> list[Shot]:
-    """Those that meet the query, but for its words. A name that several people have stands for any of them."""
-    if query.size and query.size not in SIZES:
-        raise CastviewerError(f"There is no shot size called {query.size}: choose from {', '.join(SIZES)}.")
-    names = {each.id: each.name for each in (*cast.people, *cast.objects)}
-    wanted = [{*map(cast.person, ids)} for ids in ids_named(query.people, names, "person")]
-    unwanted = {cast.person(id) for ids in ids_named(query.without, names, "person") for id in ids}
-    if query.films:
-        films = films_named(cast, query.films)
-        shots = [shot for shot in shots if shot.film.id in films]
-    for namesakes in wanted:
-        shots = [shot for shot in shots if not namesakes.isdisjoint(shot.people)]
-    if query.during:
-        start, end = query.during
-        shots = [shot for shot in shots if start + _SLACK < shot.end and shot.start < end - _SLACK]
-    return [shot for shot in shots if unwanted.isdisjoint(shot.people) and query.size in (None, "", shot.size)]
+def _table_inputs(cast: Cast) -> object:
+    return cast.footage, cast.films, cast.verdicts.not_faces, cast.verdicts.left_out
 
 
 def ids_named(asked: Sequence[int | str], names: Mapping[int, str], what: str) -> list[set[int]]:
@@ -115,15 +156,10 @@ def films_named(cast: Cast, asked: Sequence[int | str]) -> set[int]:
 
 def bin_named(cast: Cast, name: str) -> str:
     """As it is spelt in `cast.bins`."""
-    spelt = next((each for each in cast.bins if name_key(each) == name_key(name)), None)
-    if spelt is None:
+    if (spelt := cast.find_bin(name)) is None:
         choice = f": choose from {', '.join(cast.bins)}" if cast.bins else ""
         raise CastviewerError(f"There is no bin called {' '.join(name.split())}{choice}.")
     return spelt
-
-
-def name_key(name: str) -> str:
-    return " ".join(normalize("NFC", name).casefold().split())
 
 
 def _size(tracks: Sequence[Track]) -> str:

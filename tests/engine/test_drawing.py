@@ -148,3 +148,25 @@ def test_a_lost_faces_name_never_goes_to_an_object_in_its_place(demo_project):
         session.edit.rename(person.id, "Eileen")
         session.project.start_scan(1, "another detector", "another embedder")
         assert thing in session.cast.tracks and session.cast.find_person(person.id) is None
+
+
+def test_a_drawn_track_never_crosses_a_cut_that_the_scan_missed(tmp_path):
+    shots = [range(12), range(12, 13), range(13, 25), range(25, 28), range(28, 30), range(30, 42)]
+    y, x = np.indices((SIDE, SIDE)) - SIDE / 2
+    with av.open(tmp_path / "quick.mp4", "w") as container:
+        stream = container.add_stream("libx264", RATE, width=WIDTH, height=HEIGHT)
+        for seed, frames in enumerate(shots):
+            picture = cv2.resize(np.random.default_rng(seed).uniform(20, 230, (3, 4, 3)), (WIDTH, HEIGHT))
+            picture[40 : 40 + SIDE, 30 : 30 + SIDE] = (128 + 120 * np.cos(np.hypot(x, y) / 2.5))[..., None]
+            for _ in frames:
+                container.mux(stream.encode(av.VideoFrame.from_ndarray(picture.astype(np.uint8), "bgr24")))
+        container.mux(stream.encode())
+    with castviewer.open(tmp_path / "quick.mp4") as session:
+        session.analyze("none")
+        with session.project.changing():
+            session.project.database.write("UPDATE chunks SET cuts = '[]'")
+            session.project.reload()
+        for frames in shots:
+            drawn = session.draw.object(1, frames[len(frames) // 2] / RATE, box_at(0))
+            track = session.cast.track(drawn)
+            assert range(round(track.start * RATE), round(track.end * RATE)) == frames

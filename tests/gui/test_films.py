@@ -152,7 +152,7 @@ def test_one_person_is_exported_and_shown_in_the_folder(user, tmp_path, file_man
 def test_a_persons_shots_become_a_timeline_with_no_choice_to_make(user, tmp_path):
     person = user.document.cast.people[1]
     user.document.select([person.id])
-    user.click_button("Export Their Shots")
+    user.press("Ctrl+Shift+E")
     QTest.mouseClick(shown(user, ExportDialog).yes, Qt.MouseButton.LeftButton)
     shown(user, QFileDialog).accept()
     path = tmp_path / f"Demo - {person.name} - Selects.xml"
@@ -167,10 +167,10 @@ def test_every_format_is_offered_with_its_own_options(user):
     dialog = shown(user, ExportDialog)
     for name, format in FORMATS.items():
         choose_format(user, dialog, name)
-        options = ("whole_shots", "gap", "handles", "timeline_start", "method")
+        options = ("whole_shots", "gap", "handles", "timeline_start", "method", "burn_in")
         assert (dialog.format, tuple(each for each in options if getattr(dialog, each).isVisible())) == (
             name,
-            format.choices,
+            tuple(each for each in format.choices if each != "shots"),
         )
     dialog.reject()
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QLineEdit, QWidget
 
-from benchmarks.synthetic import SHOT_SECONDS, make_project
+from benchmarks.synthetic import make_project
 from castviewer.api import Job
 from castviewer.engine.grouping import add_drawn_track
 from castviewer.faces.found import FoundFace, FoundTrack
@@ -226,20 +226,40 @@ def test_a_long_track_has_several_tiles_that_hold_all_its_faces():
     assert sum((tile.faces for tile in tiles.values()), ()) == faces
 
 
-def test_the_filter_plays_just_its_shots(user):
+def test_this_face_is_comes_first_and_names_that_track_alone(user):
     user.wait_for_frame(0)
-    user.press("W")
-    together, times = user.cast_view.together, []
-    for _ in range(2):
-        user.click_item(together.list, 2)
-    assert together.summary.text().startswith("Person 1, not Person 2:")
-    spans = together.shots[1]
-    assert spans == user.document.session.inspect.shots_with([1], [2])[1] and spans[0][0] >= SHOT_SECONDS
-    user.document.playhead.moved.connect(lambda: times.append(user.document.playhead.time))
-    user.click_button("Play These Shots")
-    user.playback.play(8)
-    user.wait(lambda: times[-1] >= spans[1][0])
-    assert all(any(start <= time < end for start, end in spans) for time in times)
+    screen, lead = user.cast_view.player.view, user.document.cast.person(1)
+    track, box = next(each for each in screen.boxes() if each[0] in lead.tracks)
+    QTest.mouseClick(screen, Qt.RightButton, pos=box.center().toPoint())
+    screen.customContextMenuRequested.emit(box.center().toPoint())
+    menu = QApplication.activePopupWidget()
+    first = next(action for action in menu.actions() if action.text())
+    assert first.text() == "This Face Is…" and "Rename" not in [action.text() for action in menu.actions()]
+    user.click(menu, menu.actionGeometry(first).center())
+    question(user)
+    user.type("Zoe Lund")
+    user.press("Return")
+    cast = answered(user)
+    assert cast.named("Zoe Lund")[0].tracks == (track,) and cast.person(1).tracks == lead.tracks[1:]
+    assert [edit.title for edit in cast.history.done] == ["Move 1 track to Zoe Lund"]
+    QTest.mouseDClick(screen, Qt.LeftButton, pos=box.center().toPoint())
+    question(user)
+    user.type("person 1")
+    user.press("Return")
+    assert answered(user).person(1).tracks == lead.tracks
+
+
+def test_move_takes_a_new_name_from_the_cast_list(user):
+    user.document.edit(lambda edit: edit.set_cast_list("Ada Byron ... Countess"))
+    tracks = user.settle().document.cast.person(1).tracks[:2]
+    user.document.select(tracks=ids(tracks))
+    user.press("V")
+    picker = question(user)
+    user.type("count")
+    assert picker.list.contents.keys == ["Ada Byron", "count"]
+    user.press("Return")
+    [ada] = answered(user).named("Ada Byron")
+    assert (ada.tracks, ada.role) == (tracks, "Countess")
 
 
 def test_every_control_has_a_name_and_every_key_one_meaning(user):

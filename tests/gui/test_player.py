@@ -1,10 +1,15 @@
+import random
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QRectF, QSizeF
 from shiboken6 import isValid
 
 from castviewer.gui.look.people import person_colour
 from castviewer.gui.player.player import Player
+from castviewer.gui.player.screen import label_area
 from castviewer.video.reader import Reader
 
 
@@ -93,3 +98,54 @@ def test_a_second_player_loops_without_moving_the_first(user):
     assert user.document.playhead.time == 0.0
     second.deleteLater()  # while it plays: its threads must still end
     user.wait(lambda: not isValid(second))
+
+
+def test_the_source_timecode_shows_and_a_typed_one_is_gone_to(launch, demo_project):
+    with closing(sqlite3.connect(demo_project)) as database, database:
+        database.execute("UPDATE films SET clip = json_set(clip, '$.timecode', '23:59:50:00')")
+    user = launch().open(demo_project).settle()
+    user.wait_for_frame(0)
+    field = user.cast_view.player.timecode
+    assert field.text() == "23:59:50:00"
+    for typed, frame, shown in (
+        ("23:59:52:03", 51, "23:59:52:03"),
+        ("5410", 106, "23:59:54:10"),
+        ("-6", 100, "23:59:54:04"),
+        ("00.00.01.00", 264, "00:00:01:00"),
+        ("0:07", 168, "23:59:57:00"),
+    ):
+        user.press("Ctrl+J")
+        user.type(typed)
+        user.press("Return")
+        user.wait_for_frame(frame)
+        assert field.text() == shown
+    for typed in ("01:00:00:00", "23:59:52:24", "soon"):
+        user.press("Ctrl+J")
+        user.type(typed)
+        user.press("Return", "Escape")
+        assert user.window.banner.texts == ["Type a timecode from 23:59:50:00 to 00:00:09:23."]
+        assert field.text() == "23:59:57:00"
+
+
+def test_choosing_a_person_shows_their_best_moment_only_if_the_picture_is_on_nobody(user):
+    document, people = user.document, user.cast_view.people.list
+    lead, other = document.cast.people
+    user.click_item(people, other.id)
+    assert document.playhead.time == 0
+    document.edit(lambda edit: edit.not_a_face([track.id for track in document.cast.tracks_at(1, 0)]))
+    for person in (lead, other):
+        user.settle().click_item(people, person.id)
+        assert document.playhead.time == document.cast.person(person.id).portrait.time
+
+
+def test_a_label_never_covers_another_face_or_label():
+    chance, bounds, placed = random.Random(0), QRectF(0, 0, 640, 360), 0
+    for _ in range(100):
+        taken = [QRectF(chance.uniform(0, 590), chance.uniform(0, 300), 50, 60) for _ in range(8)]
+        for box in taken[:]:
+            others = [each for each in taken if each is not box]
+            if area := label_area(QSizeF(150, 20), box, others, bounds):
+                assert bounds.contains(area) and not any(area.adjusted(2, 2, -2, -2).intersects(o) for o in others)
+                taken.append(area)
+                placed += 1
+    assert placed > 700

@@ -103,7 +103,29 @@ class Fixes:
         tracks = self.tracks()
         ids, owners = [track.id for track in tracks], {owner(self._document.cast, track.id) for track in tracks}
         words = f"Move {counted(len(ids), 'track')} to…", "Move"
-        Picker(self._parent, self._document, words, tracks, owners if len(owners) == 1 else (), partial(self.move, ids))
+        barred = owners if len(owners) == 1 else ()
+        Picker(self._parent, self._document, words, tracks, barred, partial(self.move, ids), partial(self._found, ids))
+
+    def name_face(self) -> None:
+        """Say who the one chosen track is. The playhead stays on it."""
+        document, tracks = self._document, self.tracks()
+        if len(document.selection.tracks) != 1:
+            return
+        ids = [tracks[0].id]
+
+        def choose_again(_: object) -> None:
+            document.select(tracks=ids)
+
+        def give(person: int) -> None:
+            if person == owner(document.cast, ids[0]):
+                document.edit(lambda edit: edit.confirm(ids))
+            else:
+                self._forcible(lambda edit, force: edit.move(ids, person, force), choose_again)
+
+        def found(name: str) -> None:
+            document.edit(lambda edit: edit.name_tracks(ids, name), choose_again)
+
+        Picker(self._parent, document, ("This face is…", "Choose"), tracks, (), give, found)
 
     def propose_split(self) -> None:
         document, person = self._document, self.people[0]
@@ -145,6 +167,9 @@ class Fixes:
             document.edit(lambda edit: edit.cut_track(tracks[0], time), lambda piece: document.select(tracks=[piece]))
         else:
             document.notices.tell("To cut a track, put the playhead inside it and choose its box or tile.")
+
+    def _found(self, tracks: Collection[int], name: str) -> None:
+        self._forcible(lambda edit, force: edit.name_tracks(tracks, name, force), self._stepping_on(tracks))
 
     def _split(self, tracks: Collection[int]) -> None:
         self._document.edit(lambda edit: edit.move(tracks, force=True), lambda new: self._document.select([new]))

@@ -59,6 +59,8 @@ class PeopleList(KeyedList):
 
 
 class PeoplePanel(Panel):
+    picked = Signal()  # the user has chosen somebody here
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -77,6 +79,8 @@ class PeoplePanel(Panel):
         self.setLayout(column(heading, self.list, self.bins, row(self.totals, margins=(16, 0, 16, 10))))
         self.setMinimumWidth(210)
         self.list.chosen.connect(document.select)
+        self.list.clicked.connect(self.picked)
+        self.list.chosen.connect(self.picked)
         self.list.doubleClicked.connect(self.rename)
         self.list.pressed.connect(lambda: document.select(document.selection.people))
         self.rows.tabbed.connect(self._rename_next)
@@ -110,6 +114,7 @@ class PeoplePanel(Panel):
         place = listed.rows[chosen[-1]] + direction if chosen and chosen[-1] in listed.rows else 0
         if 0 <= place < len(listed.keys):
             self._document.select([listed.keys[place]])
+            self.picked.emit()
         return 0 <= place < len(listed.keys)
 
     def _rename_next(self, direction: int) -> None:
@@ -118,6 +123,7 @@ class PeoplePanel(Panel):
 
     def _choose_first(self) -> None:
         self._document.select(self.list.contents.keys[:1])
+        self.picked.emit()
         self.list.setFocus()
 
     def _follow_selection(self) -> None:

@@ -91,7 +91,7 @@ class _Names(QCompleter):
 
 
 class Entry(NamedTuple):
-    person: Person | None  # None for the extras
+    person: Person | None  # None for the extras, and for a name that nobody has yet
     name: str
     seconds: float
     share: float  # of the films' length
@@ -110,6 +110,8 @@ class Entry(NamedTuple):
         return search.strip().casefold() in f"{self.name}\n{self.person.role if self.person else ''}".casefold()
 
     def describe(self) -> str:
+        if not self.track_count:
+            return f"{self.name}, a new person"
         person = self.person
         lines = [
             self.name + (", confirmed" if person and person.is_confirmed else ""),
@@ -137,8 +139,14 @@ class PersonRow(RowPainter):
             write(painter, heading, entry.heading, look.text, font(1.1, True))
             cell.setTop(cell.top() + _HEADING)
         paint_card(painter, option, cell.top() - option.rect.top())
-        paint_portrait(painter, QRectF(18, cell.top() + 9, _PORTRAIT, _PORTRAIT), person, self._thumbnails)
+        portrait = QRectF(18, cell.top() + 9, _PORTRAIT, _PORTRAIT)
         line = QRectF(_TEXT_LEFT, cell.top() + 8, cell.width() - _TEXT_LEFT - 20, 20)
+        if not entry.track_count:
+            paint_icon(painter, portrait.adjusted(8, 8, -8, -8), "user-plus", look.accent)
+            write(painter, line.translated(0, 3), entry.name, look.text, font(bold=True))
+            write(painter, line.translated(0, 22), "A new person", look.muted, font(0.9))
+            return
+        paint_portrait(painter, portrait, person, self._thumbnails)
         is_confirmed = bool(person and person.is_confirmed)
         if entry.proposed:
             write(painter, line, f"+{entry.proposed}?", look.accent, font(0.9, bold=True), RIGHT)

@@ -1,14 +1,15 @@
-"""Marking a range of the film, to leave it out of every count or count it again."""
+"""Marking a range of the film, to find its shots, leave it out of every count or count it again."""
 
 from functools import partial
 
 from PySide6.QtCore import QObject
 
-from castviewer.api import Span
+from castviewer.api import Query, Span
 from castviewer.common.clock import clock_text
 from castviewer.gui.commands import Commands
 from castviewer.gui.state.document import Document
 from castviewer.gui.timeline.timeline import Timeline
+from castviewer.gui.widgets.parts import STRETCH, column, row, tool_button
 
 
 class Ranges(QObject):
@@ -25,6 +26,12 @@ class Ranges(QObject):
         add("Mark the End of a Range", self._mark_end, "O", enabled=lambda: document.film)
         add(self._leave_out_text, self._leave_out, "Ctrl+L", enabled=lambda: self.marked)
         add("Count This Range Again", self._count_again, "Ctrl+Shift+L", enabled=self._left_out_here)
+        shots = add("Find the Range's Shots", self._find_shots, "Shift+I", "film-strip", enabled=lambda: self.marked)
+        shots.setIconText("Shots in the Range")
+        self._button = tool_button(shots, 16, labelled=True)
+        self._button.setProperty("role", "floating")
+        timeline.viewport().setLayout(column(STRETCH, row(STRETCH, self._button), margins=(0, 0, 14, 6)))
+        self._button.hide()
         timeline.range_dragged.connect(self.mark)
         document.playhead.film_changed.connect(self.mark)
         document.playhead.moved.connect(self._follow_playhead)
@@ -33,7 +40,11 @@ class Ranges(QObject):
     def mark(self, span: Span | None = None) -> None:
         self.marked = span if span and span[0] < span[1] else None
         self._timeline.show_band("range", {self._document.playhead.film: [self.marked]} if self.marked else {})
+        self._button.setVisible(self.marked is not None)
         self._commands.refresh()
+
+    def _find_shots(self) -> None:
+        self._document.shots_asked.emit(Query(films=(self._document.playhead.film,), during=self.marked))
 
     def _mark_start(self) -> None:
         time, film = self._document.playhead.time, self._document.film

@@ -4,9 +4,9 @@ from collections.abc import Collection, Hashable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from PySide6.QtCore import QItemSelectionModel, QPoint, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QListView, QStyle, QStyleOptionViewItem
+from PySide6.QtCore import QItemSelectionModel, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
 
 from castviewer.api import Face, Track
 from castviewer.common.clock import clock_text, duration_text
@@ -16,9 +16,8 @@ from castviewer.gui.look.painting import RIGHT, fill, inset, outline, paint_face
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import Selection
-from castviewer.gui.widgets.keyed_list import Index, KeyedList, RowPainter
+from castviewer.gui.widgets.keyed_list import KeyedGrid, RowPainter
 
-_NARROWEST = 92
 _CAPTION = 18
 _TILE_SECONDS = 5.0
 _DOUBTFUL = 0.5
@@ -51,9 +50,10 @@ def tiles_of(track: Track, is_open: bool) -> Iterator[tuple[Hashable, Tile]]:
         yield (track.id, place) if place else track.id, Tile(track, faces, place, len(stretches))
 
 
-class Tiles(KeyedList):
+class Tiles(KeyedGrid):
     """Its items are `Tile`s. Choosing any tile of a track chooses the whole track."""
 
+    narrowest = 92
     dragging = Signal(bool)
 
     def __init__(self, document: Document, name: str = "Gallery") -> None:
@@ -62,18 +62,7 @@ class Tiles(KeyedList):
         self.tracks: list[Track] = []
         self.opened: set[int] = set()
         self.chosen_tracks: frozenset[int] = frozenset()
-        self.mouse = QPoint()
-        self.setFlow(QListView.Flow.LeftToRight)
-        self.setWrapping(True)
-        self.setGridSize(QSize(_NARROWEST, _NARROWEST + _CAPTION))  # with none, each tile would be asked its size
-        self.setResizeMode(QListView.ResizeMode.Adjust)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or the columns would jump
-        self.setViewportMargins(10, 0, 0, 0)
         _TilePainter(self)
-        self.setDragEnabled(True)
-        self.verticalScrollBar().rangeChanged.connect(lambda _, most: self.verticalScrollBar().setEnabled(most > 0))
-        self.verticalScrollBar().setEnabled(False)
-        self.verticalScrollBar().setSingleStep(24)
         self.chosen.connect(self._note_choice)
         document.thumbnails.loaded.connect(self.viewport().update)
 
@@ -112,18 +101,8 @@ class Tiles(KeyedList):
             drag(self, Cargo(Selection((), self.chosen_tracks), self.current.face.id), self.document.thumbnails)
             self.dragging.emit(False)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.mouse = event.position().toPoint()
-        self.update(self.indexAt(self.mouse))
-        super().mouseMoveEvent(event)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        room = self.viewport().width() - 1
-        side = room // max(room // _NARROWEST, 1)
-        if side != self.gridSize().width():
-            self.setGridSize(QSize(side, side + _CAPTION))
-            self.doItemsLayout()
-        super().resizeEvent(event)
+    def cell_height(self, width: int) -> int:
+        return width + _CAPTION
 
     def _note_choice(self) -> None:
         self.chosen_tracks = frozenset(self.contents.items[key].track.id for key in self.selected_keys())
@@ -141,9 +120,6 @@ class Tiles(KeyedList):
 
 class _TilePainter(RowPainter):
     view: Tiles
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self.view.gridSize()
 
     def paint_row(self, painter: QPainter, option: QStyleOptionViewItem, tile: Tile) -> None:
         view, look, cell, state = self.view, colours(), QRectF(option.rect), option.state

@@ -6,20 +6,21 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from castviewer.api import Query
 from castviewer.gui.cast.commands import accept_drops, add_edit_commands
 from castviewer.gui.cast.fixes import Fixes
 from castviewer.gui.cast.gallery_panel import GalleryPanel
 from castviewer.gui.cast.history import HistoryPanel, Toast
 from castviewer.gui.cast.people_panel import PeoplePanel
 from castviewer.gui.cast.ranges import Ranges
-from castviewer.gui.cast.together import Reel, TogetherPanel
+from castviewer.gui.cast.together import TogetherPanel
 from castviewer.gui.commands import Commands
 from castviewer.gui.drawing import add_drawing_commands
 from castviewer.gui.player.player import Player
 from castviewer.gui.player.screen import SelectTool
 from castviewer.gui.state.document import Document
 from castviewer.gui.timeline.timeline import Timeline
-from castviewer.gui.widgets.parts import STRETCH, Panel, column, row, splitter, tab_button, tool_button
+from castviewer.gui.widgets.parts import STRETCH, Panel, column, named, row, splitter, tab_button, tool_button
 
 _SAME_APPEARANCE_SECONDS = 0.5
 
@@ -35,12 +36,15 @@ class CastWorkspace(QWidget):
         self.player.view.tools.append(SelectTool())
         self.timeline = Timeline(document, commands)
         self.gallery = GalleryPanel(document)
-        self.together = TogetherPanel(document, self.timeline, Reel(self.player.playback))
+        self.together = TogetherPanel(document)
         self.history = HistoryPanel(document)
         self.side = SidePanel(commands, self.gallery, self.together, self.history)
         self.ranges = Ranges(document, self.timeline, commands)
         self.fixes = Fixes(self, document, self.gallery)
         self.toast = Toast(self.player.view, document)
+        self._offered_moment: tuple[int, float] | None = None
+        for signal in (self.people.picked, self.timeline.name_clicked):
+            signal.connect(self._show_best_moment)
         self.people.rows.named.connect(self.fixes.rename)
         accept_drops(document, self.fixes, self.people, self.gallery)
         down, across, stored = Qt.Orientation.Vertical, Qt.Orientation.Horizontal, document.preferences
@@ -67,8 +71,28 @@ class CastWorkspace(QWidget):
             "F2",
             "pencil-simple",
             enabled=lambda: len(document.selection.persons(document.cast)) == 1,
-            contexts=["people", "player"],
+            contexts=["people"],
         )
+        add(
+            "Tracks/name",
+            "This Face Is…",
+            self.fixes.name_face,
+            "N",
+            enabled=lambda: len(document.selection.tracks) == 1,
+            contexts=["player", "tracks"],
+        )
+        view.track_opened.connect(self.fixes.name_face)
+        shots = add(
+            "People/name",
+            "Find Their Shots",
+            lambda: document.shots_asked.emit(Query(people=tuple(each.id for each in self.fixes.people))),
+            "F",
+            "film-strip",
+            enabled=lambda: self.fixes.people,
+            contexts=["people"],
+        )
+        shots.setIconText("Shots")
+        self.gallery.beside_name.addWidget(named(tool_button(shots, 16, labelled=True), "Find Their Shots"))
         fixing = add_edit_commands(self, self._commands, document, self.fixes)
         self.people.list.activated.connect(self.people.rename)
         add("Edit/search", "Search the Cast", self._search, QKeySequence.StandardKey.Find)
@@ -119,6 +143,17 @@ class CastWorkspace(QWidget):
             enabled=lambda: document.people != list(document.cast.people),
         )
         self.people.tools.addWidget(tool_button(sort, 16))
+
+    def _show_best_moment(self) -> None:
+        """Only if the picture is on nobody, or still where this last put it: the user's own place is kept."""
+        document, playhead, people = self._document, self._document.playhead, self.fixes.people
+        here = document.cast.tracks_at(playhead.film, playhead.time)
+        is_free = (playhead.film, playhead.time) == self._offered_moment or not any(
+            document.cast.person_of(track.id) for track in here
+        )
+        if len(people) == 1 and is_free and not self.player.playback.speed:
+            document.show_person(people[0])
+            self._offered_moment = playhead.film, playhead.time
 
     def _pop_up(self, context: str, surface: QWidget, point: QPoint) -> None:
         self._commands.pop_up(context, surface.mapToGlobal(point))

@@ -28,7 +28,7 @@ class Request(NamedTuple):
     film: int
     video: Video
     frame: int
-    size: tuple[int, int]  # in device pixels
+    size: tuple[int, int]  # the room for it, in device pixels
     step: int  # 0 for that frame alone; else frames to go on by, backwards if negative
 
 
@@ -119,7 +119,14 @@ class Decoder:
             top = min(numbers[-1] + request.step, self._due)
 
 
+def picture_image(picture: Picture, room: tuple[int, int]) -> QImage:
+    """As large as fits in so many pixels."""
+    video = picture.video
+    scale = min(room[0] / video.width, room[1] / video.height)
+    size = max(round(video.width * scale), 2), max(round(video.height * scale), 2)
+    pixels = picture.display(*size)
+    return QImage(pixels.data, *size, pixels.strides[0], QImage.Format.Format_RGB32).copy()
+
+
 def _frame(request: Request, picture: Picture) -> Frame:
-    pixels = picture.display(*request.size)
-    image = QImage(pixels.data, *request.size, pixels.strides[0], QImage.Format.Format_RGB32).copy()
-    return Frame(request.film, picture.number, picture.time, image)
+    return Frame(request.film, picture.number, picture.time, picture_image(picture, request.size))

@@ -1,11 +1,14 @@
 """Which frame a player shows, and when."""
 
+from collections import deque
+from collections.abc import Iterable
 from concurrent.futures import Future
 from functools import partial
 from time import monotonic
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
 
+from castviewer.api import Excerpt
 from castviewer.errors import CastviewerError
 from castviewer.gui.player.decoder import Decoder, Frame, Request
 from castviewer.gui.player.speaker import Speaker
@@ -16,6 +19,7 @@ from castviewer.video.film import Video
 _TICK_MILLISECONDS = 5
 _FASTEST = 8
 _ROUNDING_SECONDS = 1e-4
+_LAST_MOMENT_SECONDS = 1e-3  # so long before an end, the last frame shows
 _DRIFT_SECONDS = 0.03  # the sound's clock moves in steps, so smaller differences mean nothing
 _DRIFT_CORRECTION = 0.05  # per tick
 
@@ -30,6 +34,7 @@ class Playback(QObject):
 
     frame_changed = Signal()
     state_changed = Signal()
+    reached = Signal(object)  # the next excerpt, as playing goes on to it
 
     def __init__(self, document: Document, playhead: Playhead, parent: QObject) -> None:
         super().__init__(parent)
@@ -48,7 +53,8 @@ class Playback(QObject):
         self._source: object = None
         self._retry: Future[None] | None = None
         self._room = QSize(640, 360)
-        self._loop: tuple[float, float] | None = None
+        self._excerpts: deque[Excerpt] = deque()  # playing keeps to these, and is in the first
+        self._is_looping = False
         self._origin = 0.0  # where this run started
         self._started: float | None = None  # and when; None until its first frame is ready
         self._timer = QTimer(self, interval=_TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
@@ -60,8 +66,10 @@ class Playback(QObject):
 
     def play(self, speed: int = 1) -> None:
         video = self.video
-        if video and speed > 0 and not self._loop and video.frame_at(self.playhead.time) == video.frame_count - 1:
-            self.playhead.follow(0.0)
+        if video and speed > 0 and len(self._excerpts) < 2:
+            start, end = self._excerpts[0][1:] if self._excerpts else (0.0, video.duration)
+            if video.frame_at(self.playhead.time) >= video.frame_at(end - _LAST_MOMENT_SECONDS):
+                self.playhead.follow(start)
         self.speed = 0 if self.problem else speed
         self._restart()
         self.state_changed.emit()
@@ -86,8 +94,12 @@ class Playback(QObject):
     def loop(self, film: int, start: float, end: float) -> None:
         """Play a stretch over and over, until the next seek."""
         self.playhead.seek(start, film)
-        self._loop = start, end
+        self._excerpts, self._is_looping = deque([Excerpt(film, start, end)]), True
         self.play()
+
+    def keep_to(self, excerpts: Iterable[Excerpt]) -> None:
+        """Playing forwards jumps from the end of each to the start of the next, and stops after the last."""
+        self._excerpts, self._is_looping = deque(excerpts), False
 
     def fit(self, room: QSize) -> None:
         """Decode for this many device pixels."""
@@ -96,7 +108,8 @@ class Playback(QObject):
             self._restart()
 
     def _on_seek(self) -> None:
-        self._loop = None
+        if self._is_looping:
+            self.keep_to(())
         self._load()
         self._restart()
         if self.problem and (self._retry is None or self._retry.done()):  # its drive may be back
@@ -145,9 +158,8 @@ class Playback(QObject):
         if (video := self.video) is None:
             return
         number = video.frame_at(self.playhead.time)
-        scale = min(self._room.width() / video.width, self._room.height() / video.height)
-        size = max(round(video.width * scale), 2), max(round(video.height * scale), 2)
-        self._decoder.request(Request(self.playhead.film, video, number, size, self.speed))
+        room = max(self._room.width(), 1), max(self._room.height(), 1)
+        self._decoder.request(Request(self.playhead.film, video, number, room, self.speed))
         if self.speed:
             self._origin, self._started = video.time_of(number), None
             if self.speed == 1:
@@ -166,9 +178,9 @@ class Playback(QObject):
             return
         self.speaker.feed()
         due = self.video.frame_at(self._clock())
-        if self._loop and (self.video.time_of(due) > self._loop[1] - _ROUNDING_SECONDS or self._decoder.is_spent):
-            self.playhead.follow(self._loop[0])
-            self._restart()
+        end = self._excerpts[0].end if self._excerpts and self.speed > 0 else None
+        if end is not None and (self.video.time_of(due) > end - _ROUNDING_SECONDS or self._decoder.is_spent):
+            self._leave_excerpt()
         elif frame := self._decoder.take(due):
             if self.frame and self.speed == 1 and not is_first:
                 self.dropped_frames += max(frame.number - self.frame.number - 1, 0)
@@ -177,6 +189,22 @@ class Playback(QObject):
             self.playhead.follow(frame.time)
         elif self._decoder.is_spent:
             self.pause()
+
+    def _leave_excerpt(self) -> None:
+        assert self.video
+        film, start, end = self._excerpts[0]
+        if self._is_looping:
+            self.playhead.follow(start)
+            self._restart()
+        elif len(self._excerpts) == 1:
+            self.playhead.follow(self.video.time_of(self.video.frame_at(end - _LAST_MOMENT_SECONDS)))
+            self.pause()
+        else:
+            self._excerpts.popleft()
+            following = self._excerpts[0]
+            if following[:2] != (film, end) or self._decoder.is_spent:  # neighbours play on without a break
+                self.playhead.seek(following.start, following.film)
+            self.reached.emit(following)
 
     def _clock(self) -> float:
         """The time in the film: by the system's clock, drawn towards the sound's."""

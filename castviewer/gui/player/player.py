@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QAction, QHideEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from castviewer.api import Track
 from castviewer.common.clock import clock_text
@@ -15,11 +15,13 @@ from castviewer.gui.commands import Commands
 from castviewer.gui.look.icons import icon
 from castviewer.gui.look.painting import SMOOTH, fill
 from castviewer.gui.look.theme import colours, font
+from castviewer.gui.player.captions import Captions
 from castviewer.gui.player.playback import Playback
 from castviewer.gui.player.screen import Screen
+from castviewer.gui.player.timecode_field import TimecodeField
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import Playhead
-from castviewer.gui.widgets.parts import STRETCH, Panel, ShortLabel, column, row, tool_button
+from castviewer.gui.widgets.parts import STRETCH, Panel, ShortLabel, column, named, row, tool_button
 
 _SAME_MOMENT = 1e-3
 _GRACE_SECONDS = 0.5  # while playing, "previous" means the one before the mark just passed
@@ -39,6 +41,7 @@ class Player(Panel):
         self.view = Screen(document, self.playback)
         self.tools = row(spacing=2)  # features may add buttons here, at the right of the controls
         self._document = document
+        self._actions: list[QAction] = []
         self._column = column(self.view, spacing=0)
         self.setLayout(self._column)
         self.setFocusProxy(self.view)
@@ -52,27 +55,63 @@ class Player(Panel):
         if not event.spontaneous():
             self.playback.pause()
 
-    def add_controls(self, commands: Commands) -> None:
-        """Add the scrubber, the buttons and the Play menu. Only one player on show may have them."""
+    def fill_the_screen(self) -> None:
+        """Show the picture alone until Escape. The keys for playing still work."""
+
+        def come_back() -> None:
+            self.playback.pause()
+            self._column.insertWidget(0, self.view)
+            self.view.show()
+            self.window().activateWindow()
+
+        cinema = named(QDialog(self, Qt.WindowType.Window), "Full screen")
+        cinema.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        cinema.setWindowModality(Qt.WindowModality.WindowModal)
+        cinema.setLayout(column(self.view))
+        cinema.addActions(self._actions)
+        cinema.addAction("", "F", cinema.reject)
+        cinema.finished.connect(come_back)
+        cinema.setGeometry(self.screen().geometry())
+        cinema.showFullScreen()
+        cinema.activateWindow()
+
+    def add_controls(self, commands: Commands, scrubber: QWidget | None = None) -> None:
+        """Add a scrubber, the buttons, subtitles and the Play menu. Only one player on show may have them."""
         playback = self.playback
+        self.captions = Captions(self.view)
+        self.timecode = TimecodeField(self._document, playback)
+        self.timecode.left.connect(self.view.setFocus)
 
         def add(
-            group: str, text: str | Callable[[], str], run: Callable[[], object], key: str, icon: str = ""
+            group: str, text: str | Callable[[], str], run: Callable[[], object], key: str | list[str], icon: str = ""
         ) -> QAction:
-            return commands.add(f"Play/{group}", text, run, key, icon, self, enabled=lambda: playback.video)
+            self._actions.append(commands.add(f"Play/{group}", text, run, key, icon, self, lambda: playback.video))
+            return self._actions[-1]
 
         self._play = add("transport", lambda: "Pause" if playback.speed else "Play", playback.toggle, "Space")
         add("transport", "Play Backwards, Faster", partial(playback.shuttle, -1), "J")
         add("transport", "Stop", playback.pause, "K")
         add("transport", "Play Forwards, Faster", partial(playback.shuttle, 1), "L")
-        back = add("frames", "Previous Frame", partial(playback.step, -1), "Left", "caret-left")
-        on = add("frames", "Next Frame", partial(playback.step, 1), "Right", "caret-right")
+        back = add("frames", "Previous Frame", partial(playback.step, -1), ["Left", ","], "caret-left")
+        on = add("frames", "Next Frame", partial(playback.step, 1), ["Right", "."], "caret-right")
         add("frames", "Back a Second", partial(self._step_seconds, -1), "Shift+Left")
         add("frames", "On a Second", partial(self._step_seconds, 1), "Shift+Right")
         cut_before = add("cuts", "Previous Cut", partial(self._step_cut, -1), "Up", "skip-back")
         cut_after = add("cuts", "Next Cut", partial(self._step_cut, 1), "Down", "skip-forward")
         add("cuts", "Start of the Film", partial(self.playhead.seek, 0.0), "Home")
         add("cuts", "End of the Film", partial(playback.step, sys.maxsize), "End")
+        add("cuts", "Go to a Timecode", self.timecode.setFocus, "Ctrl+J")
+        subtitles = commands.add(
+            "Play/sound",
+            "Subtitles",
+            self.captions.step,
+            "T",
+            "closed-captioning",
+            self,
+            checked=lambda: self.captions.is_on,
+        )
+        self._actions.append(subtitles)
+        self.captions.changed.connect(commands.refresh)
         self._mute = commands.add(
             "Play/sound",
             lambda: "Unmute" if playback.speaker.is_muted else "Mute",
@@ -88,12 +127,17 @@ class Player(Panel):
         self._clock = ShortLabel(role="muted")
         self._clock.setFont(font(0.95))
         self._show_state()
-        steps = [tool_button(cut_before), tool_button(back), tool_button(self._play, 24), tool_button(on)]
-        ends = row(STRETCH, self.tools, tool_button(self._mute), spacing=2)
-        buttons = row(row(6, self._clock), *steps, tool_button(cut_after), ends, spacing=2)
+        steps = [tool_button(back), tool_button(self._play, 24), tool_button(on)]
+        if scrubber is None:
+            scrubber, steps = (
+                Scrubber(self._document, playback),
+                [tool_button(cut_before), *steps, tool_button(cut_after)],
+            )
+        ends = row(STRETCH, self.tools, tool_button(subtitles), tool_button(self._mute), spacing=2)
+        buttons = row(row(self.timecode, self._clock, spacing=2), *steps, ends, spacing=2)
         buttons.setStretch(0, 1)
         buttons.setStretch(buttons.count() - 1, 1)
-        self._column.addLayout(column(Scrubber(self._document, playback), buttons, margins=(10, 6, 10, 4), spacing=0))
+        self._column.addLayout(column(scrubber, buttons, margins=(10, 6, 10, 4), spacing=0))
 
     def step_to(self, marks: list[tuple[int, float]], direction: int) -> None:
         """Go to the next or previous of some (film, time) places, which are in order."""
@@ -128,8 +172,8 @@ class Player(Panel):
         film, speed = self._document.cast.films.get(self.playhead.film), self.playback.speed
         if film:
             time = min(self.playhead.time, film.duration) + _SAME_MOMENT
-            shuttle = "" if speed in (0, 1) else f"   {speed}×".replace("-", "−")
-            self._clock.setText(f"{clock_text(time)}.{int(time % 1 * 100):02} / {clock_text(film.duration)}{shuttle}")
+            place = f"{clock_text(time)} / {clock_text(film.duration)}"
+            self._clock.setText(place if speed in (0, 1) else f"{speed}×".replace("-", "−"))
 
 
 class Scrubber(QWidget):

@@ -1,6 +1,6 @@
 """The picture, with the boxes of exactly that frame."""
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -14,7 +14,7 @@ from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS
 
 _SETTLE_MILLISECONDS = 80
-_WIDEST_NAME = 180
+_NARROWEST_NAME, _WIDEST_NAME = 36, 180
 _SHADE = QColor(0, 0, 0, 110)
 
 
@@ -57,6 +57,8 @@ class SelectTool(Tool):
 
 class Screen(QWidget):
     """`only` limits the boxes to some tracks, or to none; `shows_names` labels them."""
+
+    track_opened = Signal()  # by a double click on its box
 
     def __init__(self, document: Document, playback: Playback) -> None:
         super().__init__()
@@ -122,8 +124,10 @@ class Screen(QWidget):
             if abs(frame.image.width() - area.width() * self.devicePixelRatioF()) > 2 and not self._settle.isActive():
                 self._settle.start()  # moved to a screen of another pixel ratio
             painter.setRenderHints(SMOOTH)
-            for track, box in self.boxes():
-                self._paint_box(painter, track, box)
+            boxes = self.boxes()
+            taken = [box for _, box in boxes]
+            for track, box in boxes:
+                self._paint_box(painter, track, box, taken)
             for tool in self.tools:
                 tool.paint(self, painter)
 
@@ -132,6 +136,11 @@ class Screen(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._dragging = next((tool for tool in self.tools if tool.press(self, event)), None)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+        if isinstance(self._dragging, SelectTool) and event.button() == Qt.MouseButton.LeftButton:
+            self.track_opened.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragging:
@@ -151,7 +160,8 @@ class Screen(QWidget):
     def _fit(self) -> None:
         self.playback.fit(self.size() * self.devicePixelRatioF())
 
-    def _paint_box(self, painter: QPainter, track: Track, box: QRectF) -> None:
+    def _paint_box(self, painter: QPainter, track: Track, box: QRectF, taken: list[QRectF]) -> None:
+        """The name keeps clear of what is `taken`, and is added to that."""
         person = self.document.cast.person_of(track.id)
         id = person.id if person else EXTRAS
         colour, is_chosen = person_colour(id), id in self.document.selection.people
@@ -161,10 +171,21 @@ class Screen(QWidget):
         if person and self.shows_names:
             type = font(0.9, bold=True)
             metrics = QFontMetricsF(type)
-            tag = QRectF(0, 0, min(metrics.horizontalAdvance(person.name), _WIDEST_NAME) + 14, metrics.height() + 5)
-            above = box.top() - tag.height() - 4
-            tag.moveTo(
-                max(min(box.left() - 1, self.width() - tag.width()), 0), above if above >= 0 else box.bottom() + 4
-            )
+            size = QSizeF(min(metrics.horizontalAdvance(person.name), _WIDEST_NAME) + 14, metrics.height() + 5)
+            tag = label_area(size, box, [each for each in taken if each is not box], QRectF(self.rect()))
+            if tag is None:
+                return
+            taken.append(tag)
             fill(painter, tag, colour if is_chosen else QColor(0, 0, 0, 175), 5)
             write(painter, inset(tag, 2), person.name, ON_PERSON if is_chosen else colour.name(), type, CENTRE)
+
+
+def label_area(size: QSizeF, box: QRectF, others: list[QRectF], bounds: QRectF) -> QRectF | None:
+    """Above the box, below it or on its lower edge, shortened if need be; None if each would cover one of `others`."""
+    for width in (size.width(), max(min(size.width(), box.width()), _NARROWEST_NAME)):
+        for top in (box.top() - size.height() - 4, box.bottom() + 4, box.bottom() - size.height()):
+            for left in (box.left() - 1, box.right() + 1 - width):
+                area = QRectF(max(min(left, bounds.width() - width), 0), top, width, size.height())
+                if bounds.contains(area) and not any(inset(area, 2).intersects(other) for other in others):
+                    return area
+    return None

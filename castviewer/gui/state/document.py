@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import Signal
 
-from castviewer.api import Cast, Film, Session, Track
+from castviewer.api import Cast, Film, Person, Session, Track
 from castviewer.gui.state.analysis import Analysis
 from castviewer.gui.state.notices import Notices
 from castviewer.gui.state.preferences import Preferences
@@ -26,6 +26,7 @@ class Document(OpenProject):
 
     selection_changed = Signal()
     cast_workspace_asked = Signal()
+    shots_asked = Signal(object)  # a query for the Shots workspace
 
     def __init__(
         self, session: Session, cast: Cast, models: str | None, notices: Notices, preferences: Preferences
@@ -66,6 +67,11 @@ class Document(OpenProject):
         """Move the playhead to the face that stands for the track."""
         time = track.best_face.time
         self.playhead.seek(time if track.covers(time) else track.start, track.film)
+
+    def show_person(self, person: Person) -> None:
+        """Move the playhead to their portrait."""
+        track = next(track for track in person.tracks if person.portrait in track.faces)
+        self.playhead.seek(person.portrait.time if track.covers(person.portrait.time) else track.start, track.film)
 
     def _announce(self, old: Cast) -> None:
         cast, selected = self.cast, self.selection

@@ -33,6 +33,7 @@ _MILLISECONDS = 1000
 
 class Timeline(QAbstractScrollArea):
     range_dragged = Signal(object)  # the span that a drag with Shift has reached
+    name_clicked = Signal()
 
     def __init__(self, document: Document, commands: Commands) -> None:
         super().__init__()
@@ -113,6 +114,7 @@ class Timeline(QAbstractScrollArea):
         if point.x() < NAMES:
             if lane:
                 document.select([lane.person])
+                self.name_clicked.emit()
             return
         self._is_scrubbing = event.button() == Qt.MouseButton.LeftButton
         self._range_from = time if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else None

@@ -11,13 +11,14 @@ from PySide6.QtCore import (
     QModelIndex,
     QObject,
     QPersistentModelIndex,
+    QPoint,
     QRectF,
     QSize,
     QStringListModel,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from castviewer.gui.look.painting import SMOOTH, Empty, fill, inset, outline
@@ -85,6 +86,7 @@ class KeyedList(QListView):
         super().__init__()
         self.empty: Empty | None = None
         self.contents = KeyedModel(describe, self)
+        self.mouse = QPoint()  # where it last was
         self._is_following = False
         self.setModel(self.contents)
         self.setAccessibleName(name)
@@ -133,6 +135,10 @@ class KeyedList(QListView):
     def keyboardSearch(self, search: str) -> None:
         """Letters are the window's shortcuts."""
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouse = event.position().toPoint()
+        super().mousePressEvent(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A notice that takes some of the list's room must not hide the chosen row."""
         current = self.currentIndex()
@@ -162,8 +168,44 @@ class KeyedList(QListView):
             self.chosen.emit(self.selected_keys())
 
 
+class KeyedGrid(KeyedList):
+    """Cells in as many columns as fit. Subclasses give the `narrowest` cell and its `cell_height`."""
+
+    narrowest = 100
+
+    def __init__(self, name: str, describe: Callable[[Any], str]) -> None:
+        super().__init__(name, describe)
+        self.columns = 1
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setGridSize(QSize(self.narrowest, self.cell_height(self.narrowest)))  # or each would be asked its size
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or the columns would jump
+        self.setViewportMargins(10, 0, 0, 0)
+        self.setDragEnabled(True)
+        self.verticalScrollBar().rangeChanged.connect(lambda _, most: self.verticalScrollBar().setEnabled(most > 0))
+        self.verticalScrollBar().setEnabled(False)
+        self.verticalScrollBar().setSingleStep(24)
+
+    def cell_height(self, width: int) -> int:
+        raise NotImplementedError
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mouse = event.position().toPoint()
+        self.update(self.indexAt(self.mouse))
+        super().mouseMoveEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        room = self.viewport().width() - 1
+        self.columns = max(room // self.narrowest, 1)
+        if (width := room // self.columns) != self.gridSize().width():
+            self.setGridSize(QSize(width, self.cell_height(width)))
+            self.doItemsLayout()
+        super().resizeEvent(event)
+
+
 class RowPainter(QStyledItemDelegate):
-    """Paints a list's items, in rows of one `height`. Subclasses write `paint_row`."""
+    """Paints a list's items, in rows of one `height` or in the cells of its grid. Subclasses write `paint_row`."""
 
     height = 0
 
@@ -173,7 +215,7 @@ class RowPainter(QStyledItemDelegate):
         view.setItemDelegate(self)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(120, self.height)
+        return QSize(120, self.height) if self.height else self.view.gridSize()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         painter.save()

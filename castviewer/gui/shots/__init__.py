@@ -1,0 +1,1 @@
+"""The Shots workspace: search for shots, look through them, and leave with them."""
