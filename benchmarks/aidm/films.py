@@ -12,16 +12,16 @@ _FEW_EXEMPLARS = 100  # the films are short: this prunes them more as 600 prunes
 _VARIANTS = {
     "euclidean": ("euclidean", Switches()),
     "tangent": ("tangent", Switches()),
-    "aidm, no priors": ("aidm", _NO_PRIORS),
-    "deformation prior": ("aidm", Switches(speed=False)),
-    "speed prior": ("aidm", Switches(deformation=False)),
-    "both (the default)": ("aidm", Switches()),
-    "both and the shot prior": ("aidm", Switches(shot=True)),
-    "both, not robust": ("aidm", Switches(robust=False)),
-    "unpruned, deformation": ("aidm", Switches(speed=False, exemplars=MAX_MATRIX_FACES)),
-    "unpruned, both": ("aidm", Switches(exemplars=MAX_MATRIX_FACES)),
-    f"{_FEW_EXEMPLARS} exemplars, deformation": ("aidm", Switches(speed=False, exemplars=_FEW_EXEMPLARS)),
-    f"{_FEW_EXEMPLARS} exemplars, both": ("aidm", Switches(exemplars=_FEW_EXEMPLARS)),
+    "aidm, no priors": ("aidm-paper", _NO_PRIORS),
+    "deformation prior": ("aidm-paper", Switches(speed=False)),
+    "speed prior": ("aidm-paper", Switches(deformation=False)),
+    "both (the default)": ("aidm-paper", Switches()),
+    "both and the shot prior": ("aidm-paper", Switches(shot=True)),
+    "both, not robust": ("aidm-paper", Switches(robust=False)),
+    "unpruned, deformation": ("aidm-paper", Switches(speed=False, exemplars=MAX_MATRIX_FACES)),
+    "unpruned, both": ("aidm-paper", Switches(exemplars=MAX_MATRIX_FACES)),
+    f"{_FEW_EXEMPLARS} exemplars, deformation": ("aidm-paper", Switches(speed=False, exemplars=_FEW_EXEMPLARS)),
+    f"{_FEW_EXEMPLARS} exemplars, both": ("aidm-paper", Switches(exemplars=_FEW_EXEMPLARS)),
 }
 
 

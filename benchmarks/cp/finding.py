@@ -7,11 +7,11 @@ import numpy as np
 from benchmarks import films
 from castviewer.api import Session
 from castviewer.common.boxes import Box
-from castviewer.engine.models import project_models
 from castviewer.faces import crops
 from castviewer.faces.photos import photo_faces, pictures_in, subfolders
 from castviewer.people.evidence import Evidence
 from castviewer.people.photo_matching import LEAST_MATCH, match_scores
+from castviewer.project.models import project_models
 from castviewer.video.film import open_video
 from castviewer.video.reader import Reader
 

@@ -30,10 +30,10 @@ def main() -> None:
         some = iter(session.cast.tracks)
         print(f"\nGrouping {len(session.cast.tracks):,} tracks by cp, in seconds of processor time")
         for title, change in {
-            "the first time": lambda: session.choose_method("cp"),
+            "the first time": lambda: session.choose_method("cp-paper"),
             "after confirming a track": lambda: session.edit.confirm([next(some)]),
             "after dropping a track": lambda: session.edit.not_a_face([next(some)]),
-            "with the number of people given": lambda: session.choose_method("cp", 20),
+            "with the number of people given": lambda: session.choose_method("cp-paper", 20),
             "after cutting a track": lambda: session.edit.cut_track(originals[-1].id, originals[-1].end - 0.05),
         }.items():
             change()

@@ -4,10 +4,10 @@ import os
 from importlib import import_module
 from pathlib import Path
 
-from castviewer.engine.trust import chosen_by_user
 from castviewer.faces.settings import BUILT_IN, files_in, is_built_in, is_retired
 from castviewer.people.methods import METHODS, load_method
 from castviewer.project.cast import Cast
+from castviewer.project.models import chosen_by_user
 
 _LOADED_ON_FIRST_USE = ("api.research", "api.review", "engine.inspection", "people.review.queue")
 

@@ -10,7 +10,7 @@ from castviewer.engine.job import Job
 from castviewer.engine.models import models_setting
 from castviewer.engine.research import landmarks
 from castviewer.engine.research.agreement import QUICK_TRACKS, Scores, longest, people_of, scored_tracks
-from castviewer.engine.research.distances import MAX_TRACKS, MEASURES, PARTS, SCORED
+from castviewer.engine.research.distances import BASELINES, MAX_TRACKS, MEASURES, PARTS, SCORED
 from castviewer.engine.research.image_sets import Clustering, cluster_items, list_items
 from castviewer.engine.research.landmarks import POINTS, Card, Point
 from castviewer.engine.research.priors import PriorFit
@@ -25,6 +25,7 @@ from castviewer.project.cast import Cast
 from castviewer.project.records import Face, Track
 
 __all__ = [
+    "BASELINES",
     "MAX_TRACKS",
     "MEASURES",
     "PARTS",
@@ -90,7 +91,7 @@ def use_learnt_prior(session: Session) -> None:
 
 def cluster_images(
     folder: AnyPath,
-    method: str = "cp",
+    method: str = "cp-paper",
     clusters: int | None = None,
     labels: AnyPath | None = None,
     detect: bool = False,

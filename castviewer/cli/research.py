@@ -12,13 +12,15 @@ from castviewer.cli.terminal import ProjectFile, watched_job
 from castviewer.cli.window import Models
 from castviewer.errors import CastviewerError
 
+_WITH_PRIORS = ("aidm", "aidm-paper")
+
 app = typer.Typer()
 
 
 @app.command()
 def cluster(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Images, or a subfolder for each set of images.")],
-    method: Annotated[str, typer.Option(metavar="|".join(METHODS), help="How to compare and group them.")] = "cp",
+    method: Annotated[str, typer.Option(metavar="NAME", help=f"One of {', '.join(METHODS)}.")] = "cp-paper",
     clusters: Annotated[int | None, typer.Option(min=1, metavar="K", help="How many. By default, chosen.")] = None,
     labels: Annotated[Path | None, typer.Option(help="A CSV file with the columns item and label.")] = None,
     detect: Annotated[bool, typer.Option("--detect", help="Use each image's central face, not all of it.")] = False,
@@ -64,7 +66,7 @@ def priors(
     export_prior: Annotated[Path | None, typer.Option(help="Write the prior in use, as .json or .csv.")] = None,
     export_landmarks: Annotated[Path | None, typer.Option(help="Write the landmarks, as .json or .csv.")] = None,
 ) -> None:
-    """Show, switch, import or export the priors of the method aidm."""
+    """Show, switch, import or export the priors of the method aidm-paper. aidm has the deformation prior alone."""
     if learn and reset:
         raise CastviewerError("Choose --learn or --reset, not both.")
     asked = {"deformation": deformation, "speed": speed, "shot": shot, "robust": robust, "exemplars": exemplars}
@@ -84,7 +86,7 @@ def priors(
                 session.prior_files.save_prior(export_prior)
         if imported:
             print(imported)
-        if session.method == "aidm" and (session.priors.switches, session.cast.history.head) != before:
+        if session.method in _WITH_PRIORS and (session.priors.switches, session.cast.history.head) != before:
             with watched_job() as job:
                 session.regroup(job)
         _describe(session)
@@ -100,5 +102,5 @@ def _describe(session: Session) -> None:
     print(f"{'prior':18}{'applied' if state.applied else 'default'}, fitted to {state.in_use.faces} faces; its spread:")
     for name, spread in zip(PARAMETER_NAMES, state.in_use.spread, strict=True):
         print(f"  {name:18}{spread:.3f}")
-    if session.method != "aidm":
-        print(f"These have no effect on the project's method, {session.method}: analyze it with --method aidm.")
+    if session.method not in _WITH_PRIORS:
+        print(f"These have no effect on the project's method, {session.method}: analyze it with --method aidm-paper.")

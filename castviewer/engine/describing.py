@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 
 from castviewer.engine.films.locate import film_video
-from castviewer.engine.models import project_models
 from castviewer.faces import crops
 from castviewer.faces.describe import describe_face
 from castviewer.faces.models import Models
 from castviewer.project import tracks
 from castviewer.project.editor import Editor
 from castviewer.project.footage import piece_of
+from castviewer.project.models import project_models
 from castviewer.project.project import Project
 from castviewer.project.records import Film, Track
 from castviewer.video.reader import Reader

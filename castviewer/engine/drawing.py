@@ -10,13 +10,13 @@ from castviewer.common.boxes import WHOLE, Box
 from castviewer.engine.films.locate import film_video
 from castviewer.engine.grouping import add_drawn_track
 from castviewer.engine.job import Job
-from castviewer.engine.models import project_models
 from castviewer.errors import CastviewerError
 from castviewer.faces.box_tracker import STEPS_PER_SECOND, follow_box, new_tracker, working_size
 from castviewer.faces.describe import Cutout, describe_face
 from castviewer.faces.found import FoundFace, FoundTrack
 from castviewer.faces.models import Models
 from castviewer.faces.tracklet import MAX_FACES
+from castviewer.project.models import project_models
 from castviewer.project.project import Project
 from castviewer.video.cuts import difference, thumbnail
 from castviewer.video.reader import Reader

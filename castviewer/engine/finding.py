@@ -9,13 +9,13 @@ from unicodedata import normalize
 import numpy as np
 
 from castviewer.engine.job import Job
-from castviewer.engine.models import project_models
 from castviewer.errors import CastviewerError
 from castviewer.faces.models import Models
 from castviewer.faces.photos import PhotoFace, photo_faces, pictures_in, subfolders, unread_notice
 from castviewer.people.evidence import Evidence
 from castviewer.people.photo_matching import LEAST_MATCH, is_rough, match_scores
 from castviewer.project.editor import Editor
+from castviewer.project.models import project_models
 from castviewer.project.project import Project
 from castviewer.project.records import Person
 

@@ -1,40 +1,32 @@
 """Which face models a project uses. It keeps those that scanned it until others are asked for."""
 
 import os
-from contextlib import suppress
-from typing import NamedTuple
 
 from castviewer.engine.films.locate import absent_films
 from castviewer.engine.job import Job
-from castviewer.engine.trust import chosen_by_user, last_used
 from castviewer.errors import CastviewerError, NeedsNewScan
 from castviewer.faces import hub
 from castviewer.faces.models import Models, load_models
 from castviewer.faces.settings import BUILT_IN, DEFAULT, is_built_in, is_retired
+from castviewer.project.models import MODELS_VARIABLE, ChosenModels, chosen_by_user, kept_models, last_used, used_models
 from castviewer.project.project import Project
 
-_VARIABLE = "CASTVIEWER_MODELS"
 _BETTER_MODELS = (
     "This project keeps the built-in models that it began with. "
     "To scan it again with the better ones, analyse it with --models default."
 )
 
 
-class ChosenModels(NamedTuple):
-    setting: str
-    models: Models
-
-
 def models_setting(project: Project | None, asked: str | os.PathLike[str] | None = None) -> str:
     """What was asked for, else `CASTVIEWER_MODELS`, else what the project last used, else the default."""
-    if chosen := asked or os.environ.get(_VARIABLE):
+    if chosen := asked or os.environ.get(MODELS_VARIABLE):
         return chosen_by_user(os.fspath(chosen))
     return last_used(project) if project else DEFAULT
 
 
 def models_to_scan_with(project: Project, asked: str | os.PathLike[str] | None, job: Job) -> ChosenModels | None:
     """None if the scans are to be left as they are."""
-    used = _used(project)
+    used = used_models(project)
     if asked or not used:
         setting = models_setting(project, asked)
         models = _loaded_or_built_in(project, setting, job)
@@ -45,41 +37,8 @@ def models_to_scan_with(project: Project, asked: str | os.PathLike[str] | None, 
             job.notice(str(NeedsNewScan.retired()))
         if len(used) == 1 and all(film.is_scanned for film in project.films.values()):
             return None
-        setting, models = _kept_models(project, job)
+        setting, models = kept_models(project, lambda setting: _loaded(setting, job))
     return models and ChosenModels(setting, _compatible_with_every_film(project, setting, models, job))
-
-
-def project_models(project: Project) -> Models:
-    """The models that the project's faces were described with, for describing more."""
-    return _kept_models(project, Job()).models
-
-
-def _used(project: Project) -> set[tuple[str, str]]:
-    return {(film.detector, film.embedder) for film in project.films.values() if film.detector}
-
-
-def _kept_models(project: Project, job: Job) -> ChosenModels:
-    used = _used(project)
-    if used and all(is_retired(detector) for detector, _ in used):
-        raise NeedsNewScan.retired()
-    if all(is_built_in(detector) for detector, _ in used):
-        return ChosenModels(BUILT_IN, _loaded(BUILT_IN, job))
-
-    def matching(setting: str) -> ChosenModels:
-        try:
-            models = _loaded(setting, job)
-        except hub.DownloadError as error:
-            raise CastviewerError(f"This project was analysed with face models, but {error}.") from error
-        if not any(models.is_compatible(*names) for names in used):
-            raise NeedsNewScan(
-                "The face models have changed since this project was analysed: analyse it again, and name the models."
-            )
-        return ChosenModels(setting, models)
-
-    if (folder := os.environ.get(_VARIABLE)) and folder != DEFAULT:  # the same models may lie elsewhere by now
-        with suppress(CastviewerError):
-            return matching(chosen_by_user(folder))
-    return matching(last_used(project))
 
 
 def _loaded(setting: str, job: Job) -> Models:

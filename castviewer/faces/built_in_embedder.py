@@ -12,6 +12,7 @@ import numpy as np
 from castviewer.common.folders import resource
 from castviewer.faces import crops, runtime
 from castviewer.faces.embedder import align, unit
+from castviewer.faces.feature_maps import FeatureMaps
 from castviewer.faces.outfit import log_tones
 
 SIDE, ZOOM = 64, 0.8
@@ -48,6 +49,7 @@ class BuiltInEmbedder:
 
     def __init__(self) -> None:
         self._session = runtime.load(resource("embedder.onnx"))
+        self._maps = FeatureMaps(resource("embedder.onnx"))
         with np.load(resource(VOCABULARY_FILE)) as arrays:
             self._vocabulary = Vocabulary(**arrays)
 
@@ -56,6 +58,10 @@ class BuiltInEmbedder:
         learnt = unit(self._session.run(None, {"pixels": np.stack([face, face[:, ::-1]])})[0].sum(axis=0))
         texture = unit(np.concatenate([self._words(crop), _HEAD_WEIGHT * _head(crop)]))
         return unit(np.concatenate([learnt, texture]))
+
+    def maps(self, crop: np.ndarray, landmarks: np.ndarray | None, mirrored: bool) -> np.ndarray:
+        face = align(crop, landmarks, SIDE, ZOOM)
+        return self._maps(np.stack([face[:, ::-1] if mirrored else face]))
 
     def _words(self, crop: np.ndarray) -> np.ndarray:
         points, words = self._vocabulary.points(crop), self._vocabulary.words

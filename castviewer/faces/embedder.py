@@ -8,6 +8,7 @@ import numpy as np
 
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops, runtime
+from castviewer.faces.feature_maps import FeatureMaps
 
 _SIDE = 112
 # Where aligned faces have their eyes, nose and mouth corners, as in ArcFace and SFace.
@@ -28,6 +29,9 @@ class Embedder(Protocol):
     def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
         """The vector for the face in a crop."""
 
+    def maps(self, crop: np.ndarray, landmarks: np.ndarray | None, mirrored: bool) -> np.ndarray:
+        """(side, side, channels): what its network sees at each place of the aligned face, or of its mirror image."""
+
 
 class OnnxEmbedder:
     """Any network that takes one aligned face as 1x3x112x112 RGB from 0 to 255."""
@@ -37,6 +41,7 @@ class OnnxEmbedder:
 
     def __init__(self, path: Path, name: str) -> None:
         self.name = name
+        self._maps = FeatureMaps(path)
         self._session = runtime.load(path)
         try:
             [self._input] = (each.name for each in self._session.get_inputs())
@@ -47,6 +52,18 @@ class OnnxEmbedder:
     def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
         face = align(crop, landmarks)
         return unit(self._session.run(None, {self._input: cv2.dnn.blobFromImage(face, swapRB=True)})[0].ravel())
+
+    def maps(self, crop: np.ndarray, landmarks: np.ndarray | None, mirrored: bool) -> np.ndarray:
+        face = align(crop, landmarks)
+        return self._maps(cv2.dnn.blobFromImage(face[:, ::-1] if mirrored else face, swapRB=True))
+
+
+def five_points(eyes_and_mouth: np.ndarray) -> np.ndarray:
+    """Landmarks (5, 2) that align a face as these three points (3, 2) would."""
+    usual, given = np.append(_TEMPLATE[:2], _TEMPLATE[3:].mean()), eyes_and_mouth @ [1, 1j]
+    centred = usual - usual.mean()
+    points = given.mean() + (_TEMPLATE - usual.mean()) * np.vdot(centred, given) / np.vdot(centred, centred)
+    return np.column_stack([points.real, points.imag])
 
 
 def align(crop: np.ndarray, landmarks: np.ndarray | None, side: int = _SIDE, zoom: float = 1.0) -> np.ndarray:

@@ -25,7 +25,7 @@ _FOLDER_BYTES = 2**30  # of one project; the files used longest ago go first
 
 
 def project_cache(project: Path) -> Path:
-    return cache_folder() / "projects" / f"{_digest(str(project.resolve())):016x}"
+    return cache_folder() / "projects" / f"{digest(str(project.resolve())):016x}"
 
 
 def erase_cache(project: Path) -> None:
@@ -44,7 +44,7 @@ def face_key(film: Film, face: Face) -> tuple[object, ...]:
 
 def cached(project: Project, name: str, key: object, compute: Callable[[], Arrays]) -> Arrays:
     """What `compute` gives, or gave for this key."""
-    path = project_cache(project.path) / f"{name}-{_digest(key):016x}.npz"
+    path = project_cache(project.path) / f"{name}-{digest(key):016x}.npz"
     if not (arrays := _read(path)):
         _write(path, arrays := compute())
     return arrays
@@ -55,17 +55,17 @@ def cached_rows(
 ) -> np.ndarray:
     """A row for each of one or more keys. `compute` gets the places of the keys not yet known, and gives their rows."""
     path = project_cache(project.path) / f"{name}.npz"
-    wanted, stored = [_digest(key) for key in keys], _read(path)
-    places = {digest: place for place, digest in enumerate(stored["keys"].tolist())} if stored else {}
-    if missing := [place for place, digest in enumerate(wanted) if digest not in places]:
+    wanted, stored = [digest(key) for key in keys], _read(path)
+    places = {known: place for place, known in enumerate(stored["keys"].tolist())} if stored else {}
+    if missing := [place for place, key in enumerate(wanted) if key not in places]:
         new = {"keys": np.array([wanted[place] for place in missing], np.uint64), "rows": compute(missing)}
         stored = {part: np.concatenate([stored[part], new[part]]) for part in new} if stored else new
         _write(path, stored)
-        places = {digest: place for place, digest in enumerate(stored["keys"].tolist())}
-    return stored["rows"][[places[digest] for digest in wanted]]
+        places = {known: place for place, known in enumerate(stored["keys"].tolist())}
+    return stored["rows"][[places[key] for key in wanted]]
 
 
-def _digest(key: object) -> int:
+def digest(key: object) -> int:
     return int.from_bytes(hashlib.blake2b(repr(key).encode(), digest_size=8).digest())
 
 

@@ -5,8 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from castviewer.errors import CastviewerError, NeedsNewScan
 from castviewer.faces import crops
+from castviewer.faces.embedder import Embedder
+from castviewer.people.cache import cached_rows, digest, face_key
+from castviewer.people.marked import MarkedFace, marked_faces
 from castviewer.project.cast import Cast
+from castviewer.project.models import project_models
 from castviewer.project.project import Project
 from castviewer.project.records import Face, Track
 from castviewer.project.shared_frames import TOUCH_SECONDS, pairs_together
@@ -25,6 +30,45 @@ class Evidence:
         self.cast = cast
         self.tracks = tracks
 
+    def about(self, tracks: Sequence[Track]) -> "Evidence":
+        """The same for other tracks."""
+        return Evidence(self.project, self.cast, tracks, self._pinned)
+
+    @cached_property
+    def embedder(self) -> Embedder:
+        """The one that described the faces. Asking loads it, and fails if the models have gone."""
+        embedder = project_models(self.project).embedder
+        if embedder.name != self.cast.films[self.tracks[0].film].embedder:
+            raise NeedsNewScan("Some films have not been scanned with the project's face models: analyse it again.")
+        return embedder
+
+    def landmarks(self, faces: Sequence[Face]) -> dict[int, np.ndarray]:
+        """By face id, for those that have them: (5, 2) in fractions of the crop."""
+        stored = read_descriptions(self.project.database, "landmarks", (face.id for face in faces))
+        placed = {face.id: self._marked[face.id].landmarks for face in faces if face.id in self._marked}
+        return {face: points.reshape(5, 2) for face, points in stored.items()} | placed
+
+    @cached_property
+    def _marked(self) -> dict[int, MarkedFace]:
+        tracks = {track.id for track in self.tracks}
+        return {each.face.id: each for each in marked_faces(self.cast) if each.track.id in tracks}
+
+    def _embedded_again(self, marked: list[MarkedFace]) -> dict[int, np.ndarray]:
+        """By face id. Nothing if the models have gone: the scan's own embeddings are still good to group by."""
+        if not marked:
+            return {}
+
+        def embed(places: list[int]) -> np.ndarray:
+            return np.array([self.embedder.embed(self.crop(marked[at].face), marked[at].landmarks) for at in places])
+
+        film, films = self.cast.films[self.tracks[0].film], self.cast.films
+        keys = [(face_key(films[each.track.film], each.face), each.landmarks.tolist()) for each in marked]
+        try:
+            vectors = cached_rows(self.project, f"marked-1-{digest(film.embedder):016x}", keys, embed)
+        except CastviewerError:
+            return {}
+        return {each.face.id: vector for each, vector in zip(marked, vectors, strict=True)}
+
     def crop(self, face: Face) -> np.ndarray:
         """As BGR; see `faces.crops`."""
         return crops.decode(read_crop(self.project.database, face.id))
@@ -36,6 +80,8 @@ class Evidence:
             tracks = [(row, t) for row, t in tracks if films[t.film].embedder == films[self.tracks[0].film].embedder]
         faces = [(row, face) for row, track in tracks for face in track.faces]
         vectors = read_descriptions(self.project.database, what, (face.id for _, face in faces))
+        if what == "embedding":
+            vectors |= self._embedded_again([self._marked[face.id] for _, face in faces if face.id in self._marked])
         faces = [(row, face) for row, face in faces if face.id in vectors]
         stacked = np.array([vectors[face.id] for _, face in faces]).astype(np.float32)  # `astype` frees the GIL
         return np.array([row for row, _ in faces], int), [face for _, face in faces], stacked

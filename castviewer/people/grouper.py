@@ -9,6 +9,7 @@ from castviewer.faces.settings import is_retired
 from castviewer.people.constraints import constrain
 from castviewer.people.evidence import Evidence
 from castviewer.people.identity import Owners, identify
+from castviewer.people.marked import marked_faces
 from castviewer.people.methods import Groups, Report, load_method, load_object_method, repeatable
 from castviewer.project.cast import Cast
 from castviewer.project.credits import KEY as CREDITS
@@ -91,7 +92,8 @@ class Grouper:
         if first.origin != "object" and is_retired(cast.films[first.film].detector):
             raise NeedsNewScan.retired()
         priors = self._project.setting("aidm"), {k: v for k, v in cast.verdicts.remembered.items() if k != CREDITS}
-        inputs = options, evidence.tracks, evidence.pinned.tobytes(), evidence.rejections, priors
+        marked = [(each.face.id, each.landmarks.tolist()) for each in marked_faces(cast)]
+        inputs = options, evidence.tracks, evidence.pinned.tobytes(), evidence.rejections, priors, marked
         groups = next((groups for known, groups in self._recent if known == inputs), None)
         if groups is None:
             method = load_object_method() if first.origin == "object" else load_method(options.method)

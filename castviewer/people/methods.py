@@ -41,15 +41,23 @@ class Listing(NamedTuple):
 
 
 DEFAULT_METHOD = "auto"
+PIXEL_METHODS = {
+    "aidm-paper": Listing(
+        "Affine invariant (paper)", "Pixels warped onto each other, with priors", "aidm.adapters:AIDM"
+    ),
+    "tangent": Listing("Tangent (paper)", "A baseline: one step of warping on each scale", "aidm.adapters:TANGENT"),
+    "euclidean": Listing("Euclidean (paper)", "A baseline: pixels compared as they are", "aidm.adapters:EUCLIDEAN"),
+    "cp-paper": Listing("Covariance profiles (paper)", "The textures of whole tracks, in five regions", "profiles:CP"),
+    "pa": Listing("Principal angles (paper)", "A baseline: the angle between tracks' pixels", "profiles:PA"),
+    "kpa": Listing("Kernel angles (paper)", "A baseline: the same through a Gaussian kernel", "profiles:KPA"),
+}
+"""The papers' own forms and their baselines, which need no face model."""
+
 METHODS = {
     "auto": Listing("Automatic", "Faces, clothes and who is in the scene, weighed on the film itself", "auto:AUTO"),
-    "aidm": Listing("Affine invariant", "Faces warped onto each other, with priors", "aidm.adapters:AIDM"),
-    "cp": Listing("Covariance profiles", "The textures of whole tracks, in five regions", "profiles:CP"),
-    "tangent": Listing("Tangent distance", "A baseline: one step of warping on each scale", "aidm.adapters:TANGENT"),
-    "euclidean": Listing("Euclidean distance", "A baseline: faces compared as they are", "aidm.adapters:EUCLIDEAN"),
-    "pa": Listing("Principal angles", "A baseline: the angle between tracks' pixels", "profiles:PA"),
-    "kpa": Listing("Kernel principal angles", "A baseline: the same through a Gaussian kernel", "profiles:KPA"),
-}
+    "aidm": Listing("Affine invariant", "The face network's maps warped onto each other, and clothes", "on_maps:AIDM"),
+    "cp": Listing("Covariance profiles", "Five regions of the face network's maps, and clothes", "on_maps:CP"),
+} | PIXEL_METHODS
 
 
 def load_method(name: str) -> Method:

@@ -1,7 +1,7 @@
-"""The methods `cp`, `pa` and `kpa`: the paper's distances between tracks, and spectral clustering."""
+"""The methods `cp-paper`, `pa` and `kpa`: the paper's distances between tracks, and spectral clustering."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -50,18 +50,15 @@ class Spectral:
         return Groups(**cached(evidence.project, "cp-groups-3", key, cluster))
 
     def _among(self, evidence: Evidence, measured: Sequence[Track], report: Report) -> np.ndarray:
-        """The distances among the evidence's tracks, out of those among `measured`."""
-        if len(measured) > MAX_TRACKS:
-            raise CastviewerError(f"The method {self.method} is limited to {MAX_TRACKS:,} tracks: choose another.")
-        measured = sorted(measured, key=lambda track: track.id)
+        def measure(tracks: Sequence[Track]) -> np.ndarray:
+            def compute() -> Arrays:
+                descriptors = self._descriptors(evidence, tracks, sub_progress(report, 0, _DESCRIBING_SHARE))
+                measuring = sub_progress(report, _DESCRIBING_SHARE, 1)
+                return {"matrix": cp.track_distances(descriptors, self.method, measuring)}
 
-        def measure() -> Arrays:
-            descriptors = self._descriptors(evidence, measured, sub_progress(report, 0, _DESCRIBING_SHARE))
-            return {"matrix": cp.track_distances(descriptors, self.method, sub_progress(report, _DESCRIBING_SHARE, 1))}
+            return cached(evidence.project, "cp-distances-3", (self, self._keys(evidence, tracks)), compute)["matrix"]
 
-        matrix = cached(evidence.project, "cp-distances-3", (self, self._keys(evidence, measured)), measure)["matrix"]
-        rows = np.searchsorted([track.id for track in measured], [track.id for track in evidence.tracks])
-        return matrix[np.ix_(rows, rows)]
+        return distances_among(evidence.tracks, measured, measure)
 
     def _descriptors(self, evidence: Evidence, tracks: Sequence[Track], report: Report | None) -> list[cp.Descriptor]:
         by_file = defaultdict(list)
@@ -97,6 +94,17 @@ class Profiles(Spectral):
             np.array([self.grey(evidence, track.best_face) for track in evidence.tracks]),
             cp.explain_pair(*(self._describe(evidence, track) for track in evidence.tracks)),
         )
+
+
+def distances_among(
+    wanted: Sequence[Track], measured: Sequence[Track], measure: Callable[[Sequence[Track]], np.ndarray]
+) -> np.ndarray:
+    """The rows and columns of `wanted` in the matrix of `measured`, which is measured in one order for the cache."""
+    if len(measured) > MAX_TRACKS:
+        raise CastviewerError(f"This method is limited to {MAX_TRACKS:,} tracks: choose another.")
+    measured = sorted(measured, key=lambda track: track.id)
+    rows = np.searchsorted([track.id for track in measured], [track.id for track in wanted])
+    return measure(measured)[np.ix_(rows, rows)]
 
 
 def _separate_cooccurring(labels: np.ndarray, distances: np.ndarray, together: np.ndarray) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from castviewer.common.boxes import WHOLE
 from castviewer.faces import crops
+from castviewer.faces.embedder import Embedder
 from castviewer.faces.found import FoundFace
 from castviewer.people.evidence import Evidence
 from castviewer.project.cast import Cast
@@ -21,18 +22,28 @@ from castviewer.video.clip import Clip
 class Stills(Evidence):
     """Each set is the one track of a film of its own, so that neither time nor place links two sets."""
 
-    def __init__(self, scratch: Project, sets: Sequence[Sequence[FoundFace]], embedder: str) -> None:
+    def __init__(self, scratch: Project, sets: Sequence[Sequence[FoundFace]], embedder: Embedder | None) -> None:
         """`scratch` is an empty project: methods look there for their settings and their cache."""
         self._found: list[FoundFace] = []
-        films, tracks = {}, {}
+        films, tracks, name = {}, {}, embedder.name if embedder else ""
+        if embedder:
+            self.embedder = embedder
         for id, pictures in enumerate(sets, 1):
             faces = tuple(Face(len(self._found) + at, float(at), WHOLE, 1.0) for at in range(len(pictures)))
             self._found += pictures
             seconds, clip = float(len(faces)), Clip(Fraction(1), "", ())
             tracks[id] = Track(id, id, "scan", 0.0, seconds, 1.0, np.array([[0.0, *WHOLE]]), faces)
-            films[id] = Film(id, scratch.path, str(id), 1, 1, seconds, 1.0, "", embedder, seconds, (), (), clip)
+            films[id] = Film(id, scratch.path, str(id), 1, 1, seconds, 1.0, "", name, seconds, (), (), clip)
         cast = Cast(films, Footage(films, tracks, [], {}), History((), ()), {}, frozenset())
         super().__init__(scratch, cast, list(tracks.values()))
+
+    def about(self, tracks: Sequence[Track]) -> Evidence:
+        """Nothing is ever dropped, so methods ask for no other tracks than these."""
+        assert list(tracks) == self.tracks
+        return self
+
+    def landmarks(self, faces: Sequence[Face]) -> dict[int, np.ndarray]:
+        return {face.id: points for face in faces if (points := self._found[face.id].landmarks) is not None}
 
     def crop(self, face: Face) -> np.ndarray:
         return crops.decode(self._found[face.id].jpeg)

@@ -39,7 +39,7 @@ def test_every_method_clusters_images_and_sets(faces, shared, method, kind):
 
 def test_only_labelled_items_are_scored(faces, tmp_path):
     (labels := tmp_path / "some.csv").write_text("Label;Item\na;sets\\p0-0\nb;p0-1\n;p1-0\n")
-    scores = castviewer.cluster_images(faces / "sets", "cp", 1, labels).scores
+    scores = castviewer.cluster_images(faces / "sets", "cp-paper", 1, labels).scores
     assert (scores.items, scores.purity, scores.b_cubed.recall) == (2, 0.5, 1)
 
 

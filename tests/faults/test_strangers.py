@@ -11,9 +11,8 @@ import pytest
 
 import castviewer
 from castviewer import CastviewerError, Session
-from castviewer.engine.models import project_models
-from castviewer.engine.trust import _chosen_in_this_run
 from castviewer.project.migrations import FORMAT_VERSION
+from castviewer.project.models import _chosen_in_this_run, project_models
 from castviewer.video.film import fingerprint
 
 

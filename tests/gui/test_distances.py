@@ -89,10 +89,10 @@ def tried(user, view):
 
 def test_another_method_is_looked_at_beside_the_cast_until_it_is_adopted(user, view):
     session, cast = user.document.session, user.document.cast
-    choose(view.controls.method, "aidm")
+    choose(view.controls.method, "aidm-paper")
     view.controls.people.setValue(3)
     before = tried(user, view)
-    assert before.measured.measure == "aidm" and len(set(before.tried) - {0}) == 3 and len(before.bands) == 2
+    assert before.measured.measure == "aidm-paper" and len(set(before.tried) - {0}) == 3 and len(before.bands) == 2
     assert "the cast goes from 2 to 3" in view.trial.words.text()
     next(action for action in view.controls.menu.actions() if action.data() == "speed").trigger()
     assert tried(user, view).measured.matrix.sum() < before.measured.matrix.sum()
@@ -103,14 +103,14 @@ def test_another_method_is_looked_at_beside_the_cast_until_it_is_adopted(user, v
     user.click_button("Cancel")
     user.click_button("Adopt")
     user.wait(lambda: user.window.banner.texts)
-    assert (session.method, session.people_wanted, session.priors.switches.speed) == ("aidm", 3, False)
+    assert (session.method, session.people_wanted, session.priors.switches.speed) == ("aidm-paper", 3, False)
     assert partition(user.document.cast) == partition(preview) and not view.trial.isVisible()
     user.click_button("Undo")
     assert partition(user.settle().document.cast) == partition(cast) and view.controls.method.currentData() == "auto"
 
 
 def test_a_discarded_trial_leaves_nothing_behind(user, view):
-    choose(view.controls.method, "aidm")
+    choose(view.controls.method, "aidm-paper")
     next(action for action in view.controls.menu.actions() if action.data() == "speed").trigger()
     tried(user, view)
     user.click_button("Discard")

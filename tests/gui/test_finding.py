@@ -3,8 +3,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 import castviewer
-from castviewer.engine.trust import last_used
 from castviewer.gui.finding import FaceChoice, Ranking, SuggestedNames
+from castviewer.project.models import last_used
 
 pytest_plugins = ["tests.photos"]
 

@@ -9,6 +9,8 @@ from castviewer.people.aidm.priors import default_prior
 from castviewer.people.cache import erase_cache
 from tests.staging import partition
 
+ON_PIXELS = ("aidm-paper", "tangent", "euclidean")
+
 
 def truth(cast):
     """The tracks of each of the demo's portraits."""
@@ -20,7 +22,7 @@ def truth(cast):
     return [frozenset(id for id, track in cast.tracks.items() if portrait(track) == each) for each in PORTRAITS]
 
 
-@pytest.mark.parametrize("method", aidm.METHODS)
+@pytest.mark.parametrize("method", ON_PIXELS)
 def test_each_method_finds_the_demos_two_people(session, method):
     expected = set(truth(session.cast))
     session.choose_method(method, 2)
@@ -32,11 +34,11 @@ def test_each_method_finds_the_demos_two_people(session, method):
 def test_edits_and_another_k_align_nothing_again_but_a_switch_does(session, monkeypatch):
     aligned, find = [], aidm.find_neighbours
     monkeypatch.setattr(aidm, "find_neighbours", lambda *arguments: aligned.append(1) or find(*arguments))
-    session.choose_method("aidm")
+    session.choose_method("aidm-paper")
     first, second, *_ = session.regroup().tracks.values()
     session.edit.not_a_face([first.id])
     session.edit.set_aside([second.id])
-    session.choose_method("aidm", 2)
+    session.choose_method("aidm-paper", 2)
     session.regroup()
     assert len(aligned) == 1
     session.priors.switch(speed=False)
@@ -52,18 +54,18 @@ def test_edits_and_another_k_align_nothing_again_but_a_switch_does(session, monk
 def test_both_pieces_of_a_cut_track_are_grouped(session):
     track = next(iter(session.cast.tracks.values()))
     session.edit.cut_track(track.id, track.end - 0.1)
-    session.choose_method("aidm", 2)
+    session.choose_method("aidm-paper", 2)
     assert partition(session.regroup()) == set(truth(session.cast))
 
 
 def test_a_dropped_track_takes_no_place_in_the_cast(session):
     lead, other = truth(session.cast)
     session.edit.not_a_face(lead)
-    session.choose_method("aidm", 1)
+    session.choose_method("aidm-paper", 1)
     assert partition(session.regroup()) == {other}
 
 
-@pytest.mark.parametrize("measure", [*aidm.METHODS, "aidm/bare", "aidm/deformation"])
+@pytest.mark.parametrize("measure", [*ON_PIXELS, "aidm", "tangent/maps", "aidm/bare", "aidm/deformation"])
 def test_a_pairs_terms_add_up_to_its_cell(session, measure):
     tracks = list(session.cast.tracks.values())
     matrix = session.distances.matrix(measure, tracks)
@@ -79,7 +81,7 @@ def test_the_combined_matrix_is_the_sum_of_its_parts_and_switches_act(session):
     assert speed.any() and not np.allclose(bare, deformation)
     assert combined == pytest.approx(deformation + speed, abs=1e-5)
     session.priors.switch(deformation=False, speed=False)
-    assert np.array_equal(session.distances.matrix("aidm", tracks), bare)
+    assert np.array_equal(session.distances.matrix("aidm-paper", tracks), bare)
 
 
 @pytest.mark.parametrize("family", ["yunet", "builtin"])

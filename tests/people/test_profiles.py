@@ -9,7 +9,7 @@ from castviewer.people.cache import erase_cache
 from tests.staging import partition
 
 
-@pytest.mark.parametrize("method", ["cp", "pa", "kpa"])
+@pytest.mark.parametrize("method", ["cp-paper", "pa", "kpa"])
 def test_each_method_finds_the_two_people(session, method):
     expected = partition(session.cast)
     session.choose_method(method, 2)
@@ -23,25 +23,25 @@ def test_each_method_finds_the_two_people(session, method):
 
 
 def test_more_people_than_tracks_gives_each_its_own(session):
-    session.choose_method("cp", 100)
+    session.choose_method("cp-paper", 100)
     assert len(session.regroup().people) == len(session.cast.tracks)
 
 
 def test_edits_describe_nothing_again_and_the_cache_may_go(session, monkeypatch):
     tracks = list(session.cast.tracks.values())
-    before = session.distances.matrix("cp", tracks)
+    before = session.distances.matrix("cp-paper", tracks)
     erase_cache(session.path)
-    assert (session.distances.matrix("cp", tracks[::-1]) == before[::-1, ::-1]).all()
+    assert (session.distances.matrix("cp-paper", tracks[::-1]) == before[::-1, ::-1]).all()
     monkeypatch.delattr(cp, "describe_track")
-    session.choose_method("cp", 2)
+    session.choose_method("cp-paper", 2)
     session.edit.not_a_face([tracks[0].id])
     assert len(session.regroup().people) == 2
 
 
 def test_the_explanation_is_of_the_distance_in_the_matrix(session):
     pair = list(session.cast.tracks.values())[:2]
-    why = session.distances.explain("cp", *pair).why
-    assert why.distance == pytest.approx(session.distances.matrix("cp", pair)[0, 1], rel=1e-3)
+    why = session.distances.explain("cp-paper", *pair).why
+    assert why.distance == pytest.approx(session.distances.matrix("cp-paper", pair)[0, 1], rel=1e-3)
 
 
 def test_a_face_that_clashes_moves_to_the_nearest_free_cluster():
@@ -53,7 +53,7 @@ def test_a_face_that_clashes_moves_to_the_nearest_free_cluster():
 
 def test_too_many_tracks_are_refused(session, monkeypatch):
     monkeypatch.setattr(profiles, "MAX_TRACKS", 3)
-    session.choose_method("cp")
+    session.choose_method("cp-paper")
     with pytest.raises(CastviewerError, match="limited to 3 tracks"):
         session.regroup()
 
@@ -62,7 +62,7 @@ def test_too_many_tracks_are_refused(session, monkeypatch):
 @pytest.mark.parametrize("people", [None, 2])
 def test_a_film_of_one_or_two_tracks(session, left, people):
     session.edit.not_a_face(list(session.cast.tracks)[left:])
-    session.choose_method("cp", people)
+    session.choose_method("cp-paper", people)
     assert sum(len(person.tracks) for person in session.regroup().people) == left
 
 
@@ -74,7 +74,7 @@ def test_sums_are_made_on_one_thread_so_that_they_never_differ(session, monkeypa
         return measure(*arguments)
 
     monkeypatch.setattr(cp, "track_distances", counting)
-    session.choose_method("cp")
+    session.choose_method("cp-paper")
     with threadpool_limits(2, "blas"):
         session.regroup()
     assert set(threads) == {1}

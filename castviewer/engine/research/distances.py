@@ -19,11 +19,21 @@ PARTS = {
     "aidm/speed": Listing("Speed prior alone", "Close in time, far apart in the picture", "aidm.adapters:SPEED"),
     "aidm/combined": Listing("Affine, both priors", "With deformation and speed priors", "aidm.adapters:COMBINED"),
 }
-"""Terms of a method, named method/part. They ignore the project's switches."""
+"""Terms of `aidm-paper`. They ignore the project's switches."""
 
-MEASURES = METHODS | PARTS
-SCORED = METHODS | {"aidm/bare": PARTS["aidm/bare"]}
-"""What can be scored: the methods, and the affine invariant one without its priors."""
+BASELINES = {
+    "tangent/maps": Listing("Tangent", "A baseline for the affine invariant method", "on_maps:TANGENT"),
+    "euclidean/maps": Listing("Euclidean", "A baseline for the affine invariant method", "on_maps:EUCLIDEAN"),
+    "pa/maps": Listing("Principal angles", "A baseline for covariance profiles", "on_maps:PA"),
+    "kpa/maps": Listing("Kernel angles", "A baseline for covariance profiles", "on_maps:KPA"),
+}
+"""With the same feature maps, scene cues and grouping as `aidm` and `cp`."""
+
+_DEFAULT_PRIOR = Listing("Affine, default prior", "With the detector's own prior", "aidm.adapters:DEFAULT_PRIOR")
+
+MEASURES = METHODS | BASELINES | PARTS
+SCORED = METHODS | BASELINES | {"aidm/default": _DEFAULT_PRIOR, "aidm/bare": PARTS["aidm/bare"]}
+"""What can be scored: the methods, their baselines, and `aidm-paper` with the default prior and with none."""
 
 
 class Distances:

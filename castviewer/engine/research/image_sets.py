@@ -19,7 +19,7 @@ from castviewer.faces.photos import photo_faces, pictures_in, read_photo, subfol
 from castviewer.faces.view import Still
 from castviewer.methods.cp import CROP_SCALE
 from castviewer.people.cache import erase_cache
-from castviewer.people.methods import DEFAULT_METHOD, MAX_TRACKS, load_method, repeatable
+from castviewer.people.methods import MAX_TRACKS, PIXEL_METHODS, load_method, repeatable
 from castviewer.people.stills import Stills
 from castviewer.project.project import Project
 
@@ -60,7 +60,7 @@ def cluster_items(
     models_setting: str,
     job: Job,
 ) -> Clustering:
-    grouping, embeds = load_method(method), method == DEFAULT_METHOD
+    grouping, embeds = load_method(method), method not in PIXEL_METHODS
     if count is not None and not 1 <= count <= len(items):
         raise CastviewerError(f"The number of clusters must be from 1 to the number of items, {len(items):,}.")
     models = _models(models_setting, job) if detect or embeds else None
@@ -71,7 +71,7 @@ def cluster_items(
     with TemporaryDirectory() as folder:
         scratch = Project(Path(folder) / "scratch.cast", create=True)
         try:
-            evidence = Stills(scratch, sets, models.embedder.name if models else "")
+            evidence = Stills(scratch, sets, models.embedder if models else None)
             with repeatable():
                 found, confidence = grouping.group(evidence, count, job.stage("Clustering"))
         finally:
@@ -102,5 +102,6 @@ def _still(path: Path, detecting: Models | None, embedding: Models | None, job: 
         crop = Still(read_photo(path)).colour(WHOLE.square(1.0, crops.MARGIN / CROP_SCALE), crops.SIDE, crops.SIDE)
     still = FoundFace(0.0, WHOLE, 1.0, crops.encode(crop))
     if embedding:
-        still.embedding = embedding.embedder.embed(crop, embedding.detector.landmarks(crop)).astype(np.float16)
+        still.landmarks = embedding.detector.landmarks(crop)
+        still.embedding = embedding.embedder.embed(crop, still.landmarks).astype(np.float16)
     return still

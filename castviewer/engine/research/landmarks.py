@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from castviewer.common.boxes import Box
-from castviewer.engine.models import project_models
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops
 from castviewer.people.aidm.priors import crop_pixels
 from castviewer.project.cast import Cast
 from castviewer.project.decisions import Landmarks
+from castviewer.project.models import project_models
 from castviewer.project.project import Project
 from castviewer.project.records import Face, Mark, Track
 from castviewer.project.tracks import read_crop, read_descriptions

@@ -80,6 +80,7 @@ class GroupingControls(QWidget):
         self.people.blockSignals(True)
         self.people.setValue(min(people or 0, _MOST_PEOPLE))
         self.people.blockSignals(False)
-        self._priors.setVisible(method == "aidm")
+        self._priors.setVisible(method in ("aidm", "aidm-paper"))
         for action in self.menu.actions():
             action.setChecked(getattr(switches, action.data()))
+            action.setVisible(method == "aidm-paper" or action.data() == "deformation")

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from castviewer.api import Track
-from castviewer.api.research import MEASURES
+from castviewer.api.research import MEASURES, AffinePair, ProfilePair
 from castviewer.common.clock import clock_text
 from castviewer.gui.distances.details import PANEL_WIDTH, AffineDetail, ProfileDetail
 from castviewer.gui.distances.picture import Pair
@@ -21,8 +21,8 @@ from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, row, scroller
 
 _GAP = 10
-_DETAILS = {"aidm": AffineDetail, "cp": ProfileDetail, "tangent": AffineDetail, "euclidean": AffineDetail}
-"""By method, the widget whose `show_pair` takes what the method's `explain` gives."""
+_DETAILS = {AffinePair: AffineDetail, ProfilePair: ProfileDetail}
+"""By what a method's `explain` gives, the widget whose `show_pair` takes it."""
 
 _MARGIN = 18
 _NO_PAIR = Empty(
@@ -115,8 +115,7 @@ class PairPanel(Panel):
         self.title.setText(distance_text(pair))
         self._rank.setText(f"{rank_text(pair)}  ·  {MEASURES[pair.measure].title}")
         self._card.show_pair(pair)
-        if kind := _DETAILS.get(pair.measure.partition("/")[0]):
-            self._worker.submit(partial(self._explain, pair), partial(self._show_detail, pair, kind))
+        self._worker.submit(partial(self._explain, pair), partial(self._show_detail, pair))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -131,8 +130,9 @@ class PairPanel(Panel):
     def _explain(self, pair: Pair) -> object:
         return pair is self.pair and self._document.session.distances.explain(pair.measure, pair.first, pair.second)
 
-    def _show_detail(self, pair: Pair, kind: type, explanation: object) -> None:
-        if pair is not self.pair:
+    def _show_detail(self, pair: Pair, explanation: object) -> None:
+        kind = _DETAILS.get(type(explanation))
+        if pair is not self.pair or kind is None:
             return
         if kind not in self._details:
             self._details[kind] = kind()

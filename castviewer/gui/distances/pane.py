@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from castviewer.api import DEFAULT_METHOD, METHODS, Job
-from castviewer.api.research import MAX_TRACKS, MEASURES, PARTS, QUICK_TRACKS, applied_prior, longest
+from castviewer.api.research import BASELINES, MAX_TRACKS, MEASURES, PARTS, QUICK_TRACKS, applied_prior, longest
 from castviewer.gui.distances.chart import Chart
 from castviewer.gui.distances.controls import choice
 from castviewer.gui.distances.picture import Measured, Picture
@@ -28,6 +28,7 @@ class _Request(NamedTuple):
     measure: str
     tracks: tuple[tuple[int, float], ...]
     priors: object
+    landmarks: object
 
 
 class Pane(QWidget):
@@ -36,7 +37,7 @@ class Pane(QWidget):
     def __init__(self, document: Document, trial: Trial, measure: str = _IN_USE) -> None:
         super().__init__()
         self.chart = Chart(document)
-        self.measures = choice("Distance shown", {_IN_USE: ("The method in use", "")}, METHODS, PARTS)
+        self.measures = choice("Distance shown", {_IN_USE: ("The method in use", "")}, METHODS, BASELINES, PARTS)
         self.measures.setCurrentIndex(self.measures.findData(measure))
         self.everything = QCheckBox()
         self.everything.setToolTip(f"Measuring more than the {QUICK_TRACKS} longest tracks can take minutes.")
@@ -92,7 +93,9 @@ class Pane(QWidget):
             return
         priors = session.priors.switches, (prior := applied_prior(document.cast)) and prior.to_dict()
         spans = tuple((track.id, track.end) for track in tracks)
-        request = _Request(measure, spans, priors if measure.startswith("aidm") else None)
+        request = _Request(
+            measure, spans, priors if measure.startswith("aidm") else None, document.cast.verdicts.landmarks
+        )
         if request == self._request:
             self._draw()
             return

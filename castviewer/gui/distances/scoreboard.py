@@ -114,7 +114,8 @@ def _notes(document: Document) -> str:
     session, applied = document.session, applied_prior(document.cast)
     prior = f"your deformation prior, from {counted(applied.faces, 'face')}" if applied else "the default prior"
     affine = (
-        f"“{SCORED['aidm'].title}” uses {prior if session.priors.switches.deformation else 'no deformation prior'}."
+        f"The affine invariant methods use {prior if session.priors.switches.deformation else 'no deformation prior'}."
+        " The last two rows vary the paper's form."
     )
     maker, seer = SCORED[session.method].title, SCORED[DEFAULT_METHOD].title
     if maker == seer:

@@ -28,7 +28,7 @@ class DistancesWorkspace(QWidget):
         self.trial = Trial(document)
         self.controls = GroupingControls(document, self.trial)
         self.order = choice("Order", _ORDERS)
-        self.panes = first, second = Pane(document, self.trial), Pane(document, self.trial, "tangent")
+        self.panes = first, second = Pane(document, self.trial), Pane(document, self.trial, "tangent/maps")
         self.positions = Positions(document)
         self.pair = PairPanel(document, self._show_in_film)
         self._picked: tuple[Pane, int, int] | None = None  # where, and which two tracks

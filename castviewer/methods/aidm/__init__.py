@@ -6,5 +6,14 @@ from castviewer.methods.aidm._warps import PARAMETER_NAMES, warp_image
 from castviewer.methods.aidm.alignment import METHODS
 from castviewer.methods.aidm.cast import EXEMPLARS, CastList, cluster_faces, find_neighbours, list_cast
 from castviewer.methods.aidm.deformation import GENERIC_PRIOR, DeformationPrior, Problem, check_landmarks, fit_prior
-from castviewer.methods.aidm.distances import MAX_MATRIX_FACES, SPEED_SHARE, Explanation, FaceDistances, Settings, Terms
+from castviewer.methods.aidm.distances import (
+    MAX_MATRIX_FACES,
+    SPEED_SHARE,
+    Explanation,
+    FaceDistances,
+    Settings,
+    Terms,
+    explanation,
+)
+from castviewer.methods.aidm.maps import align_maps, map_distances
 from castviewer.methods.aidm.sightings import Sightings

@@ -17,7 +17,7 @@ from castviewer.methods.kernels import Progress
 MAX_MATRIX_FACES = 3000
 
 # Each prior's weight, as a share of `FaceDistances.scale`.
-_DEFORMATION_SHARE = 0.01
+DEFORMATION_SHARE = 0.01
 SPEED_SHARE = 0.1
 _SHOT_SHARE = 0.05
 _SCALE_PAIRS = 128
@@ -167,21 +167,13 @@ class FaceDistances:
         first, second : int
         """
         terms, (parameters,) = self._measure([(first, second)], None)
-        warps = half_warp([parameters, -parameters])
-        bands, window = band_pass(self.crops[[first, second]]), feather()
-        aligned = np.array([warp_image(band, warp) for band, warp in zip(bands, warps, strict=True)]) * window
-        energies = np.sum(aligned**2, axis=(1, 2), keepdims=True) / np.sum(window**2)
-        aligned /= np.sqrt(np.maximum(energies, 1e-12))
-        values = {name: float(term[0]) for name, term in terms._asdict().items()}
-        shares = {name: value / (sum(values.values()) or 1) for name, value in values.items()}
-        latent, residual = aligned.mean(axis=0), aligned[0] - aligned[1]
-        return Explanation(parameters, warps, bands * window, aligned, latent, residual, values, shares)
+        return explanation(self.crops[[first, second]], parameters, terms)
 
     def _measure(self, pairs: ArrayLike, progress: Progress | None) -> tuple[Terms, np.ndarray]:
         indices, settings = _checked_pairs(pairs, len(self)), self.settings
         precision = None
         if settings.deformation:
-            precision = _DEFORMATION_SHARE * self.scale * np.linalg.inv(settings.deformation.covariance) / 2
+            precision = DEFORMATION_SHARE * self.scale * np.linalg.inv(settings.deformation.covariance) / 2
         found = align(
             self.pyramids, indices, settings.method, precision=precision, robust=settings.robust, progress=progress
         )
@@ -191,3 +183,24 @@ class FaceDistances:
         if self.sightings and settings.shot:
             shot = _SHOT_SHARE * self.scale * self.sightings.shot_cost(indices)
         return Terms(found.image, found.deformation, speed, shot), found.parameters
+
+
+def explanation(crops: np.ndarray, parameters: np.ndarray, terms: Terms) -> Explanation:
+    """Draw the images of equation 5 for a pair whose warp and terms are known.
+
+    Parameters
+    ----------
+    crops : ndarray, shape (2, 81, 81)
+    parameters : ndarray, shape (6,)
+    terms : Terms
+        Each of shape (1,).
+    """
+    warps = half_warp([parameters, -parameters])
+    bands, window = band_pass(crops), feather()
+    aligned = np.array([warp_image(band, warp) for band, warp in zip(bands, warps, strict=True)]) * window
+    energies = np.sum(aligned**2, axis=(1, 2), keepdims=True) / np.sum(window**2)
+    aligned /= np.sqrt(np.maximum(energies, 1e-12))
+    values = {name: float(term[0]) for name, term in terms._asdict().items()}
+    shares = {name: value / (sum(values.values()) or 1) for name, value in values.items()}
+    latent, residual = aligned.mean(axis=0), aligned[0] - aligned[1]
+    return Explanation(parameters, warps, bands * window, aligned, latent, residual, values, shares)

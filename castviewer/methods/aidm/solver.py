@@ -13,7 +13,7 @@ from castviewer.methods.kernels import kernel
 MAX_STRETCH = 0.7
 """The largest singular value allowed of G's linear part: neither face is scaled beyond 1 ± 0.35."""
 
-_TOLERANCE = 1e-3  # stop when a step is predicted to lower the cost by less than this share
+TOLERANCE = 1e-3  # stop when a step is predicted to lower the cost by less than this share
 _DAMPING = 1e-7  # keeps the system of a flat image solvable
 _MIN_ENERGY = 1e-12
 _FIXED_POINT = 768  # a level of unit variance and 41² pixels stays within ±41, so this fits 16 bits
@@ -80,7 +80,7 @@ def align_pairs(
             for _ in range(iterations):
                 if not improved:
                     step *= 0.5
-                elif _newton_step(level, warp, precision, soft, planes, system, step) <= _TOLERANCE * cost:
+                elif _newton_step(level, warp, precision, soft, planes, system, step) <= TOLERANCE * cost:
                     break
                 for k in range(6):
                     trial[k] = warp[k] + step[k]
@@ -196,6 +196,12 @@ def _newton_step(
     _add_gradient(planes[0], size, warp, 0.5, grad_x, grad_y)
     _add_gradient(planes[1], size, warp, -0.5, grad_x, grad_y)
     _normal_equations(level, planes, soft, system)
+    return _regularised_step(system, warp, precision, step)
+
+
+@kernel
+def _regularised_step(system: np.ndarray, warp: np.ndarray, precision: np.ndarray, step: np.ndarray) -> float:
+    """Add the prior to the image's normal equations, and `_solve` them."""
     for i in range(6):
         system[i, i] += _DAMPING
         for j in range(6):

@@ -16,7 +16,12 @@ _TILE = 1024  # frames along each side of one Gram matrix, which bounds memory
 
 def describe(crops: Iterable[ArrayLike], kernelised: bool, size: int = SIZE) -> Descriptor:
     """Vectors (n, size²) and the coefficients (n, 3) that combine their images into an orthonormal basis."""
-    vectors = _unit_rows(_resized(crops, size))
+    return subspace(_resized(crops, size), kernelised)
+
+
+def subspace(images: np.ndarray, kernelised: bool) -> Descriptor:
+    """The same for arrays of any shape, as they are."""
+    vectors = _unit_rows(images)
     values, directions = np.linalg.eigh(_gram(vectors, vectors, kernelised).astype(float))
     rank = min(_RANK, int((values > 1e-3 * values[-1]).sum()))
     coefficients = np.zeros((len(vectors), _RANK), dtype=np.float32)

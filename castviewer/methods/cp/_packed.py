@@ -31,7 +31,7 @@ _FIXED_POINT = np.iinfo(np.int16).max / (FEATURES + TRACKS.ridge)
 
 
 def pack(matrices: np.ndarray) -> np.ndarray:
-    """Covariances (..., 40, 40) made by the recipe `TRACKS`, as int16 rows."""
+    """Covariances (..., 40, 40) made by the recipe `TRACKS` or from maps, as int16 rows."""
     packed = np.zeros((*matrices.shape[:-2], _LENGTH), np.int16)
     packed[..., : len(_ROWS)] = np.rint(matrices[..., _ROWS, _COLUMNS] * _FIXED_POINT)
     return packed

@@ -1,4 +1,4 @@
-"""From a grey crop to the covariances of its 40 Gabor features in five regions."""
+"""The covariances of 40 features in five regions: a grey crop's Gabor features, or a network's maps."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -28,6 +28,9 @@ REGIONS = (
 
 _LOG_OFFSET = 4.0  # grey levels added before the logarithm, so that noise in shadows is not blown up
 _FLAT = 1e-4  # a response below this is rounding, not texture
+_PLACE_TERMS = 6
+_PLACE_WEIGHT = 2.0  # each term's size, beside a channel's
+_MAP_RIDGE = 2.0  # a region of a map has fewer places than features, so it needs far more than pixels do
 
 
 @dataclass(frozen=True)
@@ -114,11 +117,7 @@ def region_covariances(crops: Iterable[ArrayLike], recipe: Recipe = TRACKS) -> n
     """
     images = _resized(crops, recipe.size)
     covariances = np.empty((len(REGIONS), len(images), FEATURES, FEATURES))
-    side = recipe.size // 2
-    windows = [
-        np.s_[:, round(y * side) : round((y + height) * side), round(x * side) : round((x + width) * side)]
-        for x, y, width, height in REGIONS
-    ]
+    windows = _windows(recipe.size // 2)
     for index, image in enumerate(images):
         features = _gabor_features(image, recipe)
         for region, window in enumerate(windows):
@@ -127,6 +126,52 @@ def region_covariances(crops: Iterable[ArrayLike], recipe: Recipe = TRACKS) -> n
             covariances[region, index] = samples @ samples.T / samples.shape[1]
     covariances /= np.einsum("rnii->rn", covariances)[..., None, None] / FEATURES + _FLAT**2
     return covariances + recipe.ridge * np.eye(FEATURES)
+
+
+def map_covariances(maps: ArrayLike) -> np.ndarray:
+    """Each region's C ∝ Σₚ fₚfₚᵀ plus a ridge, where fₚ is 34 channels of a network's map and six terms of the place.
+
+    The place is a feature, as in Tuzel, Porikli and Meer's descriptor, so C also says where each channel is strong.
+
+    Parameters
+    ----------
+    maps : array_like, shape (n, side, side, channels)
+        Less the mean map of all faces, with a side of 7 or more and at least 34 channels, the most telling first.
+
+    Returns
+    -------
+    covariances : ndarray, shape (5, n, 40, 40)
+        At a mean variance of 1.
+    """
+    stack, channels = np.asarray(maps, np.float32), FEATURES - _PLACE_TERMS
+    if stack.ndim != 4 or not len(stack) or stack.shape[3] < channels or not stack.shape[1] == stack.shape[2] >= 7:
+        raise ValueError(f"Maps must be of shape (n, side, side, 34 or more), with a side from 7, not {stack.shape}.")
+    if not np.isfinite(stack).all():
+        raise ValueError("The maps hold NaN or infinity.")
+    count, side = stack.shape[:2]
+    looks = stack[..., :channels].transpose(0, 3, 1, 2)
+    looks = looks / (np.sqrt(np.mean(looks**2, axis=(1, 2, 3), keepdims=True)) + _FLAT)
+    features = np.concatenate([looks, np.broadcast_to(_places(side), (count, _PLACE_TERMS, side, side))], axis=1)
+    samples = [features[:, *window].reshape(count, FEATURES, -1) for window in _windows(side)]
+    covariances = np.array([each @ each.mT for each in samples])
+    covariances /= np.einsum("rnii->rn", covariances)[..., None, None] / FEATURES
+    return (covariances + _MAP_RIDGE * np.eye(FEATURES)) / (1 + _MAP_RIDGE)
+
+
+@cache
+def _places(side: int) -> np.ndarray:
+    """The orthogonal polynomials in x and y up to the second degree, as (6, side, side)."""
+    y, x = np.indices((side, side)).reshape(2, -1) / (side - 1) * 2 - 1
+    orthonormal = np.linalg.qr(np.c_[x**0, x, x * x, y, x * y, y * y]).Q
+    return _PLACE_WEIGHT * side * orthonormal.T.reshape(-1, side, side)
+
+
+def _windows(side: int) -> list[tuple[slice, ...]]:
+    """Each region of features (channels, side, side)."""
+    return [
+        np.s_[:, round(y * side) : round((y + height) * side), round(x * side) : round((x + width) * side)]
+        for x, y, width, height in REGIONS
+    ]
 
 
 @cache

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from castviewer.methods.cp import _angles
 from castviewer.methods.cp._packed import MAX_MEMBERS, min_scores, pack, typed_list, unpack
 from castviewer.methods.cp._pruning import candidate_pairs, estimate_the_rest, sketch_distances
-from castviewer.methods.cp.features import FEATURES, REGIONS, Descriptor, region_covariances
+from castviewer.methods.cp.features import FEATURES, REGIONS, Descriptor, map_covariances, region_covariances
 from castviewer.methods.cp.profiles import _sum_without_worst, covariance_profile, diagonality
 from castviewer.methods.kernels import Progress, in_blocks
 
@@ -46,7 +46,22 @@ def describe_track(crops: Iterable[ArrayLike], method: str = "cp") -> Descriptor
         Covariance profiles, principal angles or kernel principal angles.
     """
     _check_method(method)
-    arrays = _describe(crops) if method == "cp" else _angles.describe(crops, method == "kpa")
+    arrays = _describe(region_covariances(crops)) if method == "cp" else _angles.describe(crops, method == "kpa")
+    return {**arrays, "method": np.array(method)}
+
+
+def describe_maps(maps: ArrayLike, method: str = "cp") -> Descriptor:
+    """The same as `describe_track`, from a network's feature maps of the track's faces in place of their pixels.
+
+    Parameters
+    ----------
+    maps : array_like, shape (n, side, side, channels)
+        As for `map_covariances`.
+    method : {"cp", "pa", "kpa"}
+    """
+    _check_method(method)
+    stack = np.asarray(maps, np.float32)
+    arrays = _describe(map_covariances(stack)) if method == "cp" else _angles.subspace(stack, method == "kpa")
     return {**arrays, "method": np.array(method)}
 
 
@@ -115,9 +130,8 @@ def _check_method(method: str) -> None:
         raise ValueError(f"Unknown method {method!r}: choose from {', '.join(METHODS)}.")
 
 
-def _describe(crops: Iterable[ArrayLike]) -> Descriptor:
+def _describe(families: np.ndarray) -> Descriptor:
     """A track's profiles, packed covariances, their log determinants, and a sketch for pruning."""
-    families = region_covariances(crops)
     if families.shape[1] > MAX_MEMBERS:
         runs = np.array_split(families, MAX_MEMBERS, axis=1)
         families = np.stack([run.mean(axis=1) for run in runs], axis=1)

@@ -1,4 +1,4 @@
-"""The methods `aidm`, `tangent` and `euclidean`, and the single terms of `aidm` that the paper's figures show."""
+"""The methods `aidm-paper`, `tangent` and `euclidean`, and the single terms that the paper's figures show."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 
 from castviewer.methods import aidm
 from castviewer.people.aidm.faces import Faces, settings_key
-from castviewer.people.aidm.priors import Switches, prior_in_use, switches_of
+from castviewer.people.aidm.priors import Switches, default_prior, detector_family, prior_in_use, switches_of
 from castviewer.people.cache import cached
 from castviewer.people.evidence import Evidence
 from castviewer.people.methods import Groups, Report
@@ -27,6 +27,7 @@ class Affine:
 
     method: str
     switches: Switches | None = None  # None follows the project's
+    has_default_prior: bool = False  # even where the user has applied another
 
     def group(self, evidence: Evidence, people: int | None, report: Report) -> Groups:
         faces = Faces(evidence)
@@ -58,6 +59,8 @@ class Affine:
             return aidm.Settings(self.method)
         on = self.switches or switches_of(evidence.project)
         prior = prior_in_use(evidence.cast) if on.deformation else None
+        if self.has_default_prior:
+            prior = default_prior(detector_family(evidence.cast))
         return aidm.Settings(self.method, prior, on.speed, on.shot, on.robust)
 
 
@@ -83,6 +86,7 @@ def _symmetric(count: int, measure: Callable[[np.ndarray], np.ndarray], report: 
 
 
 AIDM, TANGENT, EUCLIDEAN = Affine("aidm"), Affine("tangent"), Affine("euclidean")
+DEFAULT_PRIOR = Affine("aidm", has_default_prior=True)
 NO_PRIORS = Affine("aidm", Switches(deformation=False, speed=False))
 DEFORMATION = Affine("aidm", Switches(speed=False))
 SPEED = SpeedAlone("aidm", Switches())

@@ -2,7 +2,7 @@ import pytest
 
 from castviewer.api import Session
 from castviewer.errors import CastviewerError
-from castviewer.people.methods import METHODS
+from castviewer.people.methods import DEFAULT_METHOD, PIXEL_METHODS
 from tests.staging import SCANNERS, actor, actors, in_shot, scan, store_owners
 
 IDS = {"A": 1, "B": 2, "C": 3, "D": 4}
@@ -139,7 +139,7 @@ def test_a_bad_or_outdated_answer_changes_nothing(staged):
     assert not staged.cast.history.done
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [DEFAULT_METHOD, *PIXEL_METHODS])  # the staged faces have no network behind them
 def test_answers_lead_to_the_right_cast_after_any_method(staged, method):
     staged.choose_method(method, people=7)
     staged.regroup()

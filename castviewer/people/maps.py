@@ -1,0 +1,122 @@
+"""Tracks as the embedder's feature maps, which the papers' distances compare in place of pixels."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from heapq import nsmallest
+from typing import NamedTuple
+
+import numpy as np
+
+from castviewer.faces.embedder import unit
+from castviewer.faces.feature_maps import LEAST_CHANNELS
+from castviewer.methods.kernels import Progress, in_blocks, sub_progress
+from castviewer.people.cache import Arrays, cached, cached_rows, digest, face_key
+from castviewer.people.evidence import Evidence
+from castviewer.project.records import Face, Track
+
+_MOST_VIEWS = 4
+_FEWEST_VIEWS = 2  # one matrix has a trivial profile, so a lone face is joined by its mirror image
+_SAMPLE = 300  # faces that the mean map and the channels are learnt from
+_LEAST_QUALITY = 0.05
+
+
+class _View(NamedTuple):
+    face: Face
+    is_mirrored: bool
+    key: object
+
+
+class TrackMaps:
+    """A map is a face's, less the film's mean map, in the 40 mixtures of channels that vary most with the embedding.
+
+    They are learnt from every track of the evidence's embedder, dropped ones too, so that the cache survives an edit.
+    """
+
+    def __init__(self, evidence: Evidence) -> None:
+        films = evidence.cast.films
+        self._embedder = films[evidence.tracks[0].film].embedder
+        self.tracks = [
+            track
+            for track in evidence.cast.footage.tracks.values()
+            if track.origin != "object" and films[track.film].embedder == self._embedder
+        ]
+        self._evidence = evidence = evidence.about(self.tracks)
+        rows, faces, embeddings = evidence.described("embedding")
+        self._landmarks = evidence.landmarks(faces)
+        self._embedded: dict[int, list[Face]] = {}
+        for row, face in zip(rows.tolist(), faces, strict=True):
+            self._embedded.setdefault(self.tracks[row].id, []).append(face)
+        views = [self._view(self.tracks[row], face) for row, face in zip(rows.tolist(), faces, strict=True)]
+        # Chosen by a hash of the face alone, so that another face or a click seldom changes the sample.
+        order = [digest(face_key(films[self.tracks[row].film], face)) for row, face in zip(rows, faces, strict=True)]
+        places = nsmallest(_SAMPLE, range(len(views)), key=order.__getitem__)
+        self._sample, self._embeddings = [views[place] for place in places], embeddings[places]
+        self._at_hand: dict[object, np.ndarray] = {}
+
+    @cached_property
+    def _basis_key(self) -> int:
+        return digest((self._embedder, [view.key for view in self._sample]))
+
+    def key(self, tracks: Sequence[Track]) -> object:
+        """All that these tracks' maps depend on."""
+        return self._basis_key, [[view.key for view in self._views(track)] for track in tracks]
+
+    def of(self, tracks: Sequence[Track], progress: Progress | None = None) -> list[np.ndarray]:
+        """For each track, (views, side, side, 40)."""
+        views = [self._views(track) for track in tracks]
+        every, project = [view for own in views for view in own], self._evidence.project
+
+        def reduce(places: list[int]) -> np.ndarray:
+            learning = _SAMPLE / (_SAMPLE + len(places))
+            basis = cached(
+                project, "maps-basis-1", self._basis_key, lambda: self._learn(sub_progress(progress, 0, learning))
+            )
+            reduced = np.empty((len(places), *basis["mean"].shape[:2], LEAST_CHANNELS), np.float16)
+
+            def work(start: int, stop: int) -> None:
+                for row in range(start, stop):
+                    reduced[row] = (self._whole(every[places[row]]) - basis["mean"]) @ basis["mixtures"]
+
+            in_blocks(work, len(places), sub_progress(progress, learning, 1))
+            return reduced
+
+        maps = cached_rows(project, f"maps-1-{self._basis_key:016x}", [view.key for view in every], reduce)
+        return np.split(maps, np.cumsum([len(own) for own in views])[:-1])
+
+    def means(self, tracks: Sequence[Track], progress: Progress | None = None) -> np.ndarray:
+        """(tracks, side, side, 40): each track's mean map, in which clear faces count most."""
+        means = []
+        for track, maps in zip(tracks, self.of(tracks, progress), strict=True):
+            weights = np.array([view.face.quality + _LEAST_QUALITY for view in self._views(track)], np.float32)
+            means.append((weights @ unit(maps.reshape(len(maps), -1).astype(np.float32))).reshape(maps.shape[1:]))
+        return np.array(means)
+
+    def _views(self, track: Track) -> list[_View]:
+        """The faces that the scan embedded are the best, and have landmarks."""
+        faces = sorted(self._embedded.get(track.id, [track.best_face]), key=lambda face: -face.quality)[:_MOST_VIEWS]
+        mirrored = faces[: max(_FEWEST_VIEWS - len(faces), 0)]
+        return [self._view(track, face) for face in faces] + [self._view(track, face, True) for face in mirrored]
+
+    def _view(self, track: Track, face: Face, is_mirrored: bool = False) -> _View:
+        points = self._landmarks.get(face.id)
+        place = face_key(self._evidence.cast.films[track.film], face)
+        return _View(face, is_mirrored, (place, None if points is None else points.tobytes(), is_mirrored))
+
+    def _whole(self, view: _View) -> np.ndarray:
+        if view.key in self._at_hand:
+            return self._at_hand[view.key]
+        crop, points = self._evidence.crop(view.face), self._landmarks.get(view.face.id)
+        return self._evidence.embedder.maps(crop, points, view.is_mirrored)
+
+    def _learn(self, progress: Progress | None) -> Arrays:
+        def work(start: int, stop: int) -> None:
+            self._at_hand.update({view.key: self._whole(view) for view in self._sample[start:stop]})
+
+        in_blocks(work, len(self._sample), progress)
+        maps = np.array([self._at_hand[view.key] for view in self._sample])
+        maps -= (mean := maps.mean(axis=0))
+        embeddings = self._embeddings - self._embeddings.mean(axis=0)
+        covariances = (embeddings.T @ maps.reshape(len(maps), -1)).reshape(-1, maps.shape[-1])
+        mixtures = np.linalg.eigh(covariances.T @ covariances)[1][:, : -LEAST_CHANNELS - 1 : -1]
+        spreads = (maps @ mixtures).std(axis=(0, 1, 2))
+        return {"mean": mean, "mixtures": mixtures / np.where(spreads > 0, spreads, 1)}

@@ -1,0 +1,71 @@
+import os
+
+import numpy as np
+import pytest
+
+import castviewer
+from castviewer.faces import crops
+from castviewer.faces.built_in_embedder import BuiltInEmbedder
+from castviewer.faces.feature_maps import FeatureMaps
+from castviewer.faces.models import load_models
+from castviewer.people import evidence
+from castviewer.people.cache import erase_cache
+from castviewer.people.maps import TrackMaps
+from tests.staging import partition
+
+
+@pytest.mark.parametrize("method", ["aidm", "cp"])
+@pytest.mark.parametrize("people", [None, 2])
+def test_each_method_finds_the_demos_two_people(session, method, people):
+    expected = partition(session.cast)
+    assert partition(session.proposals.preview(method, people).cast) == expected
+
+
+@pytest.mark.parametrize(("folder", "shape"), [("sface", (7, 7, 1024)), ("models", (8, 8, 512)), ("", (8, 8, 96))])
+def test_every_embedder_has_maps(shared, folder, shape):
+    embedder = load_models(str(shared / folder) if folder else "none", print).embedder
+    crop = np.random.default_rng(0).integers(0, 255, (crops.SIDE, crops.SIDE, 3), np.uint8)
+    plain, mirrored = (embedder.maps(crop, None, each) for each in (False, True))
+    assert plain.shape == shape and not np.allclose(plain, mirrored)
+
+
+def test_an_edit_or_the_other_method_runs_no_network_again(session, monkeypatch):
+    session.proposals.adopt("cp")
+    monkeypatch.delattr(FeatureMaps, "__call__")
+    session.edit.not_a_face([next(iter(session.cast.tracks))])
+    assert len(session.proposals.preview("aidm", 2).cast.people) == 2
+
+
+@pytest.mark.parametrize("method", ["aidm", "cp"])
+def test_distances_are_the_same_on_any_number_of_threads_and_without_the_cache(session, monkeypatch, method):
+    tracks, matrices = list(session.cast.tracks.values()), []
+    for threads in (1, 5):
+        monkeypatch.setattr(os, "cpu_count", lambda threads=threads: threads)
+        erase_cache(session.path)
+        matrices.append(session.distances.matrix(method, tracks))
+    assert np.array_equal(*matrices)
+
+
+def test_a_profile_has_at_least_two_views_and_explains_its_distance(session):
+    tracks = list(session.cast.tracks.values())
+    with session.changing():
+        session.project.database.write(
+            "UPDATE descriptions SET embedding = NULL WHERE face IN (SELECT id FROM faces WHERE track = ?)",
+            [tracks[0].id],
+        )
+    views = TrackMaps(evidence.Evidence(session.project, session.cast, tracks)).of(tracks)
+    assert len(views[0]) == 2 and all(2 <= len(each) <= 4 for each in views)
+    why = session.distances.explain("cp", *tracks[:2]).why
+    assert why.distance == pytest.approx(session.distances.matrix("cp", tracks)[0, 1], rel=1e-2)
+
+
+@pytest.mark.parametrize("method", ["aidm", "cp"])
+def test_a_film_of_one_track(session, method):
+    session.edit.not_a_face(list(session.cast.tracks)[1:])
+    assert len(session.proposals.preview(method).cast.people) == 1
+
+
+def test_other_models_than_the_scans_are_refused(session, monkeypatch):
+    monkeypatch.setattr(BuiltInEmbedder, "name", "builtin-another")
+    with pytest.raises(castviewer.CastviewerError, match="analyse it again"):
+        session.proposals.preview("cp")
