@@ -7,6 +7,7 @@ Importing it must stay quick, for commands such as `rename`. What needs scipy or
 from castviewer.api.models import (
     check_models_folder,
     chosen_models,
+    has_built_in_models,
     load_libraries,
     models_to_resume,
     reason_to_analyze_again,
@@ -17,7 +18,7 @@ from castviewer.engine.analysis import FilmsFailed
 from castviewer.engine.demo import demo_film
 from castviewer.engine.drawing import inside_picture
 from castviewer.engine.finding import require_few
-from castviewer.engine.job import Job, Progress
+from castviewer.engine.job import Job, Progress, Remark
 from castviewer.engine.proposals import Preview
 from castviewer.export.colours import colour
 from castviewer.export.formats import DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, Choices, find_format

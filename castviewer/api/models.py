@@ -34,9 +34,13 @@ def reason_to_analyze_again(cast: Cast, chosen: str) -> str | None:
     detectors = {film.detector for film in cast.films.values() if film.detector}
     if any(map(is_retired, detectors)):
         return "This cast was found with face models that are now retired."
-    if any(map(is_built_in, detectors)) and chosen != BUILT_IN:
+    if has_built_in_models(cast) and chosen != BUILT_IN:
         return "This cast was found with the built-in detector. The face models find more faces."
     return None
+
+
+def has_built_in_models(cast: Cast) -> bool:
+    return any(is_built_in(film.detector) for film in cast.films.values())
 
 
 def load_libraries() -> None:

@@ -1,7 +1,6 @@
 """The values that `Session.review`, `Session.audit` and `Session.find` work with."""
 
 from castviewer.engine.finding import Match, Suggestion, require_few
-from castviewer.faces.crops import decode as decode_crop
 from castviewer.faces.photos import SUFFIXES as PHOTO_SUFFIXES
 from castviewer.faces.photos import PhotoFace
 from castviewer.people.review.audit import Finding, Moment, Report
@@ -10,5 +9,5 @@ from castviewer.people.review.questions import Candidate, Question, Queue
 
 __all__ = [
     "BATCH", "PHOTO_SUFFIXES", "Candidate", "Finding", "Match", "Moment", "PhotoFace", "Question", "Queue", "Report",
-    "Suggestion", "decode_crop", "examples", "require_few",
+    "Suggestion", "examples", "require_few",
 ]  # fmt: skip

@@ -8,6 +8,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
+import numpy as np
+
 from castviewer.engine import analysis
 from castviewer.engine.describing import FilmEditor
 from castviewer.engine.drawing import Drawing
@@ -17,6 +19,7 @@ from castviewer.engine.films.locate import film_video
 from castviewer.engine.films.series import Series
 from castviewer.engine.finding import Finder
 from castviewer.engine.job import Job
+from castviewer.engine.portraits import portrait
 from castviewer.engine.proposals import Proposals, checked_options
 from castviewer.engine.shots import ShotFinder
 from castviewer.errors import CastviewerError
@@ -185,6 +188,10 @@ class Session:
     def video(self, film: int) -> Video:
         """The film's file, for a `Reader`."""
         return film_video(self.project, self.cast.film(film).id)
+
+    def portrait(self, face: int) -> np.ndarray | None:
+        """A face's crop as BGR pixels to show: brightened if dark, and without what lies past the picture's edge."""
+        return portrait(self.project, face)
 
     def crop(self, face: int) -> bytes | None:
         """A face's square picture as JPEG, or None if a new scan has replaced it."""

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from threading import Event
 from time import monotonic
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from castviewer.errors import Cancelled
 
 _SETTLING_SECONDS = 1.0  # an estimate made sooner is noise
+
+About = Literal["", "failed download", "better models", "unfinished scan"]
 
 
 class Progress(NamedTuple):
@@ -16,11 +18,17 @@ class Progress(NamedTuple):
     seconds_left: float | None
 
 
+class Remark(str):
+    """A notice's text, with what it is about for a caller that can offer a remedy."""
+
+    about: About = ""
+
+
 class Job:
     """Hand one to a long call. The callbacks run on the working threads; any thread may `cancel`."""
 
     def __init__(
-        self, on_progress: Callable[[Progress], None] | None = None, on_notice: Callable[[str], None] | None = None
+        self, on_progress: Callable[[Progress], None] | None = None, on_notice: Callable[[Remark], None] | None = None
     ) -> None:
         self.notices: list[str] = []
         self._on_progress = on_progress
@@ -34,11 +42,13 @@ class Job:
         if self._cancelled.is_set():
             raise Cancelled
 
-    def notice(self, text: str) -> None:
+    def notice(self, text: str, about: About = "") -> None:
         """Tell the user something that does not stop the work."""
-        self.notices.append(text)
+        remark = Remark(text)
+        remark.about = about
+        self.notices.append(remark)
         if self._on_notice:
-            self._on_notice(text)
+            self._on_notice(remark)
 
     def stage(self, name: str, already: float = 0.0) -> Callable[[float], None]:
         """Start a stage, of which the share `already` is done. Gives the function that reports its progress."""

@@ -32,9 +32,9 @@ def models_to_scan_with(project: Project, asked: str | os.PathLike[str] | None, 
         models = _loaded_or_built_in(project, setting, job)
     else:
         if all(is_built_in(detector) for detector, _ in used) and project.setting("models") == DEFAULT:
-            job.notice(_BETTER_MODELS)
+            job.notice(_BETTER_MODELS, "better models")
         elif all(is_retired(detector) for detector, _ in used):
-            job.notice(str(NeedsNewScan.retired()))
+            job.notice(str(NeedsNewScan.retired()), "better models")
         if len(used) == 1 and all(film.is_scanned for film in project.films.values()):
             return None
         setting, models = kept_models(project, lambda setting: _loaded(setting, job))
@@ -53,11 +53,12 @@ def _loaded_or_built_in(project: Project, setting: str, job: Job) -> Models | No
     except hub.DownloadError as error:
         detectors = {film.detector for film in project.films.values() if film.detector}
         if all(is_built_in(detector) or is_retired(detector) for detector in detectors):
-            job.notice(f"Using the weaker built-in detector: {error}. Analyse again with --models default to retry.")
+            text = f"Using the weaker built-in detector: {error}. Analyse again with --models default to retry."
+            job.notice(text, "failed download")
             return load_models(BUILT_IN, lambda _: None)
         # Falling back would replace a better scan with a worse one.
         if all(film.is_scanned for film in project.films.values()):
-            job.notice(f"The earlier scan is kept: {error}.")
+            job.notice(f"The earlier scan is kept: {error}.", "failed download")
             return None
         raise CastviewerError(f"This project was analysed with face models, but {error}.") from error
 

@@ -38,7 +38,7 @@ def export(project: Project, name: str, output: Path | BinaryIO, choices: Choice
         _send(format, selection, output)
     incomplete = list(filter(None, map(shortcomings, selection.films.values())))
     for notice in incomplete if len(incomplete) <= _MAX_NOTICES else [f"{len(incomplete)} films are incomplete."]:
-        job.notice(notice)
+        job.notice(notice, "" if all(film.is_scanned for film in selection.films.values()) else "unfinished scan")
 
 
 def _save(format: Format, selection: Selection, path: Path) -> None:

@@ -1,22 +1,30 @@
-"""The strips that show notices."""
+"""The cards that show notices. They float over the foot of the window, so nothing moves when one comes."""
 
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from castviewer.gui.state.notices import Notice, Notices
-from castviewer.gui.widgets.parts import Glyph, Label, Panel, button, column, icon_button, row
+from castviewer.gui.widgets.parts import STRETCH, Glyph, Label, Panel, button, column, icon_button, row
 
 _MOST_STRIPS = 3
 _MOST_LINES = 4
+_WIDTH = 620
+_ABOVE_FOOT = 56  # clear of the buttons there
 
 
 class Banner(QWidget):
-    def __init__(self, notices: Notices) -> None:
-        super().__init__()
+    def __init__(self, notices: Notices, over: QWidget) -> None:
+        super().__init__(over)
+        self._over = over
         self._strips: dict[str, tuple[Notice, QWidget]] = {}
-        self._column = column(spacing=0)
+        self._column = column(spacing=6)
         self.setLayout(self._column)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.hide()
+        over.installEventFilter(self)
         notices.posted.connect(self._show)
         notices.withdrawn.connect(self._dismiss)
         notices.cleared.connect(self._clear)
@@ -25,34 +33,53 @@ class Banner(QWidget):
     def texts(self) -> list[str]:
         return [notice.text for notice, _ in self._strips.values()]
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
     def _show(self, notice: Notice) -> None:
         self._dismiss(notice.topic)
         if len(self._strips) == _MOST_STRIPS:
             self._dismiss(next(iter(self._strips)))
         lines = notice.text.splitlines()
         more = [f"and {len(lines) - _MOST_LINES} more"] if len(lines) > _MOST_LINES else []
-        sign = Glyph("warning-circle", "danger") if notice.is_error else Glyph("info", "accent")
-        layout = row(sign, margins=(16, 6, 12, 6), spacing=10)
-        layout.addWidget(Label("\n".join(lines[:_MOST_LINES] + more), wrap=True), 1)
+        buttons = [button(words, partial(self._take_up, notice, act), "quiet") for words, act in notice.offers]
         if notice.details or more:
-            details = notice.details or notice.text
-            layout.addWidget(button("Copy Details", lambda: QGuiApplication.clipboard().setText(details), "quiet"))
-        if offer := notice.offer:
-            accept = button(offer[0], lambda: self._dismiss(notice.topic), "quiet")
-            accept.clicked.connect(lambda: offer[1]())
-            layout.addWidget(accept)
-        layout.addWidget(icon_button("Dismiss", "x", lambda: self._dismiss(notice.topic)))
-        strip = Panel(layout, "error" if notice.is_error else "notice")
+            copy = partial(QGuiApplication.clipboard().setText, notice.details or notice.text)
+            buttons.append(button("Copy Details", copy, "quiet"))
+        sign = Glyph("warning-circle", "danger") if notice.is_error else Glyph("info", "accent")
+        words = Label("\n".join(lines[:_MOST_LINES] + more), wrap=True)
+        beside, below = (buttons, []) if len(buttons) < 2 else ([], [row(18, *buttons, STRETCH, spacing=0)])
+        top = row(sign, words, *beside, icon_button("Dismiss", "x", partial(self._dismiss, notice.topic)), spacing=10)
+        top.setStretch(1, 1)
+        strip = Panel(column(top, *below, margins=(14, 8, 8, 8), spacing=2), "error" if notice.is_error else "floating")
         strip.setAccessibleName(notice.text)
         self._strips[notice.topic] = notice, strip
         self._column.addWidget(strip)
+        strip.show()
+        self._place()
+
+    def _take_up(self, notice: Notice, act: Callable[[], object]) -> None:
+        """Choosing a folder may be cancelled, so a notice with several offers stays until one of them has worked."""
+        if len(notice.offers) == 1:
+            self._dismiss(notice.topic)
+        act()
 
     def _dismiss(self, topic: str) -> None:
-        if topic in self._strips:
-            _, strip = self._strips.pop(topic)
+        for each in [each for each in self._strips if each == topic or each.startswith(f"{topic}: ")]:
+            _, strip = self._strips.pop(each)
             strip.hide()
             strip.deleteLater()
+        self._place()
 
     def _clear(self) -> None:
         for topic in list(self._strips):
             self._dismiss(topic)
+
+    def _place(self) -> None:
+        self.setVisible(bool(self._strips))
+        room, width = self._over.size(), min(_WIDTH, self._over.width() - 32)
+        height = self._column.totalHeightForWidth(width)
+        self.setGeometry((room.width() - width) // 2, room.height() - height - _ABOVE_FOOT, width, height)
+        self.raise_()

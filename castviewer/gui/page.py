@@ -6,10 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QUndoStack
-from PySide6.QtWidgets import QComboBox, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QProgressBar, QStackedWidget, QWidget
 
-from castviewer.api import Editor, Progress, Query, film_labels
+from castviewer.api import Editor, Progress, Query, film_labels, has_built_in_models
 from castviewer.common.clock import clock_text
+from castviewer.gui.cast.naming import NamingPage
 from castviewer.gui.cast.workspace import CastWorkspace
 from castviewer.gui.commands import Commands, Keys
 from castviewer.gui.distances.workspace import DistancesWorkspace
@@ -48,6 +49,7 @@ WORKSPACES: dict[str, tuple[str, Callable[[Document, Commands], QWidget]]] = {
 }
 """By title, in the switcher's order: the icon, and the widget that is built when it is first shown."""
 
+_NAMING = "Names"  # a page of Cast that takes the whole window
 _FOR_RESEARCH = ("Distances", "Landmarks")  # few need them, so they stand apart as icons
 _LONGEST_EDIT_TITLE = 60
 _STEPS = 1000
@@ -89,6 +91,12 @@ class ProjectPage(QWidget):
             action = commands.add("View/workspaces", title, show, f"Ctrl+{number}", icon, self, checked=is_shown)
             self._switcher.addSpacing(12 if title == _FOR_RESEARCH[0] else 0)
             self._switcher.addWidget(tab_button(action, labelled=title not in _FOR_RESEARCH))
+        naming = partial(self.show_workspace, _NAMING)
+        commands.add(
+            "People/name", "Name Everyone", naming, "Ctrl+Shift+N", owner=self, enabled=lambda: document.cast.people
+        )
+        document.naming_asked.connect(naming)
+        document.notices.models_folder_asked.connect(self._choose_models_folder)
         self.show_workspace("Cast")
         self._add_history_commands()
         self._add_analysis_commands()
@@ -107,7 +115,8 @@ class ProjectPage(QWidget):
     def workspace(self, title: str) -> QWidget:
         """That workspace, built if need be."""
         if title not in self._built:
-            self._built[title] = WORKSPACES[title][1](self.document, self._commands)
+            build = NamingPage if title == _NAMING else WORKSPACES[title][1]
+            self._built[title] = build(self.document, self._commands)
             self._stack.addWidget(self._built[title])
         return self._built[title]
 
@@ -119,6 +128,10 @@ class ProjectPage(QWidget):
         self.workspace(title).setFocus()
         self._commands.refresh()
 
+    def _choose_models_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Choose the Folder with YuNet and SFace"):
+            self.document.analysis.again_from(folder)
+
     def _show_shots(self, query: Query) -> None:
         shots = self.workspace("Shots")
         assert isinstance(shots, ShotsWorkspace)
@@ -126,7 +139,7 @@ class ProjectPage(QWidget):
         self.show_workspace("Shots")
 
     def _is_current(self, title: str) -> bool:
-        return title == self.current
+        return title == ("Cast" if self.current == _NAMING else self.current)
 
     def _add_history_commands(self) -> None:
         """A workspace may have an `undo_stack` of steps that are not saved. Those are undone first."""
@@ -190,6 +203,8 @@ class ProjectPage(QWidget):
             facts = [counted(len(listed), "film")]
         else:
             facts = [clock_text(film.duration), f"{film.width} × {film.height}", f"{round(film.rate, 3):g} fps"]
+        if has_built_in_models(document.cast):
+            facts.insert(0, "Built-in models")
         if locked := len(document.cast.verdicts.locked):
             facts.append(f"{locked:,} locked" if len(listed) > 1 else "Locked")
         self.facts.setText("  ·  ".join(facts))

@@ -33,7 +33,7 @@ from castviewer.gui.state.pacing import Pacing, Steps
 from castviewer.gui.state.preferences import Preferences
 from castviewer.gui.state.worker import Worker
 from castviewer.gui.welcome import Welcome
-from castviewer.gui.widgets.parts import column, dropped_files
+from castviewer.gui.widgets.parts import dropped_files
 
 
 class Window(QMainWindow):
@@ -59,13 +59,11 @@ class Window(QMainWindow):
         self.page: QWidget | None = None  # the open project's, once it shows
         self.closing: Future[None] | None = None
         self._is_painted = False
-        self.banner = Banner(self.notices)
         self.welcome = Welcome(self.preferences, self._choose_files, self.open_demo, self.open)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.welcome)
-        centre = QWidget()
-        centre.setLayout(column(self.banner, self.pages, spacing=0))
-        self.setCentralWidget(centre)
+        self.setCentralWidget(self.pages)
+        self.banner = Banner(self.notices, self)
         self.setWindowTitle("castviewer")
         self.setWindowIcon(QIcon(str(resource("icon.svg"))))
         self.setAcceptDrops(True)

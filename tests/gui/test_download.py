@@ -2,6 +2,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog
 
 from castviewer.faces import hub
 
@@ -39,4 +41,23 @@ def test_a_download_shows_its_progress_and_one_that_breaks_off_still_gives_a_cas
     break_off()
     assert len(user.settle().document.cast.people) == 2
     [notice] = user.window.banner.texts
-    assert "built-in detector" in notice and "broke off" in notice
+    assert "could not be downloaded" in notice and not any(word in notice for word in (".onnx", "HTTP", "--models"))
+    assert user.window.page.facts.text().startswith("Built-in models")
+    user.click_button("Copy Details")
+    assert "broke off" in QGuiApplication.clipboard().text()
+
+
+def test_a_failed_download_can_be_retried_or_the_models_taken_from_a_folder(
+    launch, demo_project, shared, tmp_path, monkeypatch
+):
+    user = launch(models=None).open(demo_project)
+    for button in ("Analyse Again", "Retry"):
+        user.click_button(button)
+        assert not user.window.banner.texts
+        assert "could not be downloaded" in user.settle().window.banner.texts[0]
+    for folder in (tmp_path, shared / "models"):
+        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_, folder=folder: str(folder))
+        user.click_button("Choose a Folder…")
+    assert "must hold one .onnx file" in user.window.banner.texts[0]
+    assert user.settle().document.film.detector.startswith("yunet")
+    assert "Built-in" not in user.window.page.facts.text()

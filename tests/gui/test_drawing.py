@@ -61,13 +61,16 @@ def test_a_corner_of_the_chosen_box_can_be_dragged(user):
     assert moved.getCoords() == pytest.approx(area.adjusted(0, 0, 20, 10).getCoords(), abs=1)
 
 
-def test_a_new_object_and_the_toast_stay_in_view_when_the_notice_takes_room(launch, staged):
+def test_a_new_object_and_the_toast_are_in_view_and_the_notice_moves_nothing(launch, staged):
     user = launch().open(staged.path).settle()
     user.window.resize(1280, 540)
     user.wait_for_frame(0)
+    before = user.window.page.mapTo(user.window, QPoint()), user.window.page.size()
     user.press("Shift+O", "Left", "Left", "Shift+Down", "Return")
     user.wait(lambda: user.window.banner.texts)
     user.settle()
+    assert (user.window.page.mapTo(user.window, QPoint()), user.window.page.size()) == before
+    assert user.window.banner.isVisible() and user.window.rect().contains(user.window.banner.geometry())
     people, toast = user.cast_view.people.list, user.cast_view.toast
     assert people.verticalScrollBar().value() > 0
     assert people.viewport().rect().contains(people.visualRect(people.index_of(user.document.cast.objects[0].id)))

@@ -3,6 +3,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from functools import partial
 from threading import Event
 
 import av
@@ -60,8 +61,11 @@ def test_closing_during_a_scan_resumes_from_the_recent_list(launch, fresh_film):
     user.press("Ctrl+.")
     user.settle()
     assert "stopped before the end" in user.window.banner.texts[0]
+    export = partial(user.document.session.export, "json", fresh_film.with_suffix(".json"))
+    user.document.jobs.start("Exporting", export)
+    assert "of it is scanned" in user.settle().window.banner.texts[1]
     user.click_button("Resume")
-    assert user.settle().document.cast.films[1].is_scanned
+    assert user.settle().document.cast.films[1].is_scanned and not user.window.banner.texts
 
 
 def test_a_finished_project_is_not_scanned_again_but_better_models_are_offered(launch, demo_project):

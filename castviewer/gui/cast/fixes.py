@@ -20,7 +20,7 @@ from castviewer.gui.widgets.parts import button
 class Fixes:
     """An edit of tracks acts on those chosen or, with none, on every track of the chosen people."""
 
-    def __init__(self, parent: QWidget, document: Document, gallery: GalleryPanel) -> None:
+    def __init__(self, parent: QWidget, document: Document, gallery: GalleryPanel | None = None) -> None:
         self._parent = parent
         self._document = document
         self._gallery = gallery
@@ -196,6 +196,8 @@ class Fixes:
 
     def _stepping_on(self, leaving: Collection[int]) -> Callable[[object], None]:
         """For when these tracks have left the gallery: choose the next tile or person, so that work goes on there."""
+        if self._gallery is None:
+            return lambda _: None
         document, tiles, gone = self._document, self._gallery.tiles, set(leaving)
         people, shown = document.selection.people, [track.id for track in tiles.tracks]
         first = next((place for place, track in enumerate(shown) if track in gone), 0)

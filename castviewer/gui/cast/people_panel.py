@@ -16,7 +16,7 @@ from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS, Selection
 from castviewer.gui.state.thumbnails import Thumbnails
 from castviewer.gui.widgets.keyed_list import KeyedList
-from castviewer.gui.widgets.parts import STRETCH, Label, Panel, column, keep_keys, named, row
+from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, keep_keys, named, row
 
 _SCROLL_EDGE = 36
 _SCROLL_STEP = 14
@@ -74,9 +74,18 @@ class PeoplePanel(Panel):
         self.tools = row(spacing=0)
         self.bins = QWidget(visible=False)  # places to drop on, while something is dragged
         self.provisional = Label("Provisional: the list may change until the scan ends.", "caption", wrap=True)
+        self.name_everyone = button("Name Everyone", document.naming_asked.emit, "quiet", "squares-four")
         title = row(Label("Cast", "title"), STRETCH, self._count, self.tools)
         heading = column(title, self.provisional, self.search, margins=(16, 10, 16, 0))
-        self.setLayout(column(heading, self.list, self.bins, row(self.totals, margins=(16, 0, 16, 10))))
+        self.setLayout(
+            column(
+                heading,
+                self.list,
+                self.bins,
+                row(self.name_everyone, STRETCH, margins=(6, 0, 6, 0)),
+                row(self.totals, margins=(16, 0, 16, 10)),
+            )
+        )
         self.setMinimumWidth(210)
         self.list.chosen.connect(document.select)
         self.list.clicked.connect(self.picked)
@@ -150,6 +159,7 @@ class PeoplePanel(Panel):
             self.list.viewport().update()
             return
         self.list.setUniformItemSizes(not objects)
+        self.name_everyone.setVisible(bool(cast.people))
         self.totals.setText(_totals(cast))
         self._count.setText(counted(len(cast.people), "person", "people") if cast.people else "")
         self.list.empty = self._why_empty()

@@ -174,6 +174,7 @@ class NamingRow(PersonRow):
 
     named = Signal(object, str)
     tabbed = Signal(int)
+    enter_steps = 0  # how far Enter goes on
 
     def __init__(self, view: KeyedList, document: Document) -> None:
         super().__init__(view, document.thumbnails)
@@ -191,7 +192,7 @@ class NamingRow(PersonRow):
     def _finish(self, field: NameField, onward: int) -> None:
         self.commitData.emit(field)
         self.closeEditor.emit(field)
-        if onward:
+        if onward := onward or self.enter_steps:
             self.tabbed.emit(onward)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:

@@ -4,12 +4,14 @@ from PySide6.QtCore import QObject, Signal
 
 from castviewer.api import (
     DEFAULT,
+    Job,
+    check_models_folder,
     chosen_models,
     damage_notices,
     models_to_resume,
     reason_to_analyze_again,
 )
-from castviewer.errors import NeedsNewScan
+from castviewer.errors import CastviewerError, NeedsNewScan
 from castviewer.gui.state.notices import NEW_SCAN
 from castviewer.gui.state.project import OpenProject
 
@@ -23,13 +25,18 @@ class Analysis(QObject):
 
     def __init__(self, project: OpenProject, models: str | None) -> None:
         super().__init__(project)
-        self.is_running = False
+        self._job: Job | None = None
+        self._is_restarting = False
         self._asked_models = models  # on the command line
         self._project = project
         self._is_asked_again = False
         self._can_resume = True
         project.notices.new_scan_asked.connect(self.again)
         project.closing.connect(lambda: project.notices.new_scan_asked.disconnect(self.again))
+
+    @property
+    def is_running(self) -> bool:
+        return self._job is not None
 
     @property
     def is_finished(self) -> bool:
@@ -52,7 +59,21 @@ class Analysis(QObject):
 
     def again(self) -> None:
         """Analyse with the models now chosen. Names and other decisions are kept."""
-        self._start(self._chosen_models())
+        if self._job:  # a scan with other models is under way, and this one replaces it
+            self._is_restarting = True
+            self._job.cancel()
+        else:
+            self._start(self._chosen_models())
+
+    def again_from(self, folder: str) -> None:
+        """Analyse with the models in that folder, and prefer them from now on."""
+        try:
+            self._asked_models = check_models_folder(folder)
+        except (CastviewerError, OSError) as error:
+            self._project.notices.report(error)
+        else:
+            self._project.preferences.setValue("models", self._asked_models)
+            self.again()
 
     def follow_preference(self) -> None:
         """The user has chosen other models."""
@@ -67,10 +88,10 @@ class Analysis(QObject):
             self._is_asked_again = True  # films may have been added since it began
             return
         project = self._project
-        self.is_running = self._can_resume = True
+        self._can_resume = True
         for topic in (_TOPIC, NEW_SCAN):
             project.notices.withdrawn.emit(topic)
-        project.jobs.start(
+        self._job = project.jobs.start(
             "Getting ready",
             lambda job: project.session.analyze(models, job, live=True),
             lambda _: project.sync(lambda: self._end(stopped=False)),
@@ -85,8 +106,12 @@ class Analysis(QObject):
 
     def _end(self, stopped: bool) -> None:
         asked_again, self._is_asked_again = self._is_asked_again, False
-        self.is_running = False
-        if stopped and self._can_resume and not self.is_finished:
+        is_restarting, self._is_restarting, self._job = self._is_restarting, False, None
+        if self.is_finished:
+            self._project.notices.withdrawn.emit("unfinished scan")
+        if is_restarting:
+            self.again()
+        elif stopped and self._can_resume and not self.is_finished:
             text = "The analysis stopped before the end, so the cast is incomplete."
             self._project.notices.tell(text, ("Resume", self.resume), _TOPIC)
         elif asked_again and not stopped:

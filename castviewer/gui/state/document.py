@@ -26,6 +26,7 @@ class Document(OpenProject):
 
     selection_changed = Signal()
     cast_workspace_asked = Signal()
+    naming_asked = Signal()
     shots_asked = Signal(object)  # a query for the Shots workspace
 
     def __init__(
@@ -35,7 +36,7 @@ class Document(OpenProject):
         self.people = list(cast.people)
         self.selection = Selection()
         self.playhead = Playhead(next(iter(cast.films), 0), self)
-        self.thumbnails = Thumbnails(self.workers.add("thumbnails"), session.crop, notices.report, self)
+        self.thumbnails = Thumbnails(self.workers.add("thumbnails"), session.portrait, notices.report, self)
         self.analysis = Analysis(self, models)
         self.proposals = Proposals(self)
         self.analysis.changed.connect(self.choose_lead)

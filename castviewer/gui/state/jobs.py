@@ -38,7 +38,7 @@ class Jobs(QObject):
         post = self._worker.post
         job = Job(
             lambda progress: post(lambda: self._advance(job, progress)),
-            lambda text: post(partial(self._notices.tell, text)),
+            lambda text: post(partial(self._notices.relay, text)),
         )
 
         def succeed(result: Any) -> None:

@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
-from castviewer.api.review import decode_crop
 from castviewer.gui.state.worker import Failed, Worker
 
 _KEPT = 1500  # about 120 MB
@@ -20,7 +19,9 @@ class Thumbnails(QObject):
 
     loaded = Signal()
 
-    def __init__(self, worker: Worker, read: Callable[[int], bytes | None], failed: Failed, parent: QObject) -> None:
+    def __init__(
+        self, worker: Worker, read: Callable[[int], np.ndarray | None], failed: Failed, parent: QObject
+    ) -> None:
         super().__init__(parent)
         self._worker = worker
         self._read = read
@@ -60,7 +61,7 @@ class Thumbnails(QObject):
             self._store(dict.fromkeys(faces, QImage()))
             self._failed(error)
 
-        self._worker.submit(lambda: {face: _decoded(self._read(face)) for face in faces}, self._store, fail)
+        self._worker.submit(lambda: {face: _image(self._read(face)) for face in faces}, self._store, fail)
 
     def _store(self, images: dict[int, QImage]) -> None:
         self._images.update(images)
@@ -71,9 +72,8 @@ class Thumbnails(QObject):
         self.loaded.emit()
 
 
-def _decoded(jpeg: bytes | None) -> QImage:
-    """Qt's own reader takes a signal lock while it holds the GIL, which can deadlock with the window's thread."""
-    return array_image(decode_crop(jpeg)[..., ::-1]) if jpeg else QImage()
+def _image(pixels: np.ndarray | None) -> QImage:
+    return QImage() if pixels is None else array_image(pixels[..., ::-1])
 
 
 def array_image(pixels: np.ndarray) -> QImage:

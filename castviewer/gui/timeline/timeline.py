@@ -88,8 +88,6 @@ class Timeline(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._rescale()
-        if event.size().height() < event.oldSize().height():  # as when a notice shows
-            self._reveal_selection()
 
     def changeEvent(self, event: QEvent) -> None:
         self._picture = None

@@ -140,7 +140,7 @@ class KeyedList(QListView):
         super().mousePressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """A notice that takes some of the list's room must not hide the chosen row."""
+        """A proposal that takes some of the list's room must not hide the chosen row."""
         current = self.currentIndex()
         was_in_view = 0 < self.visualRect(current).bottom() <= event.oldSize().height()
         super().resizeEvent(event)

@@ -118,7 +118,7 @@ def column(*parts: Part, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spac
 
 
 class Panel(QFrame):
-    """A surface. Roles: panel, side, bar, foot, card, well, notice, error."""
+    """A surface. Roles: panel, side, bar, foot, card, well, notice, floating, error."""
 
     def __init__(self, layout: QLayout | None = None, role: str = "panel") -> None:
         super().__init__()

@@ -16,6 +16,7 @@ from castviewer.project.editor import Editor
 from castviewer.project.project import Project
 
 _LEAST_SECONDS = 0.02  # less at stake than this is never asked
+_LIKELY_SHARE = 0.5  # of a person's screen time at stake, which is about the chance that they are a duplicate
 _LITTLE_SHARE = 0.01  # of everyone's screen time
 
 
@@ -44,6 +45,15 @@ class Review:
             questions = batched(open_doubts, doubts.trust.__getitem__)
         stake = float(sum(candidate.stake for _, candidate in open_doubts)) if questions else 0.0
         return Queue(tuple(questions), stake, stake < _LITTLE_SHARE * sum(each.screen_time for each in cast.people))
+
+    def likely_duplicates(self) -> dict[int, int]:
+        """By person, somebody else in the cast that they may well be."""
+        twins: dict[int, int] = {}
+        for question in self.queue().questions:
+            for each in question.candidates:
+                if each.owner and each.is_somebody and each.stake >= _LIKELY_SHARE * each.owner.screen_time:
+                    twins.setdefault(each.owner.id, question.person.id)
+        return twins
 
     def answer(self, question: Question, same: Collection[int]) -> None:
         """The candidates at these positions are the person, and the others are not. It is one edit."""
