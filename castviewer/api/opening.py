@@ -86,7 +86,7 @@ def _names_a_project(path: Path) -> bool:
 
 
 def _with_films(paths: Sequence[Path], project: AnyPath | None, job: Job) -> Session:
-    files = film_files(paths)
+    files = film_files(paths, job)
     first = require_a_film(files)  # bad films must leave no new project behind
     if project is None:
         is_folder = os.path.isdir(paths[0])  # noqa: PTH112 (never raises)

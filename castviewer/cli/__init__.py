@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import glob
+import io
 import os
 import sys
 from pathlib import Path
@@ -16,7 +18,8 @@ def main() -> None:
     # Our own threads fill the cores; BLAS's would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)  # or leaving would walk every object of every library
-    arguments = sys.argv[1:]
+    _print_any_name()
+    arguments = _expanded(sys.argv[1:])
     try:
         _run(arguments)
     except CastviewerError as error:
@@ -27,6 +30,28 @@ def main() -> None:
         start_log()
         log.exception("castviewer %s", " ".join(arguments))
         sys.exit(f"castviewer: {unexpected(error)} The details are in {log_file()}.")
+
+
+def _print_any_name() -> None:
+    """Windows gives redirected output an old code page, which lacks most letters. It gets UTF-8, as exports do."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+def _expanded(arguments: list[str]) -> list[str]:
+    """Windows' shells leave `*.mp4` and `~` to the program. Names and options' values are not patterns."""
+    expanded = []
+    for before, argument in zip(["", *arguments], arguments, strict=False):
+        if argument.startswith(("~/", "~\\")):
+            argument = os.path.expanduser(argument)  # noqa: PTH111 (never raises)
+        is_path = arguments[0] in ("analyze", "open") or Path(argument).suffix or len(Path(argument).parts) > 1
+        is_pattern = is_path and {"*", "?"} & set(argument) and not before.startswith("--")
+        matches = []
+        if is_pattern and not os.path.lexists(argument):
+            matches = sorted(glob.glob(argument.replace("[", "[[]")))  # noqa: PTH207 (a pattern may be absolute)
+        expanded += matches or [argument]
+    return expanded
 
 
 def _run(arguments: list[str]) -> None:

@@ -7,11 +7,15 @@ from pathlib import Path
 from secrets import token_hex
 from shutil import rmtree
 
-_DECODED = "mp4 m4v mov mkv webm avi mxf mts m2ts m2t ts mpg mpeg vob wmv asf flv ogv dv 3gp"
+_DECODED = (
+    "mp4 m4v mov qt 3gp 3g2 f4v lrv lrf insv mkv mk3d webm avi divx xvid mxf gxf mts m2ts m2t ts trp tod mod mpg mpeg"
+    " mpe m1v m2v mpv m2p vob vro evo wmv asf wtv dvr-ms flv ogv ogm rm rmvb dv dif nut y4m ivf h264 264 h265"
+    " 265 hevc dav"
+)
 _CAMERA_RAW = "braw r3d crm nev"  # so that each is refused by name, and not passed over in silence
 
 FILM_SUFFIXES = tuple(f".{suffix}" for suffix in f"{_DECODED} {_CAMERA_RAW}".split())
-"""What is taken for a film in a folder. A file that is named outright may have any suffix."""
+"""The usual ones. A file with another suffix is a film if its content says so."""
 
 REEL_MARK = b"\0\0\0\x17freecastviewer reel"
 """An exported reel ends with this box, which players skip."""

@@ -16,8 +16,10 @@ from castviewer.export.formats import FORMATS, Choices, Format, find_format
 from castviewer.export.selection import Selection, shortcomings
 from castviewer.export.text import file_names
 from castviewer.project.project import Project
+from castviewer.video.parts import next_part
 
 _MAX_NOTICES = 5
+_POINTING = ("fcpxml", "xml", "otio", "ale", "eaf")  # they name one file for each film
 
 
 def export(project: Project, name: str, output: Path | BinaryIO, choices: Choices, job: Job) -> None:
@@ -39,6 +41,8 @@ def export(project: Project, name: str, output: Path | BinaryIO, choices: Choice
     incomplete = list(filter(None, map(shortcomings, selection.films.values())))
     for notice in incomplete if len(incomplete) <= _MAX_NOTICES else [f"{len(incomplete)} films are incomplete."]:
         job.notice(notice, "" if all(film.is_scanned for film in selection.films.values()) else "unfinished scan")
+    if name in _POINTING and (split := [film for film in selection.films.values() if next_part(film.path)]):
+        job.notice(f"{split[0].path.name} goes on in further files. Join them, and relink the export to the whole.")
 
 
 def _save(format: Format, selection: Selection, path: Path) -> None:

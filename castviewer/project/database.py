@@ -26,6 +26,7 @@ _PRAGMAS = (
     "trusted_schema = OFF",
     "secure_delete = ON",
     "synchronous = EXTRA",  # also syncs the journal's removal, or a power cut could take back an acknowledged edit
+    "fullfsync = ON",  # on macOS, an ordinary sync leaves the data in the drive's cache
 )
 _TROUBLES = {
     sqlite3.SQLITE_FULL: "cannot be saved: the disk is full",

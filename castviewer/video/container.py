@@ -1,11 +1,8 @@
 """Opening a film file, and nothing but that file."""
 
-import errno
-import stat
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from io import FileIO
 from itertools import chain, islice
 from pathlib import Path
 
@@ -17,6 +14,7 @@ from av.video.stream import VideoStream
 
 from castviewer.errors import CastviewerError
 from castviewer.video.damage import is_cut_short
+from castviewer.video.parts import open_file
 
 # FFmpeg reads through our file object and may open nothing itself, so a playlist reaches no file or URL.
 _NO_PROTOCOLS = {"protocol_whitelist": "none"}
@@ -25,7 +23,7 @@ _MOST_ERRORS_IN_A_ROW = 100
 _PROBE_PACKETS = 1000
 _STILLS_RATE = 8  # frames a second: a slower stream beside a much faster one is a set of stills
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}  # FFmpeg offers to show text files as video
-_CAMERA_RAW = {
+CAMERA_RAW = {
     ".braw": "Blackmagic RAW",
     ".r3d": "REDCODE RAW",
     ".ari": "ARRIRAW",
@@ -36,16 +34,9 @@ _CAMERA_RAW = {
 }
 
 
-def open_file(path: Path) -> FileIO:
-    """A stranger's project may name a pipe or a device, where reading would never end."""
-    if not stat.S_ISREG(path.stat().st_mode):
-        raise OSError(errno.EINVAL, "it is not a file")
-    return path.open("rb", buffering=0)
-
-
 @contextmanager
 def open_container(path: Path) -> Iterator[InputContainer]:
-    if raw := _CAMERA_RAW.get(path.suffix.lower()):
+    if raw := CAMERA_RAW.get(path.suffix.lower()):
         raise CastviewerError(f"{path.name} is {raw}, which cannot be decoded here: open its proxy instead.")
     with ExitStack() as stack:
         try:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from io import RawIOBase
+from io import BufferedReader, RawIOBase
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,6 +11,8 @@ import av
 import numpy as np
 from av.container import InputContainer
 from av.video.stream import VideoStream
+
+from castviewer.video.parts import open_file
 
 _STATES_ITS_LENGTH = ("mov", "matroska", "avi", "asf", "mxf", "flv", "rm")  # of others, FFmpeg guesses it
 _LEAST_HOLE_BYTES = 1024
@@ -56,8 +58,8 @@ def unexplained_bytes(
 
 def is_cut_short(path: Path) -> bool:
     """Whether a file ends before its own structure says that it should, or is blank like an unfinished download."""
-    with path.open("rb") as file:
-        size, head = os.fstat(file.fileno()).st_size, file.read(_HEAD_BYTES)
+    with BufferedReader(open_file(path)) as file:
+        head, size = file.read(_HEAD_BYTES), file.seek(0, os.SEEK_END)
         if head[4:8] in _FIRST_BOXES:
             return _boxes_overrun(file, size)
         if head.startswith(_MATROSKA) and (at := head.find(_MATROSKA_SEGMENT)) > 0:

@@ -20,12 +20,12 @@ from castviewer.video.container import (
     first_frame,
     is_fragmented,
     open_container,
-    open_file,
     picture_stream,
 )
 from castviewer.video.damage import promised_end
 from castviewer.video.index import Index, Keyframe, read_index
 from castviewer.video.layout import read_layout
+from castviewer.video.parts import open_file, size_and_date
 from castviewer.video.timecode import read_timecode
 
 MAX_SIDE = 16_384
@@ -106,10 +106,9 @@ def _probing(path: Path) -> Lock:
 
 def _version(path: Path) -> tuple[int, int] | None:
     try:
-        status = path.stat()
+        return size_and_date(path)
     except OSError:
         return None
-    return status.st_size, status.st_mtime_ns
 
 
 @lru_cache(maxsize=8)
@@ -161,7 +160,7 @@ def _turn(frame: av.VideoFrame) -> Turn:
 def fingerprint(path: Path) -> str:
     """Tells one film from another, wherever it is moved, from its size and five samples of its bytes."""
     with BufferedReader(open_file(path)) as file:
-        size = os.fstat(file.fileno()).st_size
+        size = file.seek(0, os.SEEK_END)
         digest = hashlib.sha256(str(size).encode())
         for quarter in range(5):
             file.seek(max(size - _FINGERPRINT_BYTES, 0) * quarter // 4)

@@ -7,9 +7,10 @@ from pathlib import Path
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
-from castviewer.video.container import first_frame, open_file, read_packets
+from castviewer.video.container import first_frame, read_packets
 from castviewer.video.damage import boxes
 from castviewer.video.index import Index
+from castviewer.video.parts import open_file
 
 _TIMECODE = re.compile(r"(\d\d?)[:;](\d\d)[:;](\d\d)([:;.])(\d{2,3})")
 _FASTEST_SMPTE = 30  # SMPTE 12M has no room for more frames a second, so above that it counts pairs

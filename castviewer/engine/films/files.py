@@ -2,36 +2,84 @@
 
 import os
 import re
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 from math import inf
 from pathlib import Path
 
-from castviewer.common.files import FILM_SUFFIXES
+from castviewer.common.files import FILM_SUFFIXES, is_reel
+from castviewer.engine.films.proxies import spare_copies
+from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
+from castviewer.project.database import is_project
+from castviewer.video.container import CAMERA_RAW, open_container, picture_stream, read_packets
+from castviewer.video.parts import next_part
 
 _SYSTEM_FOLDERS = {"$recycle.bin", "system volume information", "__macosx", "@eadir", "#recycle"}
+_DVD_MENU = re.compile(r"(VIDEO_TS|VTS_\d\d_0)\.VOB", re.IGNORECASE)
+_GOPRO_CHAPTER = re.compile(r"(?:g[hxlp](\d\d)|gopr)(\d{4})\.\w+")
+_LATER_PARTS = "Joined to the earlier parts of their recordings"
+_MOST_NAMED = 3  # in a notice
+
+# Stills and sound in a film's wrapping, unfinished downloads, and a disc's second copy of its films.
+_NEVER = re.compile(
+    r"\.(jpe?g|png|tiff?|dng|dpx|exr|hei[cf]|hif|avif|cr3|m4[ab]|part|crdownload|download|tmp|bak|ssif)"
+)
+_ALSO_OTHER_THINGS = (".mod", ".ts", ".mpv", ".rm", ".dif", ".nut")  # such as TypeScript
+_SIGNATURE = re.compile(
+    rb"....(ftyp|moov|mdat|wide)|\x1a\x45\xdf\xa3|RIFF....(AVI |AMV |CDXA)|\0\0\x01[\xba\xb3\xb0]|\0\0\0\x01"
+    rb"|.{0,203}?G(.{187}G.{187}|.{191}G.{191}|.{203}G.{203})G|\x30\x26\xb2\x75|\x06\x0e\x2b\x34|FLV|OggS|\.RMF"
+    rb"|\x1f\x07\0|nut/|NSV[fs]|BIK|SMK[24]|[FC]WS",
+    re.DOTALL,
+)
+_SIGNATURE_BYTES = 1024
 
 
-def film_files(paths: Iterable[Path]) -> list[Path]:
-    """Each file as it is, and for each folder the films in and under it."""
-    files = []
+def film_files(paths: Iterable[Path], job: Job) -> list[Path]:
+    """The films among these files and under these folders, each once. The job is told what is passed over, and why."""
+    files, found, passed = [], set(), defaultdict(list)
     for path in paths:
         if not path.is_dir():
             files.append(path)
-        elif inside := sorted(files_under([path]), key=_as_people_sort):
-            files += inside
-        else:
-            raise CastviewerError(f"There are no films in {path}.")
-    # A shell's `*` or a drag can bring macOS's `._` companions along.
-    return list(dict.fromkeys([path for path in files if not path.name.startswith("._")] or files))
+            continue
+        inside = []
+        for file in sorted(_films_under(path, job), key=_as_people_sort):
+            if reason := _reason_to_pass_over(file):
+                passed[f"Passed over as {reason}"].append(file)
+            else:
+                inside.append(file)
+        if not inside:
+            raise CastviewerError(" ".join([f"There are no films in {path}.", *_notices(passed)]))
+        files += inside
+        found.update(inside)
+    # A shell's `*` or a drag can bring macOS's `._` companions and a disc's menus along.
+    files = list(dict.fromkeys([path for path in files if not path.name.startswith("._")] or files))
+    if len(menus := [path for path in files if _DVD_MENU.fullmatch(path.name)]) < len(files):
+        passed["Passed over as disc menus"] += menus
+    files = _without(files, passed)
+    later = set(map(next_part, files))
+    passed[_LATER_PARTS] += [path for path in files if path in later]
+    files = _without(files, passed)
+    spare = spare_copies(files, found, job.check)
+    for path in spare:
+        reason = "camera raw, whose proxies are used" if path.suffix.lower() in CAMERA_RAW else "proxies or copies"
+        passed[f"Passed over as {reason}"].append(path)
+    for notice in _notices(passed):
+        job.notice(notice)
+    return _without(files, passed)
 
 
 def files_under(
     folders: Iterable[Path], more_suffixes: Collection[str] = (), depth: float = inf, most_folders: float = inf
 ) -> Iterator[Path]:
-    """Film files, shallowest first. What is hidden or unreadable is passed over, as are links to folders."""
+    """Files with a film's suffix, shallowest first."""
     suffixes = {*FILM_SUFFIXES, *more_suffixes}
+    return (path for path in _walk(folders, depth, most_folders) if path.suffix.lower() in suffixes)
+
+
+def _walk(folders: Iterable[Path], depth: float = inf, most_folders: float = inf) -> Iterator[Path]:
+    """What is hidden or unreadable is passed over, as are links to folders."""
     waiting = deque((folder, 0) for folder in folders)
     while waiting and most_folders > 0:
         most_folders -= 1
@@ -46,13 +94,71 @@ def files_under(
             if entry.is_dir(follow_symlinks=False):
                 if level < depth and entry.name.lower() not in _SYSTEM_FOLDERS:
                     waiting.append((path, level + 1))
-            elif path.suffix.lower() in suffixes and os.path.isfile(path):  # noqa: PTH113 (never raises)
+            elif entry.is_file(follow_symlinks=False) or os.path.isfile(path):  # noqa: PTH113 (never raises)
                 yield path
 
 
+def _films_under(folder: Path, job: Job) -> Iterator[Path]:
+    """With a film's suffix a file counts even if it is damaged, so that the damage is reported."""
+    for path in _walk([folder]):
+        job.check()
+        suffix = path.suffix.lower()
+        if suffix in FILM_SUFFIXES:
+            if suffix not in _ALSO_OTHER_THINGS or _has_signature(path):
+                yield path
+        # Closing a project's file would drop the locks that SQLite holds on it.
+        elif not (_NEVER.fullmatch(suffix) or is_project(path)) and _has_signature(path) and _moves(path):
+            yield path
+
+
+def _has_signature(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return bool(_SIGNATURE.match(file.read(_SIGNATURE_BYTES)))
+    except OSError:
+        return path.suffix.lower() in FILM_SUFFIXES
+
+
+def _moves(path: Path) -> bool | None:
+    """Whether it has more than one picture; None if it cannot be opened."""
+    try:
+        with open_container(path) as container:
+            if container.streams.audio and not container.streams.video:
+                return False
+            return len(list(islice(read_packets(container, picture_stream(container, path)), 2))) > 1
+    except CastviewerError:
+        return None
+
+
+def _reason_to_pass_over(path: Path) -> str:
+    suffix = path.suffix.lower()
+    if suffix == ".mp4" and is_reel(path):
+        return "reels that castviewer made"
+    # P2 cards and Avid keep each channel of sound in an MXF of its own, and a Blu-ray's menus may be stills.
+    if (suffix == ".mxf" or path.parent.name.upper() == "STREAM") and _moves(path) is False:
+        return "sound or stills, with no moving picture"
+    return ""
+
+
+def _without(files: list[Path], passed: dict[str, list[Path]]) -> list[Path]:
+    unwanted = {path for paths in passed.values() for path in paths}
+    return [path for path in files if path not in unwanted]
+
+
+def _notices(passed: dict[str, list[Path]]) -> Iterator[str]:
+    for reason, paths in passed.items():
+        if paths:
+            names = ", ".join(path.name for path in paths[:_MOST_NAMED])
+            more = f" and {len(paths) - _MOST_NAMED:,} more" if len(paths) > _MOST_NAMED else ""
+            yield f"{reason}: {names}{more}."
+
+
 def _as_people_sort(path: Path) -> list[list[str | int]]:
-    """Episode 2 comes before episode 10."""
+    """Episode 2 comes before episode 10. A GoPro numbers the chapter before the recording, so those are swapped."""
+    *folders, name = (part.casefold() for part in path.parts)
+    if chapter := _GOPRO_CHAPTER.fullmatch(name):
+        name = f"gopr{chapter[2]}-{chapter[1] or 0}"
     return [
-        [int(run) if place % 2 else run for place, run in enumerate(re.split(r"([0-9]+)", part.casefold()))]
-        for part in path.parts
+        [int(run) if place % 2 else run for place, run in enumerate(re.split(r"([0-9]+)", part))]
+        for part in (*folders, name)
     ]

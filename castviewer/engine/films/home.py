@@ -7,9 +7,8 @@ from glob import escape
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryFile
 
-from castviewer.common.files import FILM_SUFFIXES
+from castviewer.common.files import FILM_SUFFIXES, is_reel, try_writing
 from castviewer.common.folders import data_folder
 from castviewer.engine.films.locate import find_nearby, wrong_films
 from castviewer.engine.job import Job
@@ -129,6 +128,7 @@ def notice_outdated(project: Project, job: Job) -> None:
         for file in sorted(namesakes)
         if file.stem == stem
         and file.suffix.lower() in FILM_SUFFIXES
+        and not is_reel(file)
         and (not own_films or peek(_places_beside(file)[-1]))
     ]
     for file, content in _fingerprints(others).items():
@@ -245,7 +245,7 @@ def _write_trouble(place: Path) -> str | None:
     if trouble := length_trouble(place):
         return trouble
     try:
-        TemporaryFile(dir=place.parent).close()  # permission bits do not tell, on network drives
+        try_writing(place.parent)
     except OSError as error:
         return f"its folder takes no new files ({error.strerror})"
     return "it is read-only" if os.path.lexists(place) and not os.access(place, os.R_OK | os.W_OK) else None

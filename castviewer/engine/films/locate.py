@@ -15,6 +15,7 @@ from castviewer.project.films import stored_path
 from castviewer.project.project import Project
 from castviewer.project.records import Film
 from castviewer.video.film import Video, fingerprint
+from castviewer.video.parts import size_and_date
 
 # A search that nobody asked for must stay short, even when it starts in a home folder.
 _NEARBY_DEPTH = 2
@@ -111,7 +112,7 @@ def _matches(files: Iterable[Path], films: list[Film], check: Callable[[], None]
 def _content(path: Path) -> str | None:
     """The file's fingerprint, or None if it cannot be read."""
     try:
-        return _fingerprint(path, file_version(path))
+        return _fingerprint(path, (*file_version(path), *size_and_date(path)))
     except OSError:
         return None
 

@@ -34,7 +34,7 @@ class Series:
         A film that is there already is not added twice. A bad file does not stop the rest: see `refused`.
         """
         job, project = job or Job(), self._project
-        files, ids, refused = film_files(map(Path, paths)), [], []
+        files, ids, refused = film_files(map(Path, paths), job), [], []
         report = job.stage("Adding films")
         known = {film.fingerprint: film for film in project.films.values()}
         by_path = {film.path: film for film in project.films.values()}

@@ -1,0 +1,4 @@
+@echo off
+rem Runs castviewer from this checkout on Windows, with the same arguments as the `castviewer` command.
+call "%~dp0packaging\prepare.cmd" || exit /b 1
+"%~dp0.venv\Scripts\python.exe" -m castviewer %*
