@@ -87,6 +87,7 @@ def test_a_proxy_stands_in_for_an_original_that_cannot_be_decoded(listed):
 
 def test_a_film_is_found_under_any_suffix_and_nothing_else_is(listed):
     films = {"a.MOD": "ps", "b.TOD": "ts", "c.divx": "avi", "d.rec": "ts", "e.DAT": "ps", "f": "clip", "g.360": "clip"}
+    films["z.ts"] = bytes(2_000_000)  # damaged, which adding it will say
     others = {"go.mod": "text", "app.ts": "text", "notes.dat": "text", "h.mp4.part": "clip", "i.bin": "still"}
     assert listed(films | others) == (list(films), "")
 

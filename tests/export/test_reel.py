@@ -149,6 +149,13 @@ def test_another_shape_gets_bars_and_keeps_its_colour(project, source, tmp_path)
     assert np.abs(frames[:, 60, 64] - np.array(RED)).max() < 6
 
 
+@needs_ffmpeg
+def test_damage_shifts_nothing_after_it(project, source, tmp_path):
+    ffmpeg("-i", source, "-c:v mjpeg -bsf:v noise=amount=between(n\\,30\\,33)", tmp_path / "damaged.mov")
+    project.add_film(tmp_path / "damaged.mov")
+    assert numbers(pictures(reel(project, [(1, 1, 1.5)]))) == [*range(24, 30), 29, 29, 29, 29, 34, 35]
+
+
 def test_names_and_timecode_are_burnt_in_and_nothing_else_changes(project, source, studio):
     project.add_film(source)
     studio.stage(project, {1: [(1, 1.0, 2.0)]})

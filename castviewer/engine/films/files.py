@@ -27,6 +27,7 @@ _NEVER = re.compile(
     r"\.(jpe?g|png|tiff?|dng|dpx|exr|hei[cf]|hif|avif|cr3|m4[ab]|part|crdownload|download|tmp|bak|ssif)"
 )
 _ALSO_OTHER_THINGS = (".mod", ".ts", ".mpv", ".rm", ".dif", ".nut")  # such as TypeScript
+_LARGEST_OTHER_THING = 1_000_000  # bytes
 _SIGNATURE = re.compile(
     rb"....(ftyp|moov|mdat|wide)|\x1a\x45\xdf\xa3|RIFF....(AVI |AMV |CDXA)|\0\0\x01[\xba\xb3\xb0]|\0\0\0\x01"
     rb"|.{0,203}?G(.{187}G.{187}|.{191}G.{191}|.{203}G.{203})G|\x30\x26\xb2\x75|\x06\x0e\x2b\x34|FLV|OggS|\.RMF"
@@ -104,7 +105,7 @@ def _films_under(folder: Path, job: Job) -> Iterator[Path]:
         job.check()
         suffix = path.suffix.lower()
         if suffix in FILM_SUFFIXES:
-            if suffix not in _ALSO_OTHER_THINGS or _has_signature(path):
+            if suffix not in _ALSO_OTHER_THINGS or _has_signature(path) or path.stat().st_size > _LARGEST_OTHER_THING:
                 yield path
         # Closing a project's file would drop the locks that SQLite holds on it.
         elif not (_NEVER.fullmatch(suffix) or is_project(path)) and _has_signature(path) and _moves(path):

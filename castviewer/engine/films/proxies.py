@@ -47,6 +47,7 @@ def spare_copies(files: Sequence[Path], found: set[Path], check: Callable[[], No
     look = cache(_look)
     for group in (group for group in namesakes.values() if len(group) > 1):
         marks = {path: _proxy_marks(path) for path in group}
+        above = {path: set(path.absolute().parents) for path in group}
         folders = defaultdict(list)
         for path in group:
             folders[path.parent, path.stem.casefold()].append(path)
@@ -55,7 +56,8 @@ def spare_copies(files: Sequence[Path], found: set[Path], check: Callable[[], No
             check()
             twins = [each for each in folders[path.parent, path.stem.casefold()] if each != path]
             originals = [each for each in group if marks[each] < marks[path]] if marks[path] > least else []
-            for other in sorted(originals, key=lambda each: -_nearness(each, path)) or twins * (path in found):
+            originals.sort(key=lambda each: -len(above[each] & above[path]))  # every card has a C0001
+            for other in originals or (twins if path in found else ()):
                 if _is_raw(other) and not _is_raw(path) and look(path):
                     spare.setdefault(other, path)
                     break
@@ -81,11 +83,6 @@ def _proxy_marks(path: Path) -> int:
     return folders + bool(_ENDING.search(name) or name.startswith("proxy_")) + (path.suffix.lower() in _SUFFIXES)
 
 
-def _nearness(one: Path, other: Path) -> int:
-    """Every card has a C0001."""
-    return len({*one.absolute().parents} & {*other.absolute().parents})
-
-
 def _is_raw(path: Path) -> bool:
     return path.suffix.lower() in CAMERA_RAW
 
@@ -93,7 +90,7 @@ def _is_raw(path: Path) -> bool:
 def _is_copy(copy: _Look | None, original: _Look | None, is_named: bool) -> bool:
     if copy is None or original is None or abs(copy.seconds - original.seconds) > _SLACK_SECONDS:
         return False
-    if not (copy.bulk[0] <= original.bulk[0] if is_named else copy.bulk < original.bulk):
+    if not is_named and copy.bulk >= original.bulk:
         return False
     flat = [each.thumbnail.std() < _LEAST_CONTRAST for each in (copy, original)]
     if any(flat):

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain, groupby
+from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 import av
@@ -66,15 +67,21 @@ class _Kind(NamedTuple):
 
 def conformed(pictures: Iterable[Picture], canvas: Canvas) -> Iterator[av.VideoFrame]:
     """A frame for each picture. One that fits already is not copied."""
+    kept = cache(_filters)  # PyAV frees a graph and its buffers only when garbage is collected
     for kind, run in groupby((_source(picture, canvas) for picture in pictures), lambda source: source[0]):
-        graph = _filters(kind, canvas)
-        for number, (_, frame) in enumerate(chain(run, [(kind, None)])):
-            if frame is not None:
-                frame.pts, frame.colorspace = number, kind.matrix
-            graph.vpush(frame)
-            with suppress(BlockingIOError, EOFError):  # it needs another frame, or has no more
-                while True:
-                    yield graph.vpull()
+        graph = _filters(kind, canvas) if kind.is_interlaced else kept(kind, canvas)
+        for number, (_, frame) in enumerate(run):
+            frame.pts, frame.colorspace = number, kind.matrix
+            yield from _through(graph, frame)
+        if kind.is_interlaced:  # its filter looks a frame ahead
+            yield from _through(graph, None)
+
+
+def _through(graph: Graph, frame: av.VideoFrame | None) -> Iterator[av.VideoFrame]:
+    graph.vpush(frame)
+    with suppress(BlockingIOError, EOFError):  # it needs another frame, or has no more
+        while True:
+            yield graph.vpull()
 
 
 def _source(picture: Picture, canvas: Canvas) -> tuple[_Kind, av.VideoFrame]:

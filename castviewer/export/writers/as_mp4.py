@@ -1,12 +1,13 @@
 """Selects as one film, cut to the frame, at the rate and size of the film that leads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from fractions import Fraction
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import av
 import numpy as np
 
 from castviewer.engine.films.locate import film_video
@@ -28,6 +29,7 @@ _SOUND_BLOCK = 12_000  # samples encoded at a time
 
 class _Cut(NamedTuple):
     select: Select
+    video: Video
     start: float  # of its first frame
     frames: np.ndarray  # the film's, for each of the reel's
 
@@ -47,12 +49,13 @@ def write(selection: Selection, path: Path) -> None:
     total = sum(len(cut.frames) for cut in cuts)
     burn_in = _burn_in(selection, canvas) if selection.choices.burn_in else None
     report = selection.job.stage("Making the reel")
-    with encoding(path, canvas, rate, any(video.has_sound for video in videos.values())) as encoder:
-        for film, run in groupby(cuts, lambda cut: cut.select.film.id):
-            with Reader(videos[film], threads=0) as reader:
-                for cut in run:
-                    _add(cut, reader, canvas, burn_in, encoder, lambda: report(encoder.frames / total))
-            videos[film].require_unchanged()
+    has_sound = any(video.has_sound for video in videos.values())
+    with encoding(path, canvas, rate, has_sound) as encoder, closing(_pictures(cuts)) as pictures:
+        frames = conformed(pictures, canvas)
+        for cut in cuts:
+            _add(cut, frames, burn_in, encoder, lambda: report(encoder.frames / total))
+    for video in videos.values():
+        video.require_unchanged()
 
 
 def _burn_in(selection: Selection, canvas: Canvas) -> "BurnIn":
@@ -76,21 +79,21 @@ def _cut(select: Select, video: Video, rate: Fraction) -> _Cut:
     moments = start + np.arange(count) / float(rate) + min(step, 1 / float(rate)) / 2
     frames = np.clip(np.searchsorted(times, moments, side="right") - 1, first, last)
     frames[0], frames[-1] = first, last
-    return _Cut(select, start, frames)
+    return _Cut(select, video, start, frames)
 
 
 def _add(
-    cut: _Cut, reader: Reader, canvas: Canvas, burn_in: "BurnIn | None", encoder: Encoder, report: Callable[[], None]
+    cut: _Cut, frames: Iterator[av.VideoFrame], burn_in: "BurnIn | None", encoder: Encoder, report: Callable[[], None]
 ) -> None:
-    numbers, repeats = (each.tolist() for each in np.unique(cut.frames, return_counts=True))
     first = encoder.frames
     if burn_in:
         burn_in.begin(cut.select)
-    with closing(_Sound(reader.video, cut.start)) as sound:
-        for frame, number, times in zip(conformed(_pictures(reader, numbers), canvas), numbers, repeats, strict=True):
+    with closing(_Sound(cut.video, cut.start)) as sound:
+        for number, repeats in zip(*np.unique(cut.frames, return_counts=True), strict=True):
+            frame = next(frames)
             if burn_in:
-                burn_in.draw(frame, reader.video.time_of(number))
-            for _ in range(times):
+                burn_in.draw(frame, cut.video.time_of(number))
+            for _ in range(repeats):
                 encoder.add_frame(frame, is_cut=encoder.frames == first)
                 if encoder.samples_due >= _SOUND_BLOCK:
                     encoder.add_sound(sound.take(encoder.samples_due))
@@ -98,15 +101,19 @@ def _add(
         encoder.add_sound(sound.take(encoder.samples_due))
 
 
-def _pictures(reader: Reader, numbers: list[int]) -> Iterator[Picture]:
-    """One for each number. Across damage, the last good picture is held."""
-    shown = ahead = reader.picture(numbers[0])
-    for number in numbers:
-        if ahead.number < number:
-            ahead = reader.picture(number)
-        if ahead.number <= number:
-            shown = ahead
-        yield shown
+def _pictures(cuts: list[_Cut]) -> Generator[Picture, None, None]:
+    """One for each of the films' frames that a cut shows. Across damage, the last good picture is held."""
+    for _, same_film in groupby(cuts, lambda cut: cut.select.film.id):
+        run = list(same_film)
+        with Reader(run[0].video, threads=0) as reader:
+            for cut in run:
+                shown = ahead = reader.picture(int(cut.frames[0]))
+                for number in np.unique(cut.frames).tolist():
+                    if ahead.number < number:
+                        ahead = reader.picture(number)
+                    if ahead.number <= number:
+                        shown = ahead
+                    yield shown
 
 
 class _Sound:
