@@ -42,7 +42,7 @@ def export(project: Project, name: str, output: Path | BinaryIO, choices: Choice
     for notice in incomplete if len(incomplete) <= _MAX_NOTICES else [f"{len(incomplete)} films are incomplete."]:
         job.notice(notice, "" if all(film.is_scanned for film in selection.films.values()) else "unfinished scan")
     if name in _POINTING and (split := [film for film in selection.films.values() if next_part(film.path)]):
-        job.notice(f"{split[0].path.name} goes on in further files. Join them, and relink the export to the whole.")
+        job.notice(f"{split[0].name} goes on in further files. Join them, and relink the export to the whole.")
 
 
 def _save(format: Format, selection: Selection, path: Path) -> None:

@@ -81,8 +81,8 @@ def test_several_films_get_a_file_each(series, tmp_path, exported):
     (tmp_path / "subtitles").mkdir()
     series.export("vtt", tmp_path / "subtitles")
     assert {path.name: path.read_bytes() for path in (tmp_path / "subtitles").iterdir()} == {
-        "C0001.vtt": exported(series, "vtt", films=[1]),
-        "C0001 (2).vtt": exported(series, "vtt", films=[2]),
+        "a_C0001.vtt": exported(series, "vtt", films=[1]),
+        "b_C0001.vtt": exported(series, "vtt", films=[2]),
     }
 
 

@@ -36,7 +36,7 @@ def test_a_row_for_each_shot(series, exported):
     [row] = rows(exported(series, "shots", shots=Query(says="cafe")))
     assert (
         "|".join(row.values())
-        == "1|C0001.mov|0.0|10.0|10.0|0|250|10:00:00:00|10:00:10:00|wide|Anna, Ben|'=Café, please"
+        == "1|a/C0001.mov|0.0|10.0|10.0|0|250|10:00:00:00|10:00:10:00|wide|Anna, Ben|'=Café, please"
     )
 
 
@@ -73,7 +73,7 @@ def test_markers_and_subtitles_keep_to_the_shots_found(series, exported, tmp_pat
     alone = Query(["Ben"], without=["Anna"])
     series.export("avid", tmp_path / "avid", shots=alone)
     assert {path.name: path.read_text() for path in (tmp_path / "avid").iterdir()} == {
-        "C0001.txt": "castviewer\t10:00:10:00\tV1\tblue\tBen (10:00:10:00 to 10:00:20:00)\t1\n"
+        "a_C0001.txt": "castviewer\t10:00:10:00\tV1\tblue\tBen (10:00:10:00 to 10:00:20:00)\t1\n"
     }
     assert exported(series, "edl", films=[1], shots=alone).count(b"|M:") == 1
     [cue] = webvtt.from_string(exported(series, "vtt", films=[1], shots=alone).decode())

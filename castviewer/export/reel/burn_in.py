@@ -41,7 +41,7 @@ class BurnIn:
         for start, end in zip(self._starts, [*self._starts[1:], select.end], strict=True):
             shots = shots_of(self._selection.cast, [Excerpt(film.id, start, end)])
             names = self._selection.names(person for shot in shots for person in shot.people)
-            self._bands.append(self._without_timecode(names, plain(film.path.name)))
+            self._bands.append(self._without_timecode(names, plain(film.name)))
 
     def draw(self, frame: av.VideoFrame, time: float) -> None:
         """`frame` is in yuv420p, and shows that time of the select's film."""

@@ -14,5 +14,5 @@ def render(selection: Selection) -> bytes:
         frames = clock.frames(shot.start, shot.end)
         seconds = (round(time, 3) for time in (shot.start, shot.end, shot.duration))
         place = (frames.start, len(frames), clock.timecode(frames.start), clock.timecode(frames.stop))
-        rows.append((film.id, film.path.name, *seconds, *place, shot.size, selection.names(shot.people), shot.words))
+        rows.append((film.id, film.name, *seconds, *place, shot.size, selection.names(shot.people), shot.words))
     return table(_HEADER.split(), rows)
