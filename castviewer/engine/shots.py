@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from threading import RLock
+from threading import Lock
 from unicodedata import category, normalize
 
 from castviewer.engine.job import Job
@@ -27,16 +27,15 @@ class ShotFinder:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._lock = RLock()
+        self._table_lock, self._scripts_lock = Lock(), Lock()  # reading subtitles can take long
         self._table: ShotTable | None = None  # of every film
         self._scripts: dict[int, tuple[object, _Script]] = {}  # by film, with what it was read from
 
     def find(self, query: Query | None = None, job: Job | None = None) -> list[Shot]:
         """By film and time, or in the order of the query's bin. The job is told of subtitles that cannot be used."""
         query, job = query or Query(), job or Job()
-        with self._lock:
-            cast = self._project.cast
-            shots = self._searched(cast, query).find(cast, query)
+        shots = self.without_words(query)
+        with self._scripts_lock:
             scripts = self._scripts_of({shot.film.id: shot.film for shot in shots}.values(), job)
             phrase = _phrase(query.says)
             found = []
@@ -46,9 +45,19 @@ class ShotFinder:
                     found.append(Shot(*shot[:5], words) if words else shot)
             return found
 
+    def without_words(self, query: Query) -> list[Shot]:
+        """As `find`, but it reads no subtitles, and so ignores `says`."""
+        with self._table_lock:
+            cast = self._project.cast
+            return self._searched(cast, query).find(cast, query)
+
+    def has_read(self, films: Iterable[int]) -> bool:
+        """Whether `find` has read the subtitles of these films before, so that it will be quick."""
+        return all(film in self._scripts for film in films)
+
     def subtitles(self, film: int) -> FilmSubtitles:
         """The film's subtitle files and text tracks, and why any others cannot be used."""
-        with self._lock:
+        with self._scripts_lock:
             return self._scripts_of([self._project.cast.film(film)], Job())[film].subtitles
 
     def _searched(self, cast: Cast, query: Query) -> ShotTable:
@@ -72,7 +81,8 @@ class ShotFinder:
                 sidecars = beside.get(film.path.name, [])
                 source = film.path, film.path.exists(), sidecars
                 if self._scripts.get(film.id, (None,))[0] != source:
-                    self._scripts[film.id] = source, _Script(read_subtitles(film.path, sidecars))
+                    delay = film.clip.layout.delay if film.clip.layout else 0.0
+                    self._scripts[film.id] = source, _Script(read_subtitles(film.path, sidecars, delay))
                 scripts[film.id] = self._scripts[film.id][1]
                 for problem in scripts[film.id].subtitles.problems:
                     job.notice(problem)

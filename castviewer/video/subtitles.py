@@ -88,9 +88,9 @@ def sidecars_in(folder: Path, films: Collection[str]) -> dict[str, list[Sidecar]
     return {film: sorted(files, key=_preference) for film, files in found.items()}
 
 
-def read_subtitles(film: Path, sidecars: Sequence[Sidecar]) -> FilmSubtitles:
-    """The files come before the tracks. They are read even if the film itself is missing."""
-    origin, inside = 0.0, FilmSubtitles((), ())
+def read_subtitles(film: Path, sidecars: Sequence[Sidecar], delay: float = 0.0) -> FilmSubtitles:
+    """The files come before the tracks. If the film is missing, they count from `delay` before its first picture."""
+    origin, inside = delay, FilmSubtitles((), ())
     with suppress(CastviewerError), open_container(film) as container:  # the player says what is wrong with a film
         picture = picture_stream(container, film)
         origin = float((picture.start_time or 0) * (picture.time_base or 0))

@@ -171,7 +171,9 @@ def test_tracks_and_files_keep_the_files_clock_when_the_picture_starts_late(film
     shutil.copy(text, late.with_suffix(".srt"))
     with castviewer.open(late) as session:
         tracks = session.shots.subtitles(1).tracks
-    assert len(tracks) == 2
+        late.unlink()
+        tracks += session.shots.subtitles(1).tracks
+    assert len(tracks) == 3
     for track in tracks:
         assert [cue.text for cue in track.cues] == ["Un café, s’il\nvous plaît.", WORDS[1]]
         assert track.cues[1][:2] == pytest.approx((2, 4), abs=0.05)
@@ -184,3 +186,9 @@ def test_subtitles_that_cannot_be_used_are_named_and_the_search_goes_on(session,
     assert len(session.shots.find(Query(says="cafe"), job := Job())) == 1
     assert job.notices[0] == "Ep.1.srt cannot be read: it is not SRT, WebVTT or ASS."
     assert job.notices[1].startswith("The subtitles in Ep.1.sup are pictures")
+
+
+def test_a_track_of_pictures_is_named(shared, tmp_path):
+    with castviewer.open(shutil.copy(shared / "films/odd/Sony_ILCE-7M3_A7M3_.mts", tmp_path / "Disc.mts")) as session:
+        tracks, [problem] = session.shots.subtitles(1)
+    assert not tracks and problem.startswith("The subtitles in Disc.mts are pictures")

@@ -1,5 +1,6 @@
 import csv
 import shutil
+from threading import Event
 
 import pytest
 from PySide6.QtCore import QPoint, QRectF, Qt
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from castviewer.export.formats import FORMATS
 from castviewer.gui.shots.grid import scrub_moments, tick_area, timecodes
 from castviewer.gui.shots.search_panel import WITH, WITHOUT, pill_area
+from castviewer.video.subtitles import FilmSubtitles
 from tests import staging
 from tests.staging import SHOT, person_playing
 
@@ -209,3 +211,30 @@ def test_what_is_ticked_is_exported_in_its_order(user, tmp_path):
     user.wait(lambda: any(text.startswith("Exported") for text in user.window.banner.texts))
     with next(tmp_path.glob("*.csv")).open(encoding="utf-8-sig") as file:
         assert [float(row["start"]) for row in csv.DictReader(file)] == [12.5, 2.5]
+
+
+def test_shots_show_before_slow_subtitles_have_been_read(launch, demo_project, monkeypatch):
+    is_read = Event()
+    monkeypatch.setattr("castviewer.engine.shots.read_subtitles", lambda *_: is_read.wait(60) and FilmSubtitles((), ()))
+    user = launch().open(demo_project)
+    user.window.page.show_workspace("Shots")
+    results = user.window.page.workspace("Shots").results
+    try:
+        user.wait(lambda: results.shots)
+        assert results.is_searching
+    finally:
+        is_read.set()
+    user.wait(lambda: not results.is_searching)
+
+
+def test_playing_goes_on_into_another_film(user, demo_film, tmp_path):
+    with (second := shutil.copy(demo_film, tmp_path / "Second.mp4")).open("ab") as file:
+        file.write(b"\0\0\0\x08free")  # the same pictures, but another film
+    session, seen, playback = user.document.session, [], user.view.player.playback
+    user.document.edit(lambda edit: edit.keep_bin("Both", [(session.add_film(second), 3, 3.25), (1, 6, 6.25)]))
+    user.settle().click_item(user.view.search.bins, "Both")
+    assert listed(user) == [1, 2]
+    playback.frame_changed.connect(lambda: playback.frame and playback.speed and seen.append(playback.frame[:2]))
+    user.click_button("Play All")
+    user.wait(lambda: not playback.speed)
+    assert seen[0] == (2, 72) and seen[-1][0] == 1 and 144 <= seen[-1][1] < 150

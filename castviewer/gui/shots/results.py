@@ -49,7 +49,7 @@ class Results(QObject):
         self.is_searching = True
         self.steps = QUndoStack(self)
         self._document = document
-        self._worker = document.worker("shots", self)
+        self._worker, self._early_worker = (document.worker("shots", self) for _ in range(2))
         self._job = Job()
         self._searched = self._binned = _Draft()
         self._saving = 0  # changes to the bin that the cast does not show yet
@@ -126,15 +126,26 @@ class Results(QObject):
         if excerpts is not None:
             query = Query(excerpts=[each for each in excerpts if each.film in cast.films])
         self._job.cancel()
-        job = self._job = Job()
-        self.is_searching = True
+        self._job, self.is_searching = Job(), True
+        self._find(query, self._job)
+        self.changed.emit()
+
+    def _find(self, query: Query, job: Job) -> None:
+        """Reading subtitles for the first time can take long, so meanwhile the shots show without their words."""
+        finder = self._document.session.shots
 
         def find() -> dict[Excerpt, Shot]:
             job.check()
-            return {shot.excerpt: shot for shot in self._document.session.shots.find(query, job)}
+            return {shot.excerpt: shot for shot in finder.find(query, job)}
 
+        def show_early(shots: list[Shot]) -> None:
+            if job is self._job and self.is_searching and not finder.has_read({shot.film.id for shot in shots}):
+                self.shots = {shot.excerpt: shot for shot in shots}
+                self.changed.emit()
+
+        if not (query.says or finder.has_read(self._document.cast.films)):
+            self._early_worker.submit(partial(finder.without_words, query), show_early, lambda _: None)
         self._worker.submit(find, partial(self._take, job), partial(self._fail, job))
-        self.changed.emit()
 
     @property
     def _draft(self) -> _Draft:

@@ -90,7 +90,7 @@ class SearchPanel(Panel):
         if self.words.text() != query.says:
             self.words.setText(query.says)
         self.problems.setText(results.problems[0] if results.problems else "")
-        self.problems.setVisible(bool(results.problems))
+        self.problems.setVisible(bool(results.problems and query.says))
         self.sizes.setCurrentIndex(max(self.sizes.findData(query.size), 0))
         labels = {0: "Every film"} | film_labels(cast.films)
         if list(labels.values()) != [self.films.itemText(place) for place in range(self.films.count())]:
