@@ -33,7 +33,7 @@ def make_project(path: Path, tracks: int = 5000, people: int = 300, seed: int = 
     found = [_track(row, looks[person], jpegs[person], chance) for row, person in enumerate(who[:tracks])]
     with Session(path, create=True) as session:
         project = session.project
-        film = session.add_film(_black_film(path.with_suffix(".mp4"), round(shots * SHOT_SECONDS)))
+        film = session.add_film(black_film(path.with_suffix(".mp4"), round(shots * SHOT_SECONDS)))
         cuts = [shot * SHOT_SECONDS for shot in range(1, shots)]
         project.start_scan(film, *_MODELS)
         project.add_chunk(film, _MODELS, FoundChunk(0.0, project.films[film].duration, cuts, found))
@@ -61,7 +61,7 @@ def _picture(chance: np.random.Generator) -> bytes:
     return crops.encode(cv2.circle(picture, (crops.SIDE // 2,) * 2, crops.SIDE // 3, skin, cv2.FILLED))
 
 
-def _black_film(path: Path, seconds: int) -> Path:
+def black_film(path: Path, seconds: int) -> Path:
     with av.open(path, "w") as film:
         stream = film.add_stream("mpeg4", rate=2, width=64, height=36)
         frame = av.VideoFrame.from_ndarray(np.zeros((36, 64, 3), np.uint8), "rgb24").reformat(format="yuv420p")

@@ -1,6 +1,6 @@
 """Covariance profiles: the paper's tables and plots, and speed. Plots go to build/cp/."""
 
-from benchmarks.cp import clustering, finding, recognition, scale, speed, tracking
+from benchmarks.cp import clustering, recognition, scale, speed, tracking
 from benchmarks.parts import run_parts
 
 PARTS = {
@@ -10,7 +10,6 @@ PARTS = {
     "training": recognition.training_size,
     "tracking": tracking.main,
     "same-object": clustering.same_object,
-    "finding": finding.main,
     "speed": speed.main,
     "scale": scale.main,
 }

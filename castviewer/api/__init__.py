@@ -35,7 +35,16 @@ from castviewer.project.credits import COLUMN_KINDS, CastList, Credit, credits_t
 from castviewer.project.edit_checks import MAX_NAME, SharedFrameError
 from castviewer.project.editor import Editor
 from castviewer.project.fields import field_values
-from castviewer.project.film_summaries import damage_notices, film_labels, film_state, screen_times
+from castviewer.project.film_summaries import ORDERS as FILM_ORDERS
+from castviewer.project.film_summaries import STATES as FILM_STATES
+from castviewer.project.film_summaries import (
+    FilmSummary,
+    damage_notices,
+    film_summaries,
+    find_films,
+    screen_times,
+    tracks_in,
+)
 from castviewer.project.records import Excerpt, Face, Film, Person, Span, Track
 from castviewer.project.shots import SIZES, Query, Shot
 from castviewer.project.spans import total_length

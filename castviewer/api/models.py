@@ -34,6 +34,8 @@ def reason_to_analyze_again(cast: Cast, chosen: str) -> str | None:
     detectors = {film.detector for film in cast.films.values() if film.detector}
     if any(map(is_retired, detectors)):
         return "This cast was found with face models that are now retired."
+    if len({cast.films[film].embedder for film in cast.final}) > 1:
+        return "Some films were scanned with other face models, so their faces are not compared with the rest."
     if has_built_in_models(cast) and chosen != BUILT_IN:
         return "This cast was found with the built-in detector. The face models find more faces."
     return None

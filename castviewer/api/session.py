@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property, partial
 from pathlib import Path
@@ -19,6 +19,7 @@ from castviewer.engine.films.locate import film_video
 from castviewer.engine.films.series import Series
 from castviewer.engine.finding import Finder
 from castviewer.engine.job import Job
+from castviewer.engine.models import release_scans
 from castviewer.engine.portraits import portrait
 from castviewer.engine.proposals import Proposals, checked_options
 from castviewer.engine.shots import ShotFinder
@@ -162,14 +163,20 @@ class Session:
         live: bool = False,
         threads: int | None = None,
         scheduler: str | None = None,
+        names_from: Sequence[AnyPath] = (),
+        rescan: bool = False,
     ) -> Cast:
         """Scan new and unfinished films. The others change only if other `models` or another method were chosen.
 
         `models` is a folder, "none" or "default"; without it a project keeps its own.
         With `live`, `cast` fills while the scan runs.
         `scheduler` is the address of a Dask scheduler whose workers scan.
+        `names_from` are projects whose named people are looked for in the new films or, if none is new, in all.
+        With `rescan`, films that were taken in with a scan by other models are scanned again.
         """
-        analysis.analyze(self.project, models, job or Job(), live, threads, scheduler)
+        if rescan:
+            release_scans(self.project)
+        analysis.analyze(self.project, models, job or Job(), live, threads, scheduler, names_from)
         return self.cast
 
     def regroup(self, job: Job | None = None) -> Cast:

@@ -16,7 +16,8 @@ app = typer.Typer()
 @app.command()
 def analyze(
     films: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILM...", help="Films to add, or folders of them.")
+        list[Path] | None,
+        typer.Argument(metavar="FILM...", help="Films to add, folders of them, or projects to take in."),
     ] = None,
     project: Annotated[Path | None, typer.Option(help="The project file. By default, beside the films.")] = None,
     method: Annotated[str | None, typer.Option(metavar="|".join(METHODS), help="How to group faces.")] = None,
@@ -26,6 +27,11 @@ def analyze(
         str | None,
         typer.Option(metavar="ADDRESS", help="Scan on this Dask scheduler's workers. Use a trusted network."),
     ] = None,
+    names_from: Annotated[
+        list[Path] | None, typer.Option(metavar="PROJECT", help="Name the people who are named there. Can be repeated.")
+    ] = None,
+    afresh: Annotated[bool, typer.Option("--afresh", help="Do not take in the films' own projects.")] = False,
+    rescan: Annotated[bool, typer.Option("--rescan", help="Scan again what was taken in with other models.")] = False,
 ) -> None:
     """List the cast of films.
 
@@ -36,7 +42,16 @@ def analyze(
     try:
         with watched_job() as job:
             cast = api.analyze(
-                *films or (), project=project, models=models, method=method, people=people, job=job, scheduler=scheduler
+                *films or (),
+                project=project,
+                models=models,
+                method=method,
+                people=people,
+                job=job,
+                scheduler=scheduler,
+                names_from=names_from or (),
+                afresh=afresh,
+                rescan=rescan,
             )
     except FilmsFailed as error:
         if error.cast.tracks:

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from castviewer.api import PhotoFace, Session, require_few
+from castviewer.api import PhotoFace, Session, require_few, total_length
 from castviewer.cli.terminal import ProjectFile, watched_job
+from castviewer.common.clock import clock_text, duration_text
 from castviewer.errors import CastviewerError
 
 app = typer.Typer()
@@ -21,7 +22,7 @@ def find(
         list[int] | None,
         typer.Option(min=1, metavar="N", help="Which face, from the left. Give it for each photo that shows several."),
     ] = None,
-    confirm: Annotated[bool, typer.Option("--confirm", help="For a folder: take every suggested name.")] = False,
+    confirm: Annotated[bool, typer.Option("--confirm", help="For a folder: take every sure name.")] = False,
 ) -> None:
     """Rank the cast by likeness to photos, or suggest names.
 
@@ -42,11 +43,20 @@ def _rank(session: Session, photos: list[Path], choices: list[int]) -> None:
     faces = [_chosen(session.find.faces_in(photo), choices) for photo in photos]
     with watched_job() as job:
         matches = session.find.person(faces, job)
-    best = matches[0]
-    print(f"Most like {best.person.name} (id {best.person.id})." if best.is_alike else "Nobody like this.")
-    print("\n  Id  Likeness  Name")
+    best, cast = matches[0], session.cast
+    who = f"{best.person.name} (id {best.person.id})"
+    print(
+        {"sure": f"Most like {who}. That is sure.", "possible": f"Possibly {who}.", "no": "Nobody like this."}[
+            best.certainty
+        ]
+    )
+    for film, spans in cast.appearances(best.person.tracks).items() if best.certainty != "no" else ():
+        print(
+            f"  {duration_text(total_length({film: spans}))} in {cast.films[film].name}, from {clock_text(spans[0][0])}"
+        )
+    print("\n  Id  Likeness  Match     Name")
     for match in matches:
-        print(f"{match.person.id:4}  {match.likeness:8.2f}  {match.person.name}")
+        print(f"{match.person.id:4}  {match.likeness:8.2f}  {match.certainty:8}  {match.person.name}")
 
 
 def _chosen(faces: list[PhotoFace], choices: list[int]) -> PhotoFace:
@@ -63,13 +73,15 @@ def _chosen(faces: list[PhotoFace], choices: list[int]) -> PhotoFace:
 
 def _suggest(session: Session, folder: Path, confirm: bool) -> None:
     with watched_job() as job:
-        suggestions = session.find.names(folder, job)
+        suggestions = session.find.names(folder, job, possible=True)
     if not suggestions:
         print("Nobody who is still unnamed is like these photos.")
         return
-    print("  Id  Likeness  Suggested name")
+    print("  Id  Likeness  Match     Suggested name")
     for name, _, match in suggestions:
-        print(f"{match.person.id:4}  {match.likeness:8.2f}  {name}")
+        print(f"{match.person.id:4}  {match.likeness:8.2f}  {match.certainty:8}  {name}")
     if confirm:
-        session.find.confirm(suggestions)
-    print("\nNamed as listed." if confirm else "\nNothing was changed: add --confirm, or use `castviewer rename`.")
+        session.find.confirm(each for each in suggestions if each.match.is_alike)
+    print(
+        "\nThe sure ones are named." if confirm else "\nNothing was changed: add --confirm, or use `castviewer rename`."
+    )

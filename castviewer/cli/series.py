@@ -8,7 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from castviewer.api import Session, film_state, screen_times
+from castviewer.api import Session, film_summaries
 from castviewer.cli.terminal import ProjectFile, watched_job
 from castviewer.common.clock import duration_text
 from castviewer.errors import CastviewerError
@@ -23,19 +23,18 @@ def films(project: ProjectFile) -> None:
     """List a project's films, how far each has got, and who is in each for how long."""
     with Session(project) as session, watched_job() as job:
         session.films.notice_replaced(job)
+        session.films.notice_new(job)
         missing = set(session.films.missing())
-        cast = session.cast
-    times = screen_times(cast)
+        summaries = film_summaries(session.cast, missing)
     columns = (Column("Id", justify="right"), Column("Film", overflow="fold"), Column("Length", justify="right"))
     table = Table(*columns, "State", "Faces visible", box=box.SIMPLE_HEAD, show_edge=False)
-    for film in cast.films.values():
-        people = sorted(times[film.id].items(), key=lambda pair: -pair[1])
+    for film, state, _, _, people, _ in summaries:
         table.add_row(
             str(film.id),
             film.name,
             duration_text(film.duration),
-            film_state(cast, film, film.id in missing),
-            "\n".join(f"{duration_text(seconds):>7}  {cast.person(person).name}" for person, seconds in people),
+            state,
+            "\n".join(f"{duration_text(seconds):>7}  {person.name}" for person, seconds in people.items()),
         )
     Console(markup=False, highlight=False, emoji=False).print(table)
 

@@ -1,6 +1,7 @@
 """Users' files: which are films, writing one whole or not at all, and noticing that one has changed."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ _DECODED = (
     " 265 hevc dav"
 )
 _CAMERA_RAW = "braw r3d crm nev"  # so that each is refused by name, and not passed over in silence
+_GOPRO_CHAPTER = re.compile(r"(?:g[hxlp](\d\d)|gopr)(\d{4})\.\w+")
 
 FILM_SUFFIXES = tuple(f".{suffix}" for suffix in f"{_DECODED} {_CAMERA_RAW}".split())
 """The usual ones. A file with another suffix is a film if its content says so."""
@@ -58,3 +60,14 @@ def file_version(path: Path) -> tuple[int, ...]:
     """It differs once the file has been written to or replaced."""
     status = path.stat()
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def as_people_sort(path: Path) -> list[list[str | int]]:
+    """Episode 2 comes before episode 10. A GoPro numbers the chapter before the recording, so those are swapped."""
+    *folders, name = (part.casefold() for part in path.parts)
+    if chapter := _GOPRO_CHAPTER.fullmatch(name):
+        name = f"gopr{chapter[2]}-{chapter[1] or 0}"
+    return [
+        [int(run) if place % 2 else run for place, run in enumerate(re.split(r"([0-9]+)", part))]
+        for part in (*folders, name)
+    ]

@@ -1,7 +1,7 @@
 """The whole job: get the models, scan what needs it, and group."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from time import monotonic
 
@@ -10,6 +10,7 @@ from castviewer.engine.describing import describe_pieces, with_drawn_faces
 from castviewer.engine.films.locate import absent_films, find_nearby
 from castviewer.engine.grouping import end_scans, group_so_far
 from castviewer.engine.job import Job
+from castviewer.engine.known_people import welcome
 from castviewer.engine.models import models_to_scan_with
 from castviewer.engine.proposals import Proposals
 from castviewer.engine.scan import LocalScanners, scan_films
@@ -18,6 +19,7 @@ from castviewer.faces.models import Models
 from castviewer.project.cast import Cast
 from castviewer.project.changes import Change
 from castviewer.project.film_summaries import damage_notices
+from castviewer.project.models import own_films
 from castviewer.project.project import Project
 from castviewer.project.records import Film
 
@@ -40,6 +42,7 @@ def analyze(
     live: bool = False,
     threads: int | None = None,
     scheduler: str | None = None,
+    names_from: Sequence[str | os.PathLike[str]] = (),
 ) -> None:
     """Bring the project up to date. With `live`, people are grouped as the scan goes."""
     find_nearby(project, absent_films(project))
@@ -51,7 +54,7 @@ def analyze(
 
         def keep_the_choice() -> None:
             """Not before a scan has begun to use the models: until then the project needs its old ones."""
-            used = [(film.detector, film.embedder) for film in project.films.values() if film.detector]
+            used = [(film.detector, film.embedder) for film in own_films(project) if film.detector]
             if is_new_choice and (not used or any(models.is_compatible(*names) for names in used)):
                 project.change_setting("models", setting)
 
@@ -60,7 +63,7 @@ def analyze(
             show_people()
 
         keep_the_choice()
-        if films := [film for film in project.films.values() if not _is_done(film, models)]:
+        if films := [film for film in own_films(project) if not _is_done(film, models)]:
             scanners = (
                 ClusterScanners(scheduler, setting, models, job) if scheduler else LocalScanners(models, threads, live)
             )
@@ -76,6 +79,7 @@ def analyze(
         job.notice(f"Scanned again. {Change.between(before, project.cast).summary}")
     if project.next_options != project.options:
         job.notice(f"Regrouped. {Proposals(project).accept_all(job).summary}")
+    welcome(project, before, names_from, job)
     for notice in damage_notices(project.films.values()):
         job.notice(notice)
     if errors:

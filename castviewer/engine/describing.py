@@ -27,7 +27,7 @@ class FilmEditor(Editor):
         whole = self._cuttable(track, time)
         pieces = [piece_of(whole, 0, *span) for span in ((whole.start, time), (time, whole.end))]
         if bare := [piece for piece in pieces if piece.origin != "object" and not is_described(project, piece)]:
-            describe_pieces(project, bare, project_models(project))
+            describe_pieces(project, bare, project_models(project, whole.film))
         return super().cut_track(track, time)
 
 

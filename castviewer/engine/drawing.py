@@ -64,7 +64,7 @@ class Drawing:
             raise CastviewerError(f"A box must be at least {LEAST_PIXELS} pixels wide and high.")
         if is_taken(origin, box):
             raise CastviewerError("That face has a box already: adjust that one instead.")
-        models = project_models(self._project) if kind == "drawn" else None
+        models = project_models(self._project, film) if kind == "drawn" else None
         start, end = stored.shot_span(stored.shot_at(video.time_of(origin)))
         first = video.frame_at(max(start, time - MAX_SECONDS))
         last = max(video.frame_at(min(end, time + MAX_SECONDS) - 0.5 / video.rate), origin)

@@ -12,7 +12,8 @@ from castviewer.errors import CastviewerError
 from castviewer.people.cache import erase_caches
 from castviewer.people.recognition import likely_tracks
 from castviewer.project.erasure import Erasure
-from castviewer.project.project import ERASURES, Project
+from castviewer.project.films import stored_path
+from castviewer.project.project import ERASURES, FOLDERS, PASSED_OVER, Project
 from castviewer.project.records import Track
 from castviewer.project.rewriting import Rewriter
 
@@ -92,9 +93,21 @@ def _erase(project: Project, plan: Callable[[], Erasure]) -> None:
             erasure = plan()
             with draft.transaction():
                 Rewriter(draft, erasure).carry_out()
-                count = json.dumps(project.setting(ERASURES, 0) + 1)
-                draft.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", [ERASURES, count])
+                for name, value in _settings_after(project, erasure).items():
+                    draft.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
         erase_caches()
         empty_log()
         with project.changing():
             project.reload()
+
+
+def _settings_after(project: Project, erasure: Erasure) -> dict[str, object]:
+    """An erased film is not offered again, and a folder that held no other is forgotten."""
+    settings: dict[str, object] = {ERASURES: project.setting(ERASURES, 0) + 1}
+    if erasure.films and (folders := project.setting(FOLDERS)):
+        staying = (stored_path(project.database, film) for film in project.films.keys() - erasure.films)
+        homes = {str(folder) for path in staying for folder in path.parents}
+        settings[FOLDERS] = {folder: near for folder, near in folders.items() if folder in homes}
+        gone = [project.films[film].fingerprint for film in erasure.films]
+        settings[PASSED_OVER] = [*project.setting(PASSED_OVER, ()), *gone]
+    return settings

@@ -1,7 +1,8 @@
 """Finding people in the cast from photos of them."""
 
 import os
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -9,31 +10,29 @@ from unicodedata import normalize
 import numpy as np
 
 from castviewer.engine.job import Job
+from castviewer.engine.known_people import Known, Projects, known_people
 from castviewer.errors import CastviewerError
+from castviewer.faces.built_in_embedder import BuiltInEmbedder
 from castviewer.faces.models import Models
 from castviewer.faces.photos import PhotoFace, photo_faces, pictures_in, subfolders, unread_notice
-from castviewer.people.evidence import Evidence
-from castviewer.people.photo_matching import LEAST_MATCH, is_rough, match_scores
+from castviewer.people.recognition import POSSIBLE, SURE, Gallery, Match
 from castviewer.project.editor import Editor
 from castviewer.project.models import project_models
 from castviewer.project.project import Project
 from castviewer.project.records import Person
+from castviewer.project.shared_frames import shared_frame
+from castviewer.project.shots import name_key
 
 Photo = str | os.PathLike[str]
 
 MAX_NAMES = 1000
 MAX_PHOTOS = 10  # of one person
 
+_NOT_A_NAME = re.compile(
+    r"(?:(?:person|object)[ _-]*\d+|extras)(?:[ _]\(.*\))*", re.IGNORECASE
+)  # as in an export of crops
+
 ROUGH = "Without a face model the order is a rough guess, and true matches are often missed."
-
-
-class Match(NamedTuple):
-    person: Person
-    likeness: float  # 0 for a stranger, to 1
-
-    @property
-    def is_alike(self) -> bool:
-        return self.likeness >= LEAST_MATCH
 
 
 class Suggestion(NamedTuple):
@@ -55,13 +54,14 @@ class Finder:
 
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._gallery: Gallery | None = None
 
     def faces_in(self, photo: Photo) -> list[PhotoFace]:
         """One or more, from left to right."""
         return _faces_in(Path(photo), self._models())
 
     def person(self, photos: Sequence[Photo | PhotoFace], job: Job | None = None) -> list[Match]:
-        """The whole cast, most like the person in the photos first. If that one is not `is_alike`, nobody is."""
+        """The whole cast, most like the person in the photos first. If that one's `certainty` is "no", nobody is."""
         require_few(photos)
         models, faces = self._models(), []
         for photo in photos:
@@ -69,44 +69,66 @@ class Finder:
             if len(found) > 1:
                 raise SeveralFacesError(found)
             faces += found
-        return [match for _, match in self._matches([faces], models, job or Job())]
+        people, [row] = self._likeness([faces], models, job or Job())
+        return [Match(people[at], min(max(float(row[at]), 0), 1)) for at in np.argsort(-row, kind="stable")]
 
-    def names(self, folder: Photo, job: Job | None = None) -> list[Suggestion]:
-        """Names for the unnamed, from a folder with a subfolder of photos for each name. No name is offered twice."""
+    def names(self, folder: Photo, job: Job | None = None, possible: bool = False) -> list[Suggestion]:
+        """Names for the unnamed, from a folder with a subfolder of photos for each name. No name is offered twice.
+
+        Only sure matches are given, unless the `possible` ones are asked for too.
+        """
         job, models = job or Job(), self._models()
         by_name = _named_faces(Path(folder), models, job)
         names, faces = list(by_name), list(by_name.values())
-        taken = {person.name.casefold() for person in self._project.cast.people if person.is_named}
-        suggestions: dict[int, Suggestion] = {}
-        for row, match in self._matches(faces, models, job):
-            if match.is_alike and match.person.id not in suggestions and names[row].casefold() not in taken:
-                taken.add(names[row].casefold())
-                if not match.person.is_named:
-                    suggestions[match.person.id] = Suggestion(names[row], faces[row][0], match)
-        return list(suggestions.values())
+        people, table = self._likeness(faces, models, job)
+        taken = {name_key(person.name) for person in self._project.cast.people if person.is_named}
+        matched: dict[Person, Suggestion] = {}
+        pairs = np.argwhere(table >= (POSSIBLE if possible else SURE)).tolist()
+        for row, at in sorted(pairs, key=lambda pair: -table[pair[0], pair[1]]):
+            if people[at] not in matched and name_key(names[row]) not in taken:
+                taken.add(name_key(names[row]))
+                matched[people[at]] = Suggestion(
+                    names[row], faces[row][0], Match(people[at], min(float(table[row, at]), 1))
+                )
+        return [each for person, each in matched.items() if not person.is_named]
 
-    def confirm(self, suggestions: Iterable[Suggestion]) -> None:
-        with self._project.changing():
-            for suggestion in suggestions:
-                Editor(self._project).rename(suggestion.match.person.id, suggestion.name)
+    def known(self, projects: Projects, films: Collection[int] | None = None, job: Job | None = None) -> list[Known]:
+        """Who the unnamed people of these films, or of all, may be among those named in other projects."""
+        return known_people(self._project, projects, films, job or Job())
+
+    def confirm(self, suggestions: Iterable[Suggestion | Known]) -> None:
+        """Give the names. Somebody who is named as another is merged with them, unless the two share a frame."""
+        project, editor = self._project, Editor(self._project)
+        with project.changing():
+            for each in suggestions:
+                person = project.cast.person(each.match.person.id)
+                same = [other for other in project.cast.named(each.name) if other in project.cast.people]
+                if same and same[0].id != person.id and not shared_frame(same[0].tracks, person.tracks):
+                    editor.merge([same[0].id, person.id])
+                else:
+                    editor.rename(person.id, each.name)
 
     def _models(self) -> Models:
-        cast = self._project.cast
-        if len({film.embedder for film in cast.films.values() if film.embedder}) > 1:
-            raise CastviewerError("The films were scanned with different face models: finish the analysis first.")
-        if not cast.people:
+        if not self._project.cast.people:
             raise CastviewerError("There is nobody in the cast to compare photos with.")
         return project_models(self._project)
 
-    def _matches(self, queries: list[list[PhotoFace]], models: Models, job: Job) -> list[tuple[int, Match]]:
-        """Each query's row with each person, most alike first."""
-        cast = self._project.cast
-        evidence = Evidence(self._project, cast, [track for person in cast.people for track in person.tracks])
-        table = match_scores([[face.crop for face in own] for own in queries], evidence, models, job.stage("Comparing"))
-        if is_rough(models):
+    def _likeness(self, queries: list[list[PhotoFace]], models: Models, job: Job) -> tuple[list[Person], np.ndarray]:
+        """The people who can be compared, and (queries, those people)."""
+        report, cast, gallery = job.stage("Comparing"), self._project.cast, self._gallery
+        if not gallery or gallery.cast is not cast or gallery.embedder != models.embedder.name:
+            gallery = self._gallery = Gallery(self._project, cast, models.embedder.name, gallery)
+        if not gallery.people:
+            raise CastviewerError("Nobody in the cast was scanned with the project's face models: analyse it again.")
+        if others := sum(film.embedder not in ("", gallery.embedder) for film in cast.films.values()):
+            job.notice(f"Films that were scanned with other face models are not searched: {others:,}.")
+        if isinstance(models.embedder, BuiltInEmbedder):
             job.notice(ROUGH)
-        order = zip(*np.unravel_index(np.argsort(-table, axis=None, kind="stable"), table.shape), strict=True)
-        return [(int(row), Match(cast.people[at], float(np.clip(table[row, at], 0, 1)))) for row, at in order]
+        means = []
+        for done, faces in enumerate(queries):
+            report(done / len(queries))
+            means.append(np.mean([models.embedder.embed(f.crop, models.detector.landmarks(f.crop)) for f in faces], 0))
+        return gallery.people, gallery.likeness(np.array(means))
 
 
 def require_few(photos: Sequence[object]) -> None:
@@ -122,7 +144,7 @@ def _faces_in(photo: Path, models: Models) -> list[PhotoFace]:
 
 def _named_faces(folder: Path, models: Models, job: Job) -> dict[str, list[PhotoFace]]:
     """A bad photo is passed over. A group photo counts only for a name with no other, by its largest face."""
-    folders = subfolders(folder)
+    folders = [each for each in subfolders(folder) if not _NOT_A_NAME.fullmatch(each.name)]
     if len(folders) > MAX_NAMES:
         raise CastviewerError(f"{folder.name} is over the limit of {MAX_NAMES:,} names.")
     report, by_name, problems = job.stage("Reading photos"), {}, []

@@ -9,7 +9,7 @@ from castviewer.errors import Cancelled
 
 _SETTLING_SECONDS = 1.0  # an estimate made sooner is noise
 
-About = Literal["", "failed download", "better models", "unfinished scan"]
+About = Literal["", "failed download", "better models", "unfinished scan", "doubtful names"]
 
 
 class Progress(NamedTuple):

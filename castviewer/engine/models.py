@@ -8,7 +8,16 @@ from castviewer.errors import CastviewerError, NeedsNewScan
 from castviewer.faces import hub
 from castviewer.faces.models import Models, load_models
 from castviewer.faces.settings import BUILT_IN, DEFAULT, is_built_in, is_retired
-from castviewer.project.models import MODELS_VARIABLE, ChosenModels, chosen_by_user, kept_models, last_used, used_models
+from castviewer.project.models import (
+    KEPT_SCANS,
+    MODELS_VARIABLE,
+    ChosenModels,
+    chosen_by_user,
+    kept_models,
+    last_used,
+    own_films,
+    used_models,
+)
 from castviewer.project.project import Project
 
 _BETTER_MODELS = (
@@ -24,12 +33,22 @@ def models_setting(project: Project | None, asked: str | os.PathLike[str] | None
     return last_used(project) if project else DEFAULT
 
 
+def release_scans(project: Project) -> None:
+    """Let the films that were taken in be scanned again, but for those that are locked or missing."""
+    stuck = {*(film.id for film in absent_films(project)), *project.cast.verdicts.locked}
+    if kept := project.setting(KEPT_SCANS):
+        project.change_setting(KEPT_SCANS, [film for film in kept if film in stuck])
+
+
 def models_to_scan_with(project: Project, asked: str | os.PathLike[str] | None, job: Job) -> ChosenModels | None:
     """None if the scans are to be left as they are."""
     used = used_models(project)
     if asked or not used:
         setting = models_setting(project, asked)
         models = _loaded_or_built_in(project, setting, job)
+        own = {(film.detector, film.embedder) for film in own_films(project) if film.detector}
+        if models and own and not any(models.is_compatible(*names) for names in own):
+            release_scans(project)  # the user is changing the project's models
     else:
         if all(is_built_in(detector) for detector, _ in used) and project.setting("models") == DEFAULT:
             job.notice(_BETTER_MODELS, "better models")
@@ -65,9 +84,7 @@ def _loaded_or_built_in(project: Project, setting: str, job: Job) -> Models | No
 
 def _compatible_with_every_film(project: Project, setting: str, models: Models, job: Job) -> Models:
     """Two models' faces cannot be compared, so the models change only if every film can be scanned again."""
-    outdated = [
-        film for film in project.films.values() if film.scanned and (film.detector, film.embedder) != models.names
-    ]
+    outdated = [film for film in own_films(project) if film.scanned and (film.detector, film.embedder) != models.names]
     if not outdated:
         return models
     reasons = dict.fromkeys((film.id for film in absent_films(project)), "is no longer at its place")

@@ -1,6 +1,6 @@
 """Finding people from photos: which face is meant, who is like it, and which names to take."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QFileDialog, QListView, QListWidget, QListWidgetItem, QWidget
 
 from castviewer.api import Job
-from castviewer.api.review import PHOTO_SUFFIXES, Match, PhotoFace, Suggestion, require_few
+from castviewer.api.review import PHOTO_SUFFIXES, Known, Match, PhotoFace, Suggestion, require_few
 from castviewer.common.clock import duration_text
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.painting import SMOOTH, paint_face
@@ -18,6 +18,7 @@ from castviewer.gui.state.thumbnails import array_image
 from castviewer.gui.widgets.parts import Dialog, Label, Part, named
 
 Portraits = list[bytes | None]
+Offers = tuple[Sequence[Suggestion | Known], Portraits]
 
 _SIDE = 56
 _LARGE_SIDE = 96
@@ -71,9 +72,12 @@ class Ranking(_ListDialog):
         portraits: Portraits,
         show: Callable[[Match], object],
     ) -> None:
-        is_found = matches[0].is_alike
-        heading = f"Most like {matches[0].person.name}" if is_found else "Nobody like this"
-        advice = "The cast, most alike first." if is_found else "These come nearest, but none is a match."
+        best = matches[0]
+        heading, advice = {
+            "sure": (f"This is {best.person.name}", "A sure match. The rest of the cast follows, most alike first."),
+            "possible": (f"Possibly {best.person.name}", "Strangers are sometimes this alike: look for yourself."),
+            "no": ("Nobody like this", "These come nearest, but none is a match."),
+        }[best.certainty]
         sought = named(Label(), "The face that you are looking for")
         sought.setPixmap(_strip([_image(face) for face in faces[:3]], _SIDE, owner.devicePixelRatioF()))
         super().__init__(owner, "Find a Person", heading, advice, "Show", sought)
@@ -86,30 +90,34 @@ class Ranking(_ListDialog):
 
 
 class SuggestedNames(_ListDialog):
-    def __init__(
-        self,
-        owner: QWidget,
-        suggestions: list[Suggestion],
-        portraits: Portraits,
-        confirm: Callable[[list[Suggestion]], object],
-    ) -> None:
-        advice = "Your photo, then the film's face. Untick any that are wrong."
-        super().__init__(owner, "Suggested Names", counted(len(suggestions), "name") + " to confirm", advice, "Confirm")
-        self._suggestions = suggestions
-        for (name, face, match), portrait in zip(suggestions, portraits, strict=True):
-            text = f"{name}\nNow {match.person.name}  ·  {_likeness_text(match)}"
-            self._add(text, [_image(face), QImage.fromData(portrait or b"")]).setCheckState(Qt.CheckState.Checked)
-        self._show(len(suggestions))
-        self.list.itemChanged.connect(lambda: self.yes.setEnabled(bool(self._ticked())))
-        self.accepted.connect(lambda: confirm(self._ticked()))
+    """Only the sure ones are ticked at first."""
 
-    def _ticked(self) -> list[Suggestion]:
+    def __init__(
+        self, owner: QWidget, document: Document, offers: Sequence[Suggestion | Known], portraits: Portraits
+    ) -> None:
+        advice = "The known face, then the film's. Tick those that are the same person."
+        super().__init__(owner, "Suggested Names", counted(len(offers), "name") + " to confirm", advice, "Confirm")
+        self._offers = offers
+        for offer, portrait in zip(offers, portraits, strict=True):
+            known = QImage.fromData(offer.portrait or b"") if isinstance(offer, Known) else _image(offer.face)
+            text = f"{offer.name}\nNow {offer.match.person.name}  ·  {_likeness_text(offer.match)}"
+            item = self._add(text, [known, QImage.fromData(portrait or b"")])
+            item.setCheckState(Qt.CheckState.Checked if offer.match.is_alike else Qt.CheckState.Unchecked)
+        self._show(len(offers))
+        self.yes.setEnabled(bool(self._ticked()))
+        self.list.itemChanged.connect(lambda: self.yes.setEnabled(bool(self._ticked())))
+        self.accepted.connect(lambda: self._confirm(document, self._ticked()))
+
+    def _confirm(self, document: Document, offers: list[Suggestion | Known]) -> None:
+        document.edit(lambda _: document.session.find.confirm(offers))
+
+    def _ticked(self) -> list[Suggestion | Known]:
         states = (self.list.item(place).checkState() for place in range(self.list.count()))
-        return [each for each, state in zip(self._suggestions, states, strict=True) if state == Qt.CheckState.Checked]
+        return [each for each, state in zip(self._offers, states, strict=True) if state == Qt.CheckState.Checked]
 
 
 def _likeness_text(match: Match) -> str:
-    return f"Likeness {match.likeness:.0%}" + ("" if match.is_alike else ", no match")
+    return {"sure": "Sure", "possible": "Possible", "no": "No match"}[match.certainty]
 
 
 def _image(face: PhotoFace) -> QImage:
@@ -134,6 +142,8 @@ def add_finding_commands(owner: QWidget, document: Document, commands: Commands)
     add = partial(commands.add, "People/find", owner=owner, enabled=lambda: document.cast.people)
     add("Find a Person from Photos…", finding.choose_photos, "Ctrl+Shift+F")
     add("Suggest Names from a Folder…", finding.choose_folder)
+    add("Suggest Names from Other Projects…", finding.choose_projects)
+    document.analysis.scanned.connect(finding.offer_doubts)
 
 
 class PhotoSearch:
@@ -154,6 +164,26 @@ class PhotoSearch:
             self._document.preferences.remember_folder(folder, "photos")
             self._start("Reading photos", partial(self._suggest, folder), self._show_suggestions)
 
+    def choose_projects(self) -> None:
+        kinds, start = file_kinds("Projects", [".cast"]), self._document.preferences.folder()
+        if projects := QFileDialog.getOpenFileNames(self._owner, "Projects with Known People", start, kinds)[0]:
+            self._start("Comparing", partial(self._recognise, projects, None), self._show_suggestions)
+
+    def offer_doubts(self, films: Collection[int]) -> None:
+        """The analysis has named the sure ones, and has said if a project cannot be read."""
+
+        def offer(found: Offers) -> None:
+            if found[0]:
+                text = f"{counted(len(found[0]), 'person', 'people')} may be known from your other projects."
+                self._document.notices.tell(text, ("Check…", partial(self._show_suggestions, found)))
+
+        if projects := self._document.preferences.known:
+            self._start("Comparing", lambda _: self._recognise(projects, films, Job()), offer)
+
+    def _recognise(self, projects: list[str], films: Collection[int] | None, job: Job) -> Offers:
+        known = self._document.session.find.known(projects, films, job)
+        return known, self._portraits([each.match for each in known])
+
     def _folder(self) -> str:
         return self._document.preferences.folder("photos")
 
@@ -173,8 +203,8 @@ class PhotoSearch:
         matches = self._document.session.find.person(faces, job)[:_RANKED]
         return matches, self._portraits(matches)
 
-    def _suggest(self, folder: str, job: Job) -> tuple[list[Suggestion], Portraits]:
-        suggestions = self._document.session.find.names(folder, job)
+    def _suggest(self, folder: str, job: Job) -> Offers:
+        suggestions = self._document.session.find.names(folder, job, possible=True)
         return suggestions, self._portraits([each.match for each in suggestions])
 
     def _portraits(self, matches: list[Match]) -> Portraits:
@@ -186,15 +216,11 @@ class PhotoSearch:
     def _show_person(self, match: Match) -> None:
         if person := self._document.cast.find_person(match.person.id):
             self._document.select([person.id])
-            self._document.show_track(next(track for track in person.tracks if person.portrait in track.faces))
+            self._document.show_person(person)
+            self._document.person_page_asked.emit(person.id)
 
-    def _show_suggestions(self, found: tuple[list[Suggestion], Portraits]) -> None:
-        document = self._document
-
-        def confirm(suggestions: list[Suggestion]) -> None:
-            document.edit(lambda _: document.session.find.confirm(suggestions))
-
+    def _show_suggestions(self, found: Offers) -> None:
         if found[0]:
-            SuggestedNames(self._owner, *found, confirm)
+            SuggestedNames(self._owner, self._document, *found)
         else:
-            document.notices.tell("Nobody who is still unnamed is like those photos.")
+            self._document.notices.tell("Nobody who is still unnamed is like those people.")

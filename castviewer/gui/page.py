@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QUndoStack
 from PySide6.QtWidgets import QComboBox, QFileDialog, QProgressBar, QStackedWidget, QWidget
 
-from castviewer.api import Editor, Progress, Query, film_labels, has_built_in_models
+from castviewer.api import Editor, Progress, Query, has_built_in_models
 from castviewer.common.clock import clock_text
 from castviewer.gui.cast.naming import NamingPage
 from castviewer.gui.cast.workspace import CastWorkspace
@@ -105,6 +105,7 @@ class ProjectPage(QWidget):
         add_erase_command(self, document, commands)
         self._tools.addWidget(tool_button(add_export_commands(self, document, commands), labelled=True))
         document.shots_asked.connect(self._show_shots)
+        document.person_page_asked.connect(self._show_person_page)
         document.cast_workspace_asked.connect(partial(self.show_workspace, "Cast"))
         for signal in (document.cast_changed, document.playhead.film_changed):
             signal.connect(self._show_films)
@@ -137,6 +138,12 @@ class ProjectPage(QWidget):
         assert isinstance(shots, ShotsWorkspace)
         shots.results.search(query)
         self.show_workspace("Shots")
+
+    def _show_person_page(self, person: int) -> None:
+        films = self.workspace("Films")
+        assert isinstance(films, FilmsWorkspace)
+        films.show_person(person)
+        self.show_workspace("Films")
 
     def _is_current(self, title: str) -> bool:
         return title == ("Cast" if self.current == _NAMING else self.current)
@@ -194,8 +201,8 @@ class ProjectPage(QWidget):
         if listed != self._listed:
             self._listed = listed
             self.films.clear()
-            for id, name in film_labels(document.cast.films).items():
-                self.films.addItem(name, id)
+            for each in document.cast.films.values():
+                self.films.addItem(each.name, each.id)
         self.films.setCurrentIndex(self.films.findData(document.playhead.film))
         self.films.setVisible(len(listed) > 1)
         self._title.setText(document.title)

@@ -1,13 +1,15 @@
-"""Choosing the face models."""
+"""Choosing the face models, and the projects that names are taken from."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QRadioButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QListWidget, QRadioButton, QWidget
 
 from castviewer.api import BUILT_IN, DEFAULT, check_models_folder
 from castviewer.errors import CastviewerError
+from castviewer.gui.look.wording import file_kinds
 from castviewer.gui.state.preferences import Preferences
-from castviewer.gui.widgets.parts import Dialog, Label, Part, button, column, named, row
+from castviewer.gui.widgets.parts import STRETCH, Dialog, Label, Part, button, column, named, row, well
 
 
 class PreferencesDialog(Dialog):
@@ -25,6 +27,12 @@ class PreferencesDialog(Dialog):
         self.built_in = QRadioButton("Built-in")
         self.folder = named(QLineEdit(placeholderText="Folder"), "Models folder")
         self.problem = Label(role="danger", wrap=True)
+        self.known = named(QListWidget(), "Projects with known people")
+        self.known.setFixedHeight(84)
+        self.known.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.known.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.known.addItems(preferences.known)
+        remove = button("Remove", lambda: self.known.takeItem(max(self.known.currentRow(), 0)))
         chosen = {DEFAULT: self.standard, BUILT_IN: self.built_in}.get(self._before, self.own)
         self.folder.setText(self._before if chosen is self.own else "")
         self.folder.textChanged.connect(lambda: self.own.setChecked(True))
@@ -38,6 +46,9 @@ class PreferencesDialog(Dialog):
                 8,
                 *_choice(self.built_in, "Needs no download, and finds fewer faces."),
                 self.problem,
+                Label("Known People", "title"),
+                Label("Whoever is named in these projects is named in new films too.", "muted", True),
+                row(well(self.known), column(button("Add…", self._add_known), remove, STRETCH)),
                 spacing=6,
             ),
             focus=chosen,
@@ -53,9 +64,18 @@ class PreferencesDialog(Dialog):
                 self.problem.setText(str(error))
                 return
         self._preferences.setValue("models", setting)
+        self._preferences.setValue("known", self._listed())
         if setting != self._before:
             self._changed()
         super().accept()
+
+    def _listed(self) -> list[str]:
+        return [self.known.item(place).text() for place in range(self.known.count())]
+
+    def _add_known(self) -> None:
+        kinds = file_kinds("Projects", [".cast"])
+        chosen = QFileDialog.getOpenFileNames(self, "Projects with Known People", self._preferences.folder(), kinds)[0]
+        self.known.addItems([path for path in chosen if path not in self._listed()])
 
     def _browse(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Choose the Models Folder", self.folder.text()):

@@ -1,11 +1,12 @@
 """Knowing a person again: in a photo, in another project, or among Extras.
 
-Likeness is the cosine between mean embeddings, less what all of a cast's faces have in common, such as the light and
-the print. So strangers are near 0 whatever the embedder.
+Mean embeddings are compared by their cosine, less what all of a cast's faces have in common, such as the light and
+the print. So strangers are near 0 whatever the embedder. Likeness is that cosine, scaled to be `SURE` at the bar.
 """
 
 from collections.abc import Sequence
 from math import log, sqrt
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,14 +17,28 @@ from castviewer.project.cast import Cast
 from castviewer.project.project import Project
 from castviewer.project.records import Person, Track
 
-_SURE, _SURE_OF_BUILT_IN = 0.45, 0.6  # among 1,000 people
+SURE, POSSIBLE = 0.5, 0.35  # the least likeness of each
+
+_BAR, _BAR_OF_BUILT_IN = 0.45, 0.6  # the cosine that is sure among 1,000 people
 _LEAST_SHARE = 0.85  # of that, however few the people are
-_POSSIBLE_SHARE = 0.7
 _STRANGER_SPREADS = 4.6
 _ENOUGH_PEOPLE = 100  # to measure how far strangers spread
 _SAMPLE = 500
 _UNSEEN_PEOPLE = 2  # a small cast's mean is mostly its own people, so it is shrunk as if there were more
 _TRACKS_PER_PERSON = 24
+
+
+class Match(NamedTuple):
+    person: Person
+    likeness: float  # 0 for a stranger, to 1
+
+    @property
+    def certainty(self) -> Literal["sure", "possible", "no"]:
+        return "sure" if self.likeness >= SURE else "possible" if self.likeness >= POSSIBLE else "no"
+
+    @property
+    def is_alike(self) -> bool:
+        return self.certainty == "sure"
 
 
 class Gallery:
@@ -40,28 +55,24 @@ class Gallery:
         self.people = [person for person in cast.people if self._means[person.tracks].any()]
         faces = np.array([self._means[person.tracks] for person in self.people])
         self._common = faces.sum(axis=0) / (len(faces) + _UNSEEN_PEOPLE)
-        self.faces = self.centred(faces)
-        self.sure = self._bar()
-
-    @property
-    def possible(self) -> float:
-        return _POSSIBLE_SHARE * self.sure
-
-    def centred(self, faces: np.ndarray) -> np.ndarray:
-        return unit(faces - self._common)
+        self._faces = unit(faces - self._common)
 
     def likeness(self, faces: np.ndarray) -> np.ndarray:
         """(faces, people), for mean embeddings."""
-        return self.centred(faces) @ self.faces.T
+        return unit(faces - self._common) @ self._faces.T * (SURE / self._bar(len(self.people)))
 
-    def _bar(self) -> float:
+    def likeness_of_people(self, other: "Gallery") -> np.ndarray:
+        """(its people, ours). A whole cast is many searches at once, so the bar is never that of a small one."""
+        return other._faces @ self._faces.T * (SURE / self._bar(max(len(self.people), 1000)))
+
+    def _bar(self, people: int) -> float:
         """The likeness that a stranger reaches about once in a hundred searches. More people give more chances."""
-        bar = _SURE_OF_BUILT_IN if self.embedder == BuiltInEmbedder.name else _SURE
+        bar = _BAR_OF_BUILT_IN if self.embedder == BuiltInEmbedder.name else _BAR
         if len(self.people) >= _ENOUGH_PEOPLE:  # a weak embedder shows itself
-            sample = self.faces[:_SAMPLE]
+            sample = self._faces[:_SAMPLE]
             pairs = (sample @ sample.T)[np.triu_indices(len(sample), 1)]
             bar = max(bar, _STRANGER_SPREADS * float(np.subtract(*np.quantile(pairs, [0.84, 0.16]))) / 2)
-        return bar * max(sqrt(log(100 * max(len(self.people), 1)) / log(100 * 1000)), _LEAST_SHARE)
+        return bar * max(sqrt(log(100 * max(people, 1)) / log(100 * 1000)), _LEAST_SHARE)
 
 
 def mean_faces(project: Project, cast: Cast, groups: Sequence[Sequence[Track]]) -> np.ndarray:
@@ -86,7 +97,7 @@ def likely_tracks(project: Project, cast: Cast, person: Person, tracks: Sequence
         return []
     table = gallery.likeness(faces)
     own = table[:, gallery.people.index(person)]
-    is_likely = (own >= np.maximum(table.max(axis=1), gallery.possible)) & faces.any(axis=1)
+    is_likely = (own >= np.maximum(table.max(axis=1), POSSIBLE)) & faces.any(axis=1)
     return [tracks[row] for row in np.argsort(-own) if is_likely[row]]
 
 

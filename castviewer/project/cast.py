@@ -236,6 +236,7 @@ class Cast:
             tracks=tracks,
             screen_time=same.screen_time if same else total_length(self.appearances(tracks)),
             shot_time=same.shot_time if same else total_length(self.shots(tracks)),
+            is_recognised=id in self.verdicts.recognised,
         )
 
     def _portrait(self, person: int, tracks: tuple[Track, ...]) -> Face:

@@ -99,6 +99,13 @@ class Describe:
 
 
 @dataclass(frozen=True)
+class Recognised:
+    """The person's present name came from another project, by their face."""
+
+    person: int
+
+
+@dataclass(frozen=True)
 class Portrait:
     marks: Marks
     person: int
@@ -172,7 +179,7 @@ class Remember:
 
 Decision = (
     Assign | Reject | NotFace | Merge | Apart | Describe | Portrait | Cut | Adjust | Draw | LeaveOut | Landmarks | Seen
-) | (Anchor | Place | Regroup | Lock | Bin | Remember)
+) | (Anchor | Recognised | Place | Regroup | Lock | Bin | Remember)
 
 # These names are the file format.
 _KINDS: dict[str, type[Decision]] = {
@@ -186,6 +193,7 @@ _KINDS: dict[str, type[Decision]] = {
     "merge": Merge,
     "apart": Apart,
     "describe": Describe,
+    "recognised": Recognised,
     "portrait": Portrait,
     "cut": Cut,
     "adjust": Adjust,

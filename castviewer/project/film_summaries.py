@@ -1,14 +1,71 @@
 """A project's films side by side."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Collection, Iterable, Iterator
+from operator import attrgetter
+from os.path import commonprefix
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from castviewer.project.cast import Cast
-from castviewer.project.records import Film
+from castviewer.common.files import as_people_sort
+from castviewer.project.cast import Cast, name_key
+from castviewer.project.records import Film, Person, Track
 from castviewer.project.spans import length
 
 
-def film_labels(films: Mapping[int, Film]) -> dict[int, str]:
-    return {id: film.name for id, film in films.items()}
+class FilmSummary(NamedTuple):
+    film: Film
+    state: str
+    is_locked: bool
+    is_missing: bool
+    seconds: dict[Person, float]  # in which each face is visible, longest first
+    words: str  # what a search looks through: its path from the other films, and its people's names and roles
+
+
+STATES: dict[str, Callable[[FilmSummary], object]] = {
+    "Any state": lambda _: True,
+    "Still to scan": lambda each: not each.film.is_scanned,
+    "Done": lambda each: each.film.is_scanned,
+    "Nobody named": lambda each: each.seconds and not any(person.is_named for person in each.seconds),
+    "Locked": lambda each: each.is_locked,
+    "File missing": lambda each: each.is_missing,
+    "Damaged": lambda each: each.film.unreadable,
+}
+ORDERS: dict[str, Callable[[FilmSummary, Person | None], Any]] = {
+    "As added": lambda each, _: each.film.id,
+    "Newest first": lambda each, _: -each.film.id,
+    "By name": lambda each, _: as_people_sort(Path(each.film.name)),
+    "Longest first": lambda each, _: -each.film.duration,
+    "Most people first": lambda each, _: -len(each.seconds),
+    "Most screen time first": lambda each, person: -(each.seconds[person] if person else sum(each.seconds.values())),
+}
+
+
+def film_summaries(cast: Cast, missing: Collection[int] = ()) -> list[FilmSummary]:
+    summaries = []
+    words = {person.id: name_key(f"{person.name} {person.role}") for person in cast.people if person.is_named}
+    shared = len(commonprefix([film.path.parent.parts for film in cast.films.values()]))  # noqa: RUF071 (of parts)
+    for id, times in screen_times(cast).items():
+        film, is_locked, is_missing = cast.films[id], id in cast.verdicts.locked, id in missing
+        seconds = {cast.person(person): times[person] for person in sorted(times, key=lambda person: -times[person])}
+        text = " ".join([name_key("/".join(film.path.parts[shared:])), *(words.get(person, "") for person in times)])
+        summaries.append(FilmSummary(film, _state(film, is_locked, is_missing), is_locked, is_missing, seconds, text))
+    return summaries
+
+
+def find_films(
+    summaries: Iterable[FilmSummary], search: str, person: Person | None, state: str, order: str
+) -> list[FilmSummary]:
+    """Those with every word of the search, and with that person in them. See `STATES` and `ORDERS`."""
+    words = name_key(search).split()
+    found = (each for each in summaries if (person is None or person in each.seconds) and STATES[state](each))
+    found = (each for each in found if all(word in each.words for word in words))
+    return sorted(found, key=lambda each: ORDERS[order](each, person))
+
+
+def tracks_in(person: Person, film: int) -> tuple[Track, ...]:
+    first, stop = (find(person.tracks, film, key=attrgetter("film")) for find in (bisect_left, bisect_right))
+    return person.tracks[first:stop]
 
 
 def screen_times(cast: Cast) -> dict[int, dict[int, float]]:
@@ -28,9 +85,9 @@ def damage_notices(films: Iterable[Film]) -> Iterator[str]:
             yield f"{film.name} is damaged or cut short: {spans}{more} could not be read."
 
 
-def film_state(cast: Cast, film: Film, is_missing: bool) -> str:
+def _state(film: Film, is_locked: bool, is_missing: bool) -> str:
     """In a few words."""
-    if film.id in cast.verdicts.locked:
+    if is_locked:
         state = "Locked"
     elif film.is_scanned:
         state = "Damaged" if film.unreadable else "Done"

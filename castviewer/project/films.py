@@ -34,7 +34,7 @@ def add_film(database: Database, file: FilmFile) -> int:
     return database.write(
         "INSERT INTO films (path, relative_path, fingerprint, width, height, duration, rate, clip)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        [*_paths(database, path), *facts, clip.to_json()],
+        [*stored_paths(database, path), *facts, clip.to_json()],
     )
 
 
@@ -44,7 +44,7 @@ def stored_path(database: Database, film: int) -> Path:
 
 
 def move_film(database: Database, film: int, path: Path) -> None:
-    database.write("UPDATE films SET path = ?, relative_path = ? WHERE id = ?", [*_paths(database, path), film])
+    database.write("UPDATE films SET path = ?, relative_path = ? WHERE id = ?", [*stored_paths(database, path), film])
 
 
 def read_film(database: Database, film: int) -> Film:
@@ -92,7 +92,7 @@ def distinct_names(paths: Mapping[int, Path]) -> dict[int, str]:
     return names
 
 
-def _paths(database: Database, path: Path) -> tuple[str, str]:
+def stored_paths(database: Database, path: Path) -> tuple[str, str]:
     absolute = os.path.abspath(path)  # noqa: PTH100 (`resolve` would follow the user's links)
     try:
         return absolute, Path(os.path.relpath(absolute, database.path.absolute().parent)).as_posix()

@@ -117,13 +117,15 @@ MIGRATIONS = (Migration(schema.FORMAT_1), Migration(schema.FORMAT_2, _store_the_
 FORMAT_VERSION = len(MIGRATIONS)
 
 
-def migrate(database: Database, create: bool) -> None:
+def migrate(database: Database, create: bool, is_guest: bool = False) -> None:
     """Check the file, and bring it up to date wholly or not at all. One that cannot be written is read from a copy."""
     with database.transaction(writing=False):
         version = _checked_version(database, create)
     if version == FORMAT_VERSION:
         return
     try:
+        if is_guest:
+            raise CastviewerError(f"{database.path.name} is open for reading only.")
         _upgrade(database)
     except CastviewerError as error:
         if not version:

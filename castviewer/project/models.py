@@ -16,8 +16,10 @@ from castviewer.faces import hub
 from castviewer.faces.models import Models, load_models
 from castviewer.faces.settings import BUILT_IN, DEFAULT, is_built_in, is_retired
 from castviewer.project.project import Project
+from castviewer.project.records import Film
 
 MODELS_VARIABLE = "CASTVIEWER_MODELS"
+KEPT_SCANS = "kept scans"  # a setting: the films that were taken in, and keep their scan whatever its models
 
 _chosen_in_this_run = {DEFAULT, BUILT_IN}
 
@@ -27,13 +29,29 @@ class ChosenModels(NamedTuple):
     models: Models
 
 
-def project_models(project: Project) -> Models:
-    """The models that the project's faces were described with, for describing more."""
+def project_models(project: Project, film: int | None = None) -> Models:
+    """The models that the project's faces, or that film's, were described with, for describing more."""
+    if other := film and next((each for each in scanned_otherwise(project) if each.id == film), None):
+        raise NeedsNewScan(f"{other.name} was scanned with other face models than the rest: scan it again first.")
     return kept_models(project, lambda setting: load_models(setting, lambda _: None)).models
 
 
 def used_models(project: Project) -> set[tuple[str, str]]:
-    return {(film.detector, film.embedder) for film in project.films.values() if film.detector}
+    """If every scan was taken in, the project's models are those of the first."""
+    first = [film for film in project.films.values() if film.detector][:1]
+    return {(film.detector, film.embedder) for film in [film for film in own_films(project) if film.detector] or first}
+
+
+def own_films(project: Project) -> list[Film]:
+    """Those whose scans follow the project's models."""
+    kept = set(project.setting(KEPT_SCANS, ()))
+    return [film for film in project.films.values() if film.id not in kept]
+
+
+def scanned_otherwise(project: Project) -> list[Film]:
+    """The films that keep a scan by other models than the project's."""
+    used = used_models(project)
+    return [film for film in project.films.values() if film.detector and (film.detector, film.embedder) not in used]
 
 
 def kept_models(project: Project, load: Callable[[str], Models]) -> ChosenModels:

@@ -15,6 +15,9 @@ from castviewer.project.decisions import to_json
 from castviewer.project.history import History
 from castviewer.project.migrations import FORMAT_VERSION
 
+TAKEN = "taken in"  # the setting that holds `Contents.taken`
+EDIT_COUNT = "SELECT total(seq) FROM sqlite_sequence WHERE name = 'edits'"
+
 
 class Contents(NamedTuple):
     """What a project holds. Edits are known by their decisions, which are the same in a copy."""
@@ -24,10 +27,13 @@ class Contents(NamedTuple):
     edits: set[str]
     undone: set[str]
     edit_count: int  # of all that were ever made, so undo does not lower it
+    scans: dict[str, tuple[Any, ...]]  # by fingerprint: the embedder, and then what a `FilmFile` has, as stored
+    taken: dict[str, int]  # by fingerprint: the `edit_count` of the project that the film was taken in from
     is_readable: bool = True
 
     def has_edits_missing_from(self, other: "Contents") -> bool:
-        return bool(self.edits - other.edits - other.undone)
+        counts = {other.taken.get(film) for film in self.films.keys() & other.films}
+        return counts != {self.edit_count} and bool(self.edits - other.edits - other.undone)
 
 
 def peek(path: Path) -> Contents | None:
@@ -41,7 +47,7 @@ def peek(path: Path) -> Contents | None:
                 return _read(path, connection)
         except (sqlite3.Error, TypeError, ValueError):
             continue
-    return Contents(path, {}, set(), set(), 0, is_readable=False)
+    return Contents(path, {}, set(), set(), 0, {}, {}, is_readable=False)
 
 
 def copy_project(source: Path, destination: Path) -> None:
@@ -91,5 +97,8 @@ def _read(path: Path, connection: sqlite3.Connection) -> Contents:
         {text for (text,) in connection.execute("SELECT decisions FROM edits WHERE undone = ?", [is_undone])}
         for is_undone in (False, True)
     )
-    [(made,)] = connection.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'edits'")
-    return Contents(path, films, edits, undone, int(made))
+    [(made,)] = connection.execute(EDIT_COUNT)
+    query = "SELECT fingerprint, embedder, width, height, duration, rate, clip FROM films WHERE embedder != ''"
+    scans = {row[0]: row[1:] for row in connection.execute(query)}
+    [taken] = connection.execute("SELECT value FROM settings WHERE name = ?", [TAKEN]).fetchone() or ["{}"]
+    return Contents(path, films, edits, undone, int(made), scans, dict(json.loads(taken)))

@@ -19,10 +19,13 @@ from castviewer.project.films import FilmFile
 from castviewer.project.footage import SHAPING, Footage, stored_id
 from castviewer.project.known import remember_project
 from castviewer.project.migrations import FORMAT_VERSION, migrate
-from castviewer.project.peeking import rescue_edits
+from castviewer.project.peeking import EDIT_COUNT, rescue_edits
 from castviewer.project.records import SET_ASIDE, Film, GroupingOptions, Mark, Origin, Placements, Track
 
-ERASURES = "erasures"  # a setting: how many there have been
+# Settings.
+ERASURES = "erasures"  # how many there have been
+FOLDERS = "folders"  # those that films were added from: by absolute path, the path from the project
+PASSED_OVER = "passed over"  # the fingerprints of films in them that are not to be offered
 _LAST_PERSON = "last person"
 _NEXT_OPTIONS = "next grouping"
 
@@ -30,7 +33,8 @@ _NEXT_OPTIONS = "next grouping"
 class Project:
     """Every change is saved before its call returns. Any thread may make one, and any other program."""
 
-    def __init__(self, path: Path, create: bool = False) -> None:
+    def __init__(self, path: Path, create: bool = False, is_guest: bool = False) -> None:
+        """A guest is only to be read, so its file is not brought up to the present format."""
         self.path = path
         self.database = Database(path, create)
         self.on_change: list[Callable[[], None]] = []  # each is called on the thread that made the change
@@ -41,7 +45,7 @@ class Project:
         self._earlier: Cast | None = None
         try:
             with self.database.distrusting():
-                migrate(self.database, create)
+                migrate(self.database, create, is_guest)
                 self._load()
                 self._cast = self._assemble()
         except BaseException:
@@ -252,7 +256,7 @@ class Project:
                     migrate(self.database, create=False)
                 self._load()
             theirs = {edit.id: edit.decisions for edit in (*self._history.done, *self._history.undone)}
-            last = self.database.value("SELECT total(seq) FROM sqlite_sequence WHERE name = 'edits'")
+            last = self.database.value(EDIT_COUNT)
             # Another program may undo and drop an edit, but only erasing rewrites one, and no id is used twice.
             is_lost = any(edit.id > last or theirs.get(edit.id, edit.decisions) != edit.decisions for edit in ours.done)
             if not is_lost or self.setting(ERASURES, 0) > settings.get(ERASURES, 0):

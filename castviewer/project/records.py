@@ -152,6 +152,7 @@ class Person:
     tracks: tuple[Track, ...]  # by film, then time
     screen_time: float  # seconds with the face visible
     shot_time: float  # seconds of the shots that it is in
+    is_recognised: bool = False  # the name came from another project, by their face
 
 
 class Placement(NamedTuple):

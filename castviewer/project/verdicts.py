@@ -21,6 +21,7 @@ class Verdicts:
         self.not_faces: set[int] = set()
         self.apart: set[frozenset[int]] = set()
         self.texts: dict[int, dict[str, str]] = defaultdict(dict)  # by person: name, role, notes and fields
+        self.recognised: set[int] = set()  # people
         self.portraits: dict[int, Mark] = {}
         self.left_out: dict[int, list[Span]] = {}  # by film
         self.landmarks: dict[Mark, d.Landmarks] = {}
@@ -69,6 +70,9 @@ class Verdicts:
                 self.apart.add(frozenset((person, other)))
             case d.Describe(person, field, text):
                 self.texts[person][field] = text
+                self.recognised -= {person} if field == "name" else set()
+            case d.Recognised(person):
+                self.recognised.add(person)
             case d.Portrait(marks, person):
                 self.portraits[person] = marks[0]
             case d.LeaveOut(film, start, end, left_out):

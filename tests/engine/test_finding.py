@@ -69,3 +69,9 @@ def test_a_phones_photos_suggest_names_and_camera_raw_is_named(session, demo_pho
     (suggestion,) = session.find.names(folder.parent, job := Job())
     assert (suggestion.name, suggestion.match.person) == ("Grace", session.cast.people[1])
     assert "1, such as IMG_2.DNG" in job.notices[0]
+
+
+def test_the_folders_of_unnamed_people_in_an_export_of_crops_are_no_names(session, demo_photos, tmp_path):
+    folder = shutil.copytree(demo_photos, tmp_path / "names")
+    (folder / "Grace_Hopper").rename(folder / "Person 55")
+    assert [suggestion.name for suggestion in session.find.names(folder, possible=True)] == ["Eileen Collins"]

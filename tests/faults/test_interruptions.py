@@ -1,7 +1,9 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,8 @@ from castviewer.api import Editor
 from castviewer.common.log import log, log_file
 from castviewer.engine import chunks
 from castviewer.project.database import is_project
+from castviewer.project.intake import Intake
+from tests import staging
 
 
 def test_a_kill_loses_no_edit_and_the_scan_resumes_to_the_same(demo_film, tmp_path, shared, monkeypatch, child):
@@ -41,6 +45,33 @@ def test_a_full_disk_refuses_the_edit_and_keeps_the_rest(demo_project, child):
     with Session(demo_project) as session:
         person = session.cast.person(lead)
         assert (person.name, person.notes, person.role) == ("Before", "", "After")
+
+
+@pytest.mark.parametrize("mishap", ["kill", "full disk"])
+def test_a_mishap_while_a_project_is_taken_in_leaves_both_whole(staged, own_film, tmp_path, child, mishap):
+    def work():
+        import resource
+
+        with Session(staged.path) as session:
+            if mishap == "kill":  # with all of it written, and some already in the file
+                session.project.database.rows("PRAGMA cache_size = 1")
+                Intake.finish = lambda _: os.kill(os.getpid(), signal.SIGKILL)
+            else:
+                resource.setrlimit(resource.RLIMIT_FSIZE, (len(ours) + 70_000, resource.RLIM_INFINITY))
+            with pytest.raises(CastviewerError, match="disk is full"):
+                session.films.add([other.path])
+            assert len(session.cast.films) == 1
+
+    own_film.write_bytes(own_film.read_bytes() + b"\0")
+    (other := staging.staged(tmp_path / "Other.cast", own_film)).close()
+    staged.close()
+    ours, theirs = staged.path.read_bytes(), other.path.read_bytes()
+    with pytest.raises(EOFError) if mishap == "kill" else nullcontext():
+        child(work).result()
+    assert mishap != "kill" or staged.path.read_bytes() != ours
+    with Session(staged.path) as session:
+        assert (staged.path.read_bytes(), other.path.read_bytes()) == (ours, theirs)
+        assert session.films.add([other.path]) == [2] and len(session.cast.tracks) == 32
 
 
 def test_a_film_in_a_read_only_folder_gets_its_project_elsewhere(demo_film, open_folder, as_a_user):

@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtCore import QMimeData, QObject, QPoint, Qt, QUrl, Slot
+from PySide6.QtCore import QMimeData, QObject, QPoint, QRectF, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
@@ -13,7 +13,10 @@ import castviewer
 from benchmarks.archive import write_clips
 from castviewer.export.formats import FORMATS
 from castviewer.gui.exporting import ExportDialog
+from castviewer.gui.finding import SuggestedNames
+from castviewer.gui.preferences_dialog import PreferencesDialog
 from castviewer.gui.widgets.parts import Dialog
+from tests import staging
 
 
 def shown(user, kind):
@@ -24,16 +27,12 @@ def shown(user, kind):
 def open_films(user):
     user.window.page.show_workspace("Films")
     workspace = user.window.page.workspace("Films")
-    user.wait(lambda: workspace.table.contents.rows)
+    user.wait(lambda: workspace.films.summaries)
     return workspace
 
 
 def states(workspace):
-    return {row.label: row.state for row in workspace.table.contents.rows}
-
-
-def cell(table, row, column):
-    return table.visualRect(table.contents.index(row, column)).center()
+    return {row.film.name: row.state for row in workspace.films.summaries}
 
 
 def drop(widget, *paths):
@@ -52,7 +51,7 @@ def test_a_dropped_folder_is_scanned_and_its_bad_file_named(user, tmp_path):
     user.wait(lambda: states(workspace) == {"Demo.mp4": "Done", "C0001.MP4": "Done", "C0002.MP4": "Done"})
     assert user.window.banner.texts == ["<b>bad.mov is empty."]
     people = user.settle().document.cast.people
-    assert workspace.table.contents.rows[0].seconds == {person.id: person.screen_time for person in people}
+    assert list(workspace.films.summaries[0].seconds.values()) == [person.screen_time for person in people]
 
 
 def test_a_folder_opens_as_one_project(launch, tmp_path):
@@ -63,7 +62,7 @@ def test_a_folder_opens_as_one_project(launch, tmp_path):
 
 def test_a_film_is_locked_unlocked_and_removed(user):
     workspace = open_films(user)
-    user.click(workspace.table.viewport(), cell(workspace.table, 0, 0))
+    user.click_item(workspace.films, 1)
     for state in ("Locked", "Done"):
         user.press("L")
         user.wait(lambda state=state: states(workspace) == {"Demo.mp4": state})
@@ -76,13 +75,68 @@ def test_a_film_is_locked_unlocked_and_removed(user):
     assert film.exists()
 
 
-def test_a_double_click_shows_that_person_in_that_film(user):
-    table = open_films(user).table
-    user.click(table.viewport(), cell(table, 0, 2))
-    QTest.mouseDClick(table.viewport(), Qt.MouseButton.LeftButton, pos=cell(table, 0, 2))
-    second = user.document.cast.people[1]
+def test_a_double_click_on_a_face_shows_that_person_in_that_film(user):
+    films = open_films(user).films
+    area, (second, track) = films.placed(films.summaries[0], QRectF(films.visualRect(films.index_of(1))))[1]
+    user.click(films.viewport(), area.center().toPoint())
+    QTest.mouseDClick(films.viewport(), Qt.MouseButton.LeftButton, pos=area.center().toPoint())
+    assert second is user.document.cast.people[1] and track.covers(user.document.playhead.time)
     assert (user.window.page.current, user.document.selection.people) == ("Cast", (second.id,))
-    assert second.tracks[0].covers(user.document.playhead.time)
+
+
+def test_a_dropped_project_is_taken_in_and_films_are_searched_sorted_and_filtered(user, demo_film, tmp_path):
+    (film := tmp_path / "Another 2.mp4").write_bytes(demo_film.read_bytes() + b"\0")
+    with staging.staged(tmp_path / "theirs.cast", film) as theirs:
+        theirs.edit.rename(theirs.cast.people[0].id, "Zoë Quill")
+        theirs.films.lock([1])
+    workspace = open_films(user)
+    drop(workspace, theirs.path)
+    user.wait(lambda: states(workspace) == {"Demo.mp4": "Done", "Another 2.mp4": "Locked"})
+    user.wait(lambda: any("other face models" in text for text in user.window.banner.texts))
+    QTest.keyClicks(workspace.order, "By")
+    assert list(states(workspace)) == ["Another 2.mp4", "Demo.mp4"]
+    for words, found in (("DEMO", ["Demo.mp4"]), ("quill anoth", ["Another 2.mp4"]), ("quill demo", [])):
+        workspace.search.clear()
+        QTest.keyClicks(workspace.search, words)
+        assert list(states(workspace)) == found
+    workspace.search.clear()
+    QTest.keyClicks(workspace.state, "Locked")
+    assert list(states(workspace)) == ["Another 2.mp4"] and workspace.summary.text().startswith("1 of 2 films")
+
+    (zoe,) = user.document.cast.named("Zoë Quill")
+    user.click_item(workspace.people, zoe.id)
+    assert (workspace.name.text(), workspace.facts.text()) == ("Zoë Quill", "15.0 s in 1 film")
+    user.click_button("Their Shots")
+    assert user.window.page.current == "Shots" and list(user.window.page.workspace("Shots").results.query.people) == [
+        zoe.id
+    ]
+
+
+def test_a_new_film_in_the_folder_is_offered_and_known_people_are_named_or_asked_about(
+    launch, demo_project, demo_film, tmp_path, monkeypatch
+):
+    with castviewer.open(demo_project) as known:
+        first, second = known.cast.people
+        known.edit.rename(first.id, "Ada")
+        known.edit.rename(second.id, "Mary")
+        known.edit.rename(known.edit.move([second.tracks[0].id]), "Her Twin")
+    write_clips(tmp_path / "Shoot", 1)
+    castviewer.analyze(tmp_path / "Shoot", models="none")
+    shutil.copy(demo_film, tmp_path / "Shoot" / "New.mp4")
+    user = launch().open(tmp_path / "Shoot" / "Shoot.cast")
+    user.wait(lambda: "New.mp4 is new in Shoot." in user.window.banner.texts)
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(demo_project)], ""))
+    user.window.preferences_asked.emit()
+    shown(user, PreferencesDialog)
+    for words in ("Add…", "Save", "Add It"):
+        user.click_button(words)
+    user.wait(lambda: "1 person may be known from your other projects." in user.window.banner.texts)
+    assert "Recognised: Ada. New: Person 2." in user.window.banner.texts
+    assert user.document.cast.named("Ada")[0].is_recognised
+    user.click_button("Check…")
+    QTest.keyClick((names := shown(user, SuggestedNames)).list, Qt.Key.Key_Space)
+    user.click(names.yes, names.yes.rect().center())
+    assert user.settle().document.cast.person(2).name in ("Mary", "Her Twin")
 
 
 def test_choosing_a_folder_brings_a_missing_film_back(launch, demo_project, demo_film, tmp_path_factory, monkeypatch):

@@ -20,9 +20,10 @@ def test_a_face_is_chosen_found_and_shown(user, demo_photos, monkeypatch):
     faces = dialog(user, FaceChoice).list
     user.click(faces.viewport(), faces.visualItemRect(faces.item(1)).center())
     user.click_button("Find")
-    assert dialog(user, Ranking).heading.text() == "Most like Person 2"
+    assert dialog(user, Ranking).heading.text() == "This is Person 2"
     user.click_button("Show")
-    assert user.document.selection.people == (2,)
+    user.wait(lambda: user.window.page.workspace("Films").name.text() == "Person 2")
+    assert (user.window.page.current, user.document.selection.people) == ("Films", (2,))
     assert any(track.covers(user.document.playhead.time) for track in user.document.cast.person(2).tracks)
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 from math import inf
 from pathlib import Path
 
-from castviewer.common.files import FILM_SUFFIXES, is_reel
+from castviewer.common.files import FILM_SUFFIXES, as_people_sort, is_reel
 from castviewer.engine.films.proxies import spare_copies
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
@@ -18,7 +18,6 @@ from castviewer.video.parts import next_part
 
 _SYSTEM_FOLDERS = {"$recycle.bin", "system volume information", "__macosx", "@eadir", "#recycle"}
 _DVD_MENU = re.compile(r"(VIDEO_TS|VTS_\d\d_0)\.VOB", re.IGNORECASE)
-_GOPRO_CHAPTER = re.compile(r"(?:g[hxlp](\d\d)|gopr)(\d{4})\.\w+")
 _LATER_PARTS = "Joined to the earlier parts of their recordings"
 _MOST_NAMED = 3  # in a notice
 
@@ -45,7 +44,7 @@ def film_files(paths: Iterable[Path], job: Job) -> list[Path]:
             files.append(path)
             continue
         inside = []
-        for file in sorted(_films_under(path, job), key=_as_people_sort):
+        for file in sorted(_films_under(path, job), key=as_people_sort):
             if reason := _reason_to_pass_over(file):
                 passed[f"Passed over as {reason}"].append(file)
             else:
@@ -152,14 +151,3 @@ def _notices(passed: dict[str, list[Path]]) -> Iterator[str]:
             names = ", ".join(path.name for path in paths[:_MOST_NAMED])
             more = f" and {len(paths) - _MOST_NAMED:,} more" if len(paths) > _MOST_NAMED else ""
             yield f"{reason}: {names}{more}."
-
-
-def _as_people_sort(path: Path) -> list[list[str | int]]:
-    """Episode 2 comes before episode 10. A GoPro numbers the chapter before the recording, so those are swapped."""
-    *folders, name = (part.casefold() for part in path.parts)
-    if chapter := _GOPRO_CHAPTER.fullmatch(name):
-        name = f"gopr{chapter[2]}-{chapter[1] or 0}"
-    return [
-        [int(run) if place % 2 else run for place, run in enumerate(re.split(r"([0-9]+)", part))]
-        for part in (*folders, name)
-    ]

@@ -89,6 +89,15 @@ def project_for_folder(folder: Path, job: Job) -> Path:
     return chosen
 
 
+def own_projects(project: Project, files: Sequence[Path], folders: Sequence[Path]) -> dict[str, Contents]:
+    """By fingerprint, the most edited project that has a scan of the film, among those that these paths lead to."""
+    places = [place for file in files for place in _places_beside(file)]
+    places += [folder / _project_name(folder.resolve().name[:80]) for folder in folders]
+    places += _matching(_fallback_folder(), "*.cast")
+    others = [each for each in _peek_all(dict.fromkeys(places)) if not each.path.samefile(project.path)]
+    return {film: each for each in sorted(others, key=lambda each: each.edit_count) for film in each.scans}
+
+
 def related_projects(project: Project, anywhere: bool = False) -> list[Contents]:
     """The other projects of this one's films that lie beside it, beside the films or in the data folder.
 

@@ -30,7 +30,7 @@ class MissingFilm(CastviewerError):
 def film_video(project: Project, film: int, search: bool = True) -> Video:
     """The film's file, checked to be the very film that was added. With `search`, also if it has moved nearby."""
     stored = project.films[film]
-    content = _content(stored.path)
+    content = content_of(stored.path)
     if content == stored.fingerprint:
         return indexed_video(project, stored, stored.path)
     if search and (found := find_nearby(project, [stored])):
@@ -50,7 +50,7 @@ def wrong_films(project: Project, report: Callable[[float], None]) -> list[Film]
     films, wrong = project.films, []
     for done, film in enumerate(films.values()):
         report(done / len(films))
-        if _content(film.path) != film.fingerprint:
+        if content_of(film.path) != film.fingerprint:
             wrong.append(film)
     return wrong
 
@@ -105,11 +105,11 @@ def _matches(files: Iterable[Path], films: list[Film], check: Callable[[], None]
         if not wanted:
             return
         check()
-        if film := wanted.pop(_content(path) or "", None):
+        if film := wanted.pop(content_of(path) or "", None):
             yield film, path
 
 
-def _content(path: Path) -> str | None:
+def content_of(path: Path) -> str | None:
     """The file's fingerprint, or None if it cannot be read."""
     try:
         return _fingerprint(path, (*file_version(path), *size_and_date(path)))

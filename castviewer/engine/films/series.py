@@ -1,21 +1,29 @@
 """A project's films: adding, locking and relinking them."""
 
 import os
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
 from castviewer.engine.films import locate
 from castviewer.engine.films.files import film_files
+from castviewer.engine.films.folders import new_films, remember_folders
 from castviewer.engine.films.framing import framed_video
+from castviewer.engine.films.home import own_projects
+from castviewer.engine.films.taking_in import take_in
 from castviewer.engine.grouping import end_scans
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.project import decisions as d
 from castviewer.project.cast import Cast
+from castviewer.project.database import Database, is_project
 from castviewer.project.films import FilmFile, distinct_names
+from castviewer.project.peeking import Contents
 from castviewer.project.project import Project
 from castviewer.project.records import Film
+from castviewer.video.clip import Clip
 from castviewer.video.film import fingerprint, open_video, read_clip
 
 _SAVING_SECONDS = 1.0  # saving waits for the disk, so short clips are saved together
@@ -28,14 +36,42 @@ class Series:
         self.refused: list[str] = []
         self._project = project
 
-    def add(self, paths: Iterable[str | os.PathLike[str]], job: Job | None = None) -> list[int]:
-        """Add files, and the films under folders, for the next `analyze`. Gives their ids.
+    def add(
+        self,
+        paths: Iterable[str | os.PathLike[str]],
+        job: Job | None = None,
+        afresh: bool = False,
+        found_in: Iterable[Path] = (),
+    ) -> list[int]:
+        """Add files, and the films under folders, for the next `analyze`; and take projects in. Gives the films' ids.
 
-        A film that is there already is not added twice. A bad file does not stop the rest: see `refused`.
+        A film that is there already is not added twice. One with a project of its own brings its scan and edits,
+        unless `afresh`. A bad file does not stop the rest: see `refused`. `found_in` are the folders of files that are
+        given one by one.
         """
-        job, project = job or Job(), self._project
-        files, ids, refused = film_files(map(Path, paths), job), [], []
-        report = job.stage("Adding films")
+        job, project, given = job or Job(), self._project, list(map(Path, paths))
+        files, folders = film_files(given, job), [*found_in, *filter(Path.is_dir, given)]
+        projects = [path for path in files if names_a_project(path)]
+        files = [path for path in files if path not in projects]
+        sources: dict[Path, list[str] | None] = dict.fromkeys(path for path in projects if not _is_same(path, project))
+        ids, self.refused = take_in(project, sources, job) if sources else ([], [])
+        own = {} if afresh else own_projects(project, files, folders)
+        # Nothing is lost by scanning an unedited film again, and its faces can then be compared with the rest.
+        embedders = {film.embedder for film in project.films.values() if film.embedder}
+        own = {film: each for film, each in own.items() if each.edits or embedders <= {each.scans[film][0]}}
+        added = self._add_files(files, own, job)
+        beside: dict[Path, list[str]] = defaultdict(list)
+        for film in (project.films[id] for id in added):
+            if not film.scanned and film.fingerprint in own:
+                beside[own[film.fingerprint].path].append(film.fingerprint)
+        for reason in take_in(project, beside, job)[1] if beside else ():
+            job.notice(f"{reason} Its film is scanned afresh.")
+        if folders:
+            remember_folders(project, folders)
+        return list(dict.fromkeys(ids + added))
+
+    def _add_files(self, files: list[Path], own: Mapping[str, Contents], job: Job) -> list[int]:
+        project, ids, report = self._project, [], job.stage("Adding films")
         known = {film.fingerprint: film for film in project.films.values()}
         by_path = {film.path: film for film in project.films.values()}
         names: dict[int, str] = {}
@@ -44,10 +80,10 @@ class Series:
         for done, path in enumerate(files):
             report(done / len(files))
             try:
-                unsaved.append(file := _read(path, known))
+                unsaved.append(file := _read(path, known, own))
             except CastviewerError as error:
                 names = names or distinct_names(dict(enumerate(dict.fromkeys([*files, *by_path]))))
-                refused.append(error.naming(path, names[done]))
+                self.refused.append(error.naming(path, names[done]))
                 continue
             if file.fingerprint not in known and path.absolute() in by_path:
                 job.notice(f"{path} is now a different film from the one that was analysed. The project keeps both.")
@@ -56,8 +92,16 @@ class Series:
             if monotonic() - saved_at > _SAVING_SECONDS:
                 ids += project.add_films(unsaved)
                 unsaved, saved_at = [], monotonic()
-        self.refused = refused
-        return list(dict.fromkeys(ids + project.add_films(unsaved)))
+        return ids + project.add_films(unsaved)
+
+    def new_in_folders(self) -> list[Path]:
+        """The films that have come into the project's folders since they were last added."""
+        return new_films(self._project)
+
+    def notice_new(self, job: Job) -> None:
+        if files := self.new_in_folders():
+            what = f"{files[0]} is" if len(files) == 1 else f"{files[0]} and {len(files) - 1:,} more films are"
+            job.notice(f"{what} not in {self._project.path.name} yet: analyse the folder again to add what is new.")
 
     def lock(self, films: Iterable[int], job: Job | None = None) -> None:
         """Keep regrouping, proposals and new scans away from finished films. It can be undone."""
@@ -103,19 +147,29 @@ class Series:
         return list(found), [film.id for film in lost if film.id not in found]
 
 
+def names_a_project(path: Path) -> bool:
+    return path.suffix.lower() == ".cast" or is_project(path)
+
+
+def _is_same(path: Path, project: Project) -> bool:
+    return os.path.realpath(path) == os.path.realpath(project.path)
+
+
 def require_a_film(files: Iterable[Path]) -> Path:
     """The first of the files that can be played. If none can, the error has a sentence for each."""
     reasons = []
     for path in files:
         try:
-            return _read(path, {}).path
+            if names_a_project(path):
+                Database(path, create=False).close()  # which says why it is none
+            return _read(path, {}, {}).path
         except CastviewerError as error:
             reasons.append(str(error))
     raise CastviewerError("\n".join(reasons))
 
 
-def _read(path: Path, known: dict[str, Film]) -> FilmFile:
-    """A film that the project knows is not indexed again, which may take reading all of it."""
+def _read(path: Path, known: Mapping[str, Film], own: Mapping[str, Contents]) -> FilmFile:
+    """A film that this project or its `own` knows is not indexed again, which may take reading all of it."""
     if (shown := str(path.absolute()).encode(errors="replace").decode()) != str(path.absolute()):
         raise CastviewerError(f"{shown} cannot be added, as its path is not Unicode: rename it.")
     try:
@@ -125,6 +179,10 @@ def _read(path: Path, known: dict[str, Film]) -> FilmFile:
         raise CastviewerError(f"{path} cannot be read: {error.strerror}.") from error
     if film:
         return FilmFile(path, content, film.width, film.height, film.duration, film.rate, film.clip)
+    if content in own:
+        with suppress(ValueError, TypeError, LookupError):  # that project is damaged
+            _, width, height, duration, rate, clip = own[content].scans[content]
+            return FilmFile(path, content, width, height, duration, rate, Clip.from_json(clip))
     video = framed_video(path)
     return FilmFile(path, content, video.width, video.height, video.duration, video.rate, read_clip(video))
 

@@ -161,6 +161,7 @@ class PersonRow(RowPainter):
         )
         line.translate(0, 18)
         role = f"  ·  {person.role}" if person and person.role else ""
+        role += "  ·  recognised" if person and person.is_recognised else ""
         write(painter, line.adjusted(0, 0, -38, 0), duration_text(entry.seconds) + role, look.muted, font(0.9))
         write(painter, line, share_text(entry.share), look.muted, font(0.9), RIGHT)
         bar = QRectF(line.left(), line.bottom() + 2, line.width(), 3)

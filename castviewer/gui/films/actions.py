@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from castviewer.api import Job
+from castviewer.api import Job, Person
 from castviewer.common.files import FILM_SUFFIXES
 from castviewer.errors import CastviewerError
 from castviewer.gui.commands import Commands
@@ -23,7 +24,7 @@ class FilmActions:
         self._parent = parent
 
     def choose_files(self) -> None:
-        kinds = file_kinds("Films", FILM_SUFFIXES)
+        kinds = file_kinds("Films and projects", [*FILM_SUFFIXES, ".cast"])
         self.add(QFileDialog.getOpenFileNames(self._parent, "Add Films", self._document.preferences.folder(), kinds)[0])
 
     def choose_folder(self) -> None:
@@ -38,13 +39,19 @@ class FilmActions:
         def added(films: list[int]) -> None:
             self.report_refused()
             if set(films) - before:
-                document.sync(document.analysis.resume)
-            elif films:
+                document.sync(document.analysis.begin)
+            elif films and not any(path.lower().endswith(".cast") for path in paths):
                 document.notices.tell(f"The project has {'that film' if len(films) == 1 else 'those films'} already.")
 
         if paths:
             document.preferences.remember_folder(paths[0])
             document.jobs.start("Adding films", lambda job: self._films.add(paths, job), added)
+
+    def offer_new(self, files: list[Path]) -> None:
+        if files:
+            what = f"{files[0].name} is" if len(files) == 1 else f"{len(files):,} films are"
+            offer = "Add It" if len(files) == 1 else "Add Them", partial(self.add, list(map(str, files)))
+            self._document.notices.tell(f"{what} new in {files[0].parent.name}.", offer, "new films")
 
     def report_refused(self) -> None:
         if self._films.refused:
@@ -105,4 +112,16 @@ def add_film_commands(owner: QWidget, document: Document, commands: Commands) ->
     add("Add a Folder of Films…", actions.choose_folder)
     add("Find Missing Films…", actions.choose_where_lost)
     actions.report_refused()
-    document.worker("missing films", owner).submit(document.session.films.missing, actions.report_missing)
+    worker = document.worker("missing films", owner)
+    worker.submit(document.session.films.missing, actions.report_missing)
+    worker.submit(document.session.films.new_in_folders, actions.offer_new)
+
+    def chosen() -> Person | None:
+        people = document.selection.persons(document.cast)
+        return people[0] if len(people) == 1 else None
+
+    def show_page() -> None:
+        if person := chosen():
+            document.person_page_asked.emit(person.id)
+
+    commands.add("People/find", "Show Their Films", show_page, owner=owner, enabled=chosen, contexts=["people"])

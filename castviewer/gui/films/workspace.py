@@ -1,20 +1,42 @@
-"""The Films workspace: the queue, and who is in which film."""
+"""The Films workspace: every film, or one person's page."""
 
+from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QCursor, QDragEnterEvent, QDropEvent, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from castviewer.api import Cast
+from castviewer.api import FILM_ORDERS, FILM_STATES, Cast, FilmSummary, Query, film_summaries, find_films, tracks_in
 from castviewer.common.clock import duration_text
-from castviewer.gui.commands import Commands
+from castviewer.gui.cast.gallery_panel import Portrait
+from castviewer.gui.commands import Commands, Keys
 from castviewer.gui.films.actions import FilmActions
-from castviewer.gui.films.table import FilmTable, Row, rows_of
+from castviewer.gui.films.lists import FilmList, PeopleList
+from castviewer.gui.look.icons import icon
+from castviewer.gui.look.painting import Empty
 from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import Label, Panel, ShortLabel, button, column, dropped_files, row, tool_button
+from castviewer.gui.widgets.parts import (
+    ARROW_KEYS,
+    STRETCH,
+    Label,
+    Panel,
+    ShortLabel,
+    button,
+    column,
+    dropped_files,
+    keep_keys,
+    named,
+    row,
+    splitter,
+    tool_button,
+)
 
 _REFRESH_MILLISECONDS = 250  # a scan changes the cast many times a second
+_NO_FILMS = Empty("film-strip", "No films yet", "Drop films, a folder or another project here.")
+_NO_MATCH = Empty("magnifying-glass", "No film matches", "Try fewer words, or any state.")
 
 
 class FilmsWorkspace(Panel):
@@ -22,29 +44,73 @@ class FilmsWorkspace(Panel):
         super().__init__()
         self._commands = commands
         self._document = document
-        self._actions = actions = FilmActions(document, self)
+        self._actions = FilmActions(document, self)
         self._worker = document.worker("films", self)
         self._paths: object = None  # those that were last looked for
         self._missing: set[int] = set()
         self._is_loading = False
-        self.table = FilmTable(document.thumbnails)
-        self.summary = ShortLabel(role="muted")
-        self._find = button("Find Missing Films…", actions.choose_where_lost, "quiet")
+        self._cast, self._summaries, self._counts = document.cast, list[FilmSummary](), Counter[int]()
+        self._person = 0  # whose page shows
+        self.films, self.people = FilmList(document), PeopleList(document)
+        self.search, self.who = _search_field("Search films and names"), _search_field("Search people")
+        self.state, self.order = _choice("State", FILM_STATES), _choice("Order", FILM_ORDERS)
+        self.summary, self.name, self.facts = (
+            ShortLabel(role="muted"),
+            ShortLabel(role="title"),
+            ShortLabel(role="muted"),
+        )
+        self._find = button("Find Missing Films…", self._actions.choose_where_lost, "quiet")
         self._find.hide()
-        add = partial(commands.add, "File/films", owner=self, contexts=["films"])
+        self._page = QWidget()
+        self._lay_out()
+        self.setFocusProxy(self.films)
+        self.setAcceptDrops(True)
+        self._soon = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
+        self._soon.timeout.connect(self._load)
+        document.cast_changed.connect(self._load)
+        for signal in (self.search.textChanged, self.state.activated, self.order.activated):
+            signal.connect(lambda: self._show_films(from_top=True))
+        self.who.textChanged.connect(self._show_people)
+        self.people.chosen.connect(lambda keys: self._choose(keys[0] if keys else 0))
+        self.films.chosen.connect(commands.refresh)
+        self.films.activated.connect(self._watch)
+        self.films.customContextMenuRequested.connect(lambda: commands.pop_up("films", QCursor.pos()))
+
+    def show_person(self, person: int) -> None:
+        """Their page, with every film that they are in."""
+        self.state.setCurrentIndex(0)
+        for field in (self.search, self.who):
+            field.clear()
+        self._choose(person)
+        self.people.show_selection([person], reveal=True)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._paths = None  # a drive may have come or gone
+        self.films.stills.retry()
+        self._choose(self._person)
+        self._load()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_files(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self._actions.add(dropped_files(event))
+
+    def _lay_out(self) -> None:
+        actions, add = self._actions, partial(self._commands.add, "File/films", owner=self, contexts=["films"])
+        self._commands.add("Edit/search", "Search Films", self.search.setFocus, "Ctrl+F", owner=self)
         lock = add(
             lambda: "Unlock" if self._are_locked() else "Lock",
-            self._toggle_lock,
+            lambda: (actions.unlock if self._are_locked() else actions.lock)(self._chosen_ids()),
             "L",
             "lock-simple",
-            enabled=lambda: (chosen := self.table.chosen) and all(each.film.is_scanned for each in chosen),
+            enabled=lambda: (chosen := self._chosen()) and all(each.film.is_scanned for each in chosen),
         )
+        keys: list[Keys] = [QKeySequence.StandardKey.Delete, "Backspace"]
         remove = add(
-            "Remove…",
-            lambda: actions.ask_to_remove(self._chosen()),
-            [QKeySequence.StandardKey.Delete, "Backspace"],
-            "trash",
-            enabled=self._chosen,
+            "Remove Film…", lambda: actions.ask_to_remove(self._chosen_ids()), keys, "trash", enabled=self._chosen
         )
         bar = row(
             button("Add Films…", actions.choose_files, "primary", "plus"),
@@ -56,57 +122,56 @@ class FilmsWorkspace(Panel):
             margins=(16, 12, 12, 4),
         )
         bar.setStretchFactor(self.summary, 1)
-        advice = (
-            "Drop films or a folder here to add them. Lock a finished film, and later ones never change its figures."
+        heading = row(
+            Portrait(self._document),
+            words := column(STRETCH, self.name, self.facts, STRETCH, spacing=1),
+            button("Their Faces", self._document.cast_workspace_asked.emit, icon_name="users"),
+            button("Their Shots", self._show_shots, icon_name="film-strip"),
+            margins=(16, 8, 16, 4),
+            spacing=12,
         )
-        self.setLayout(
-            column(bar, self.table, row(Label(advice, "caption", wrap=True), margins=(16, 8, 16, 10)), spacing=0)
-        )
-        self.setFocusProxy(self.table)
-        self.setAcceptDrops(True)
-        self._soon = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
-        self._soon.timeout.connect(self._load)
-        document.cast_changed.connect(self._load)
-        self.table.selectionModel().selectionChanged.connect(commands.refresh)
-        self.table.activated.connect(self._watch)
-        self.table.verticalHeader().sectionDoubleClicked.connect(
-            lambda at: self._watch(self.table.contents.index(at, 0))
-        )
-        for view in (self.table, self.table.verticalHeader()):
-            view.customContextMenuRequested.connect(lambda: commands.pop_up("films", QCursor.pos()))
+        heading.setStretchFactor(words, 1)
+        self._page.setLayout(heading)
+        self._page.setFixedHeight(76)
+        side = Panel(column(row(self.who, margins=(12, 12, 12, 0)), self.people))
+        advice = "Drop films, a folder or another project here to add them. Double-click a film or a face to watch it."
+        foot = row(Label(advice, "caption", wrap=True), margins=(16, 8, 16, 10))
+        filters = row(self.search, self.state, self.order, margins=(16, 8, 16, 8))
+        main = Panel(column(bar, self._page, filters, self.films, foot, spacing=0))
+        sides: dict[QWidget, int] = {side: 250, main: 1000}
+        self.setLayout(row(splitter("films", Qt.Orientation.Horizontal, sides, self._document.preferences, main)))
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._paths = None  # a drive may have come or gone
-        self._load()
+    def _chosen(self) -> list[FilmSummary]:
+        return [self.films.contents.items[id] for id in self._chosen_ids()]
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        """A project goes on to the window, which opens it."""
-        paths = dropped_files(event)
-        event.setAccepted(bool(paths) and not paths[0].lower().endswith(".cast"))
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        self._actions.add(dropped_files(event))
-
-    def _chosen(self) -> list[int]:
-        return [each.film.id for each in self.table.chosen if each.film.id in self._document.cast.films]
+    def _chosen_ids(self) -> list[int]:
+        return [id for id in self.films.selected_keys() if id in self._document.cast.films]
 
     def _are_locked(self) -> bool:
-        return bool(chosen := self.table.chosen) and all(each.is_locked for each in chosen)
+        return bool(chosen := self._chosen()) and all(each.is_locked for each in chosen)
 
-    def _toggle_lock(self) -> None:
-        (self._actions.unlock if self._are_locked() else self._actions.lock)(self._chosen())
+    def _choose(self, person: int) -> None:
+        is_other, self._person = person != self._person, person
+        if self._document.cast.find_person(person) and person not in self._document.selection.people[:1]:
+            self._document.select([person])
+        self._show_films(from_top=is_other)
+
+    def _show_shots(self) -> None:
+        """In the chosen films, or else in all that are listed."""
+        films = self._chosen_ids() or self.films.contents.keys
+        self._document.shots_asked.emit(
+            Query([self._person], films=films if len(films) < self._counts[self._person] else ())
+        )
 
     def _watch(self, index: QModelIndex) -> None:
-        """Go to the film in the Cast workspace, at that person's first appearance."""
-        document, contents = self._document, self.table.contents
-        film, person = contents.rows[index.row()].film.id, contents.columns[index.column()]
-        if person and (track := next((track for track in person.tracks if track.film == film), None)):
-            document.select([person.id])
-            document.show_track(track)
+        """In the Cast workspace: the face that was clicked, the person's first appearance, or the film's start."""
+        document, film, person = self._document, self.films.contents.keys[index.row()], self.films.person
+        is_clicked = self.films.indexAt(self.films.mouse) == index
+        if is_clicked and (sighting := self.films.sighting_at(self.films.mouse)):
+            document.select([sighting.person.id])
+            document.show_track(sighting.track)
         else:
-            document.playhead.seek(0.0, film)
+            document.playhead.seek(tracks_in(person, film)[0].start if person else 0.0, film)
         document.cast_workspace_asked.emit()
 
     def _load(self) -> None:
@@ -118,19 +183,58 @@ class FilmsWorkspace(Panel):
         self._is_loading = True
         self._worker.submit(partial(self._work_out, cast := self._document.cast), partial(self._show, cast))
 
-    def _work_out(self, cast: Cast) -> list[Row]:
+    def _work_out(self, cast: Cast) -> tuple[list[FilmSummary], Counter[int]]:
         paths = [film.path for film in cast.films.values()]
         if paths != self._paths:
             self._paths, self._missing = paths, set(self._document.session.films.missing())
-        return rows_of(cast, self._missing)
+        summaries = film_summaries(cast, self._missing)
+        return summaries, Counter(person.id for each in summaries for person in each.seconds)
 
-    def _show(self, cast: Cast, rows: list[Row]) -> None:
-        self._is_loading = False
-        self.table.show_rows(rows, list(cast.people))
-        facts = [counted(len(rows), "film"), duration_text(sum(each.film.duration for each in rows))]
-        facts.append(counted(len(cast.people), "person", "people"))
-        if waiting := sum(not each.film.is_scanned for each in rows):
+    def _show(self, cast: Cast, found: tuple[list[FilmSummary], Counter[int]]) -> None:
+        self._is_loading, self._cast, (self._summaries, self._counts) = False, cast, found
+        person = cast.find_person(self._person)
+        self._person = person.id if person and person.id in self._counts else 0
+        self._find.setVisible(bool(self._missing))
+        self._show_people()
+        self._show_films()
+
+    def _show_people(self) -> None:
+        search = self.who.text().strip().casefold()
+        found = (each for each in self._cast.people if search in f"{each.name}\n{each.role}".casefold())
+        listed = {each.id: (each, self._counts[each.id]) for each in sorted(found, key=lambda each: not each.is_named)}
+        self.people.show_items({0: (None, len(self._summaries))} | listed, [self._person])
+
+    def _show_films(self, from_top: bool = False) -> None:
+        films, everything = self.films, self._summaries
+        films.person = person = self._cast.find_person(self._person)
+        found = find_films(everything, self.search.text(), person, self.state.currentText(), self.order.currentText())
+        films.empty = _NO_MATCH if everything else None if self._cast.films else _NO_FILMS
+        films.show_items({each.film.id: each for each in found}, films.selected_keys())
+        if from_top:
+            films.scrollToTop()
+        facts = [(f"{len(found):,} of " if len(found) < len(everything) else "") + counted(len(everything), "film")]
+        facts.append(duration_text(sum(each.film.duration for each in found)))
+        if waiting := sum(not each.film.is_scanned for each in everything):
             facts.append(f"{waiting:,} still to scan")
-        self.summary.setText("  ·  ".join(facts) if rows else "")
-        self._find.setVisible(any(each.is_missing for each in rows))
+        self.summary.setText("  ·  ".join(facts) if everything else "")
+        self._page.setVisible(person is not None)
+        if person:
+            seen = f"{duration_text(person.screen_time)} in {counted(self._counts[person.id], 'film')}"
+            facts = [person.role, seen, *person.fields.values(), "recognised by face" * person.is_recognised]
+            self.name.setText(person.name)
+            self.facts.setText("  ·  ".join(filter(None, facts)))
         self._commands.refresh()
+
+
+def _search_field(name: str) -> QLineEdit:
+    field = named(QLineEdit(placeholderText=name, clearButtonEnabled=True), name)
+    field.addAction(icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition)
+    return field
+
+
+def _choice(name: str, options: Iterable[str]) -> QComboBox:
+    box = named(QComboBox(), name)
+    box.addItems(list(options))
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    keep_keys(box, Qt.Key.Key_Space, *ARROW_KEYS)
+    return box

@@ -4,7 +4,7 @@ from PySide6.QtCore import QModelIndex, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QStyleOptionViewItem
 
-from castviewer.api import SIZES, Person, Query, film_labels
+from castviewer.api import SIZES, Person, Query
 from castviewer.common.clock import clock_text
 from castviewer.gui.look.icons import icon, paint_icon
 from castviewer.gui.look.painting import CENTRE, RIGHT, fill, outline, write
@@ -92,7 +92,7 @@ class SearchPanel(Panel):
         self.problems.setText(results.problems[0] if results.problems else "")
         self.problems.setVisible(bool(results.problems and query.says))
         self.sizes.setCurrentIndex(max(self.sizes.findData(query.size), 0))
-        labels = {0: "Every film"} | film_labels(cast.films)
+        labels = {0: "Every film"} | {id: film.name for id, film in cast.films.items()}
         if list(labels.values()) != [self.films.itemText(place) for place in range(self.films.count())]:
             self.films.clear()
             for id, label in labels.items():

@@ -22,6 +22,7 @@ class Analysis(QObject):
     """Scans when asked."""
 
     changed = Signal()
+    scanned = Signal(object)  # the films whose first scans have just ended
 
     def __init__(self, project: OpenProject, models: str | None) -> None:
         super().__init__(project)
@@ -31,6 +32,7 @@ class Analysis(QObject):
         self._project = project
         self._is_asked_again = False
         self._can_resume = True
+        self._final_before = project.cast.final
         project.notices.new_scan_asked.connect(self.again)
         project.closing.connect(lambda: project.notices.new_scan_asked.disconnect(self.again))
 
@@ -63,7 +65,7 @@ class Analysis(QObject):
             self._is_restarting = True
             self._job.cancel()
         else:
-            self._start(self._chosen_models())
+            self._start(self._chosen_models(), rescan=True)
 
     def again_from(self, folder: str) -> None:
         """Analyse with the models in that folder, and prefer them from now on."""
@@ -83,7 +85,7 @@ class Analysis(QObject):
     def _chosen_models(self) -> str:
         return chosen_models(self._asked_models, self._project.preferences.get("models", DEFAULT))
 
-    def _start(self, models: str | None) -> None:
+    def _start(self, models: str | None, rescan: bool = False) -> None:
         if self.is_running:
             self._is_asked_again = True  # films may have been added since it began
             return
@@ -91,9 +93,10 @@ class Analysis(QObject):
         self._can_resume = True
         for topic in (_TOPIC, NEW_SCAN):
             project.notices.withdrawn.emit(topic)
+        known, self._final_before = [] if self.is_finished else project.preferences.known, project.cast.final
         self._job = project.jobs.start(
             "Getting ready",
-            lambda job: project.session.analyze(models, job, live=True),
+            lambda job: project.session.analyze(models, job, live=True, names_from=known, rescan=rescan),
             lambda _: project.sync(lambda: self._end(stopped=False)),
             lambda: project.sync(lambda: self._end(stopped=True)),
             self._report,
@@ -107,6 +110,8 @@ class Analysis(QObject):
     def _end(self, stopped: bool) -> None:
         asked_again, self._is_asked_again = self._is_asked_again, False
         is_restarting, self._is_restarting, self._job = self._is_restarting, False, None
+        if films := self._project.cast.final - self._final_before:
+            self.scanned.emit(films)
         if self.is_finished:
             self._project.notices.withdrawn.emit("unfinished scan")
         if is_restarting:

@@ -27,6 +27,7 @@ class Document(OpenProject):
     selection_changed = Signal()
     cast_workspace_asked = Signal()
     naming_asked = Signal()
+    person_page_asked = Signal(int)
     shots_asked = Signal(object)  # a query for the Shots workspace
 
     def __init__(

@@ -51,7 +51,7 @@ class Notices(QObject):
             self.posted.emit(Notice(_NO_DOWNLOAD, details=str(remark), offers=offers, topic=NEW_SCAN))
         elif remark.about == "better models":
             self.offer_new_scan("This project keeps the face models that it began with. There are better ones.")
-        else:
+        elif remark.about != "doubtful names":  # those are shown with their faces
             self.tell(str(remark), topic=f"{remark.about}: {remark}" if remark.about else "")
 
     def report(self, error: BaseException) -> None:

@@ -30,6 +30,11 @@ class Preferences(QSettings):
         """The projects last opened, newest first. Only paths are kept: a title could name an erased film."""
         return list(map(Path, self.get("recent/paths", [])))
 
+    @property
+    def known(self) -> list[str]:
+        """The projects whose named people are looked for in new films."""
+        return list(self.get("known", []))
+
     def add_recent(self, project: Path) -> None:
         self.set_recent([project, *(each for each in self.recent if each != project)][:_RECENT_COUNT])
 
