@@ -5,11 +5,13 @@ from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
-from castviewer.faces.found import FoundChunk
+from castviewer.common.boxes import Box
+from castviewer.faces.found import FoundChunk, stitches
+from castviewer.faces.identity import is_handover
 from castviewer.faces.models import Models
 from castviewer.faces.tracker import ShotTracker
 from castviewer.project.spans import joined
-from castviewer.video.cuts import with_cuts
+from castviewer.video.cuts import GRADUAL_SECONDS, gradual_cuts, with_cuts
 from castviewer.video.film import Video
 from castviewer.video.picture import Picture
 from castviewer.video.reader import Reader
@@ -17,6 +19,8 @@ from castviewer.video.reader import Reader
 _CHUNK_SECONDS = 10.0
 _FIRST_CHUNK = 0.4  # of that, so that the first people are soon listed
 _LONGEST_TRACKING_SECONDS = 60.0  # a tracker holds crops until it ends, and a film may be a single chunk
+_SEAM_SECONDS = max(GRADUAL_SECONDS)
+_SEAM_SLACK_SECONDS = 0.6
 _SILENCE_SECONDS = 1.0  # thinning never leaves out this much, so frames missing for longer are unreadable
 
 
@@ -43,14 +47,17 @@ def scan_chunk(video: Video, chunk: Chunk, models: Models, on_frame: Callable[[i
     onward, decoded = None, [chunk.first - 1]
 
     def end_shot(end: float, onward: Picture | None = None) -> None:
-        tracks, dissolves = tracker.finish(end, onward)
+        tracks, cuts = tracker.finish(end, spare, onward)
         found.tracks += tracks
-        found.cuts += dissolves
+        found.cuts += cuts
+        if tracker.start == found.start:
+            found.opening = [each for each in tracker.samples if each.time < min([found.start + _SEAM_SECONDS, *cuts])]
+        found.closing = [each for each in tracker.samples if each.time >= max([found.stop - _SEAM_SECONDS, *cuts])]
 
     with Reader(video, rough=True) as reader, Reader(video, rough=True) as spare:
         # One frame of the next chunk shows whether a cut lies between, and where the tracks go on.
         pictures = reader.pictures(chunk.first, min(chunk.stop + 1, video.frame_count), thin=True)
-        for picture, thumbnail, cut in with_cuts(pictures, spare):
+        for picture, sample, cut in with_cuts(pictures, spare):
             on_frame(picture.number)
             decoded.append(picture.number)
             if cut is not None:
@@ -61,13 +68,30 @@ def scan_chunk(video: Video, chunk: Chunk, models: Models, on_frame: Callable[[i
                 end_shot(picture.time, picture)
                 tracker = ShotTracker(models, picture.time)
             if picture.number < chunk.stop:
-                tracker.see(picture, thumbnail)
+                tracker.see(picture, sample)
             else:
                 onward = picture
         end_shot(found.stop, onward)
         found.unreadable = _unreadable(video, chunk, decoded, reader.damaged)
     video.require_unchanged()
     return found
+
+
+def check_seam(video: Video, found: FoundChunk, following: FoundChunk) -> None:
+    """End the first chunk's tracks if a dissolve spans the two, or their person changes there: neither sees that alone.
+
+    Only the first is changed, so that a scan that resumes at the seam gives the same result.
+    """
+    samples = found.closing + following.opening
+    with Reader(video, rough=True) as spare:
+        is_cut = any(abs(samples[at].time - found.stop) < _SEAM_SLACK_SECONDS for at in gradual_cuts(samples, spare))
+    if is_cut:
+        found.cuts.append(found.stop)
+    running_on = {track: Box(*track.boxes[-1, 1:]) for track in found.tracks if track.boxes[-1, 0] == found.stop}
+    successors = stitches(running_on, following)
+    for track in running_on:
+        if is_cut or (track in successors and is_handover(track, successors[track])):
+            track.boxes = track.boxes[:-1]
 
 
 def _unreadable(video: Video, chunk: Chunk, decoded: list[int], damaged: set[int]) -> list[tuple[float, float]]:

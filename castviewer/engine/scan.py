@@ -5,12 +5,13 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from itertools import islice
 from typing import NamedTuple, Protocol
 
 import cv2
 from threadpoolctl import threadpool_limits
 
-from castviewer.engine.chunks import Chunk, plan_chunks, scan_chunk
+from castviewer.engine.chunks import Chunk, check_seam, plan_chunks, scan_chunk
 from castviewer.engine.films.locate import film_video
 from castviewer.engine.job import Job
 from castviewer.errors import Cancelled, CastviewerError
@@ -61,6 +62,7 @@ def _yield_to_others() -> None:
 
 class _Pending(NamedTuple):
     film: int
+    video: Video
     chunk: Chunk
     future: Future[FoundChunk]
 
@@ -90,23 +92,30 @@ def scan_films(
 
         return scanners.submit(film, video, chunk, on_frame)
 
+    def needed() -> list[Future[FoundChunk]]:
+        """A chunk is stored once the film's next is scanned too."""
+        return [each.future for each in islice(pending, 2) if each.film == pending[0].film]
+
     def store_next() -> None:
         while True:
             report(min((done + sum(reached.copy().values())) / total, 1.0))
-            if wait([pending[0].future], _REPORT_SECONDS).done:
+            if not wait(needed(), _REPORT_SECONDS).not_done:
                 break
         with project.changing():
             store(*pending.popleft())
             # Saving waits for the disk, so short clips are saved together.
-            while pending and pending[0].chunk.first == 0 and pending[0].future.done():
+            while pending and pending[0].chunk.first == 0 and all(future.done() for future in needed()):
                 store(*pending.popleft())
         after_chunk()
 
-    def store(film: int, chunk: Chunk, future: Future[FoundChunk]) -> None:
+    def store(film: int, video: Video, chunk: Chunk, future: Future[FoundChunk]) -> None:
         nonlocal done
         reached.pop((film, chunk), None)
         try:
             found = future.result()
+            is_followed = pending and (pending[0].film, pending[0].chunk.first) == (film, chunk.stop)
+            if is_followed and not pending[0].future.exception():
+                check_seam(video, found, pending[0].future.result())
         except CastviewerError as error:
             errors.setdefault(film, error)
             return
@@ -120,7 +129,7 @@ def scan_films(
 
     try:
         for film, video, chunk in _chunks_left(project, films, models, errors):
-            pending.append(_Pending(film.id, chunk, submit(film, video, chunk)))
+            pending.append(_Pending(film.id, video, chunk, submit(film, video, chunk)))
             if len(pending) > scanners.threads * _CHUNKS_AHEAD_PER_THREAD:
                 store_next()
         while pending:

@@ -113,16 +113,22 @@ class BuiltInDetector:
 
 def _face_at(cells: _Cells, expected: Box) -> _Face | None:
     """The face that best combines being sure and being there, as the mean of the cells that see it."""
-    boxes = list(map(Box._make, cells.boxes.tolist()))
-    overlaps = np.array([box.iou(expected) for box in boxes])
+    overlaps = _ious(cells.boxes, np.array(expected))
     if not np.any(overlaps >= _NEAR_IOU):
         return None
     probabilities = 1 / (1 + np.exp(-cells.odds))
-    best = boxes[np.argmax(probabilities * overlaps * (overlaps >= _NEAR_IOU))]
-    same = np.array([box.iou(best) >= _SAME_IOU for box in boxes])
+    best = cells.boxes[np.argmax(probabilities * overlaps * (overlaps >= _NEAR_IOU))]
+    same = _ious(cells.boxes, best) >= _SAME_IOU
     shares = same * probabilities / probabilities[same].sum()
     landmarks = np.einsum("c,c...->...", shares, cells.landmarks)
     return _Face(cells.odds[same].max(), Box(*shares @ cells.boxes), landmarks, shares @ cells.facing)
+
+
+def _ious(boxes: np.ndarray, box: np.ndarray) -> np.ndarray:
+    """`Box.iou` for many rows at once."""
+    sides = np.minimum(boxes[:, :2] + boxes[:, 2:], box[:2] + box[2:]) - np.maximum(boxes[:, :2], box[:2])
+    shared = np.maximum(sides[:, 0], 0) * np.maximum(sides[:, 1], 0)
+    return shared / (boxes[:, 2] * boxes[:, 3] + box[2] * box[3] - shared)
 
 
 def _match_template(before: View, box: Box, after: View) -> Box | None:

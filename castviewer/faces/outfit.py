@@ -6,7 +6,7 @@ import numpy as np
 from castviewer.common.boxes import Box
 from castviewer.faces.view import View
 
-_AROUND = Box(-0.25, -0.25, 1.5, 2.5)  # head and chest, in face sides from the face's corner
+AROUND = Box(-0.25, -0.25, 1.5, 2.5)  # head and chest, in face sides from the face's corner
 _WIDTH, _HEIGHT = 24, 40
 _HAIR, _SKIN, _CLOTHES = np.s_[1:7, 6:18], np.s_[9:17, 8:16], np.s_[23:40, 3:21]
 _BANDS = ((_HAIR, 0.49), (_SKIN, 0.49), (_CLOTHES, 0.72))  # weights whose squares sum to 1
@@ -22,7 +22,7 @@ COLOURS = np.s_[..., : len(_BANDS) * _BINS**3]
 
 def surroundings(view: View, box: Box) -> np.ndarray:
     """A tiny BGR picture of head and chest."""
-    pixels = view.colour(box.square(view.aspect).part(_AROUND), 2 * _WIDTH, 2 * _HEIGHT)
+    pixels = view.colour(box.square(view.aspect).part(AROUND), 2 * _WIDTH, 2 * _HEIGHT)
     return cv2.resize(pixels, (_WIDTH, _HEIGHT), interpolation=cv2.INTER_AREA)
 
 
@@ -31,7 +31,7 @@ def outfit(picture: np.ndarray) -> np.ndarray:
     tones = log_tones(picture)
     layout = cv2.resize(tones, _LAYOUT, interpolation=cv2.INTER_AREA) * _LAYOUT_GAINS
     return np.concatenate(
-        [*(weight * _histogram(tones[band]) for band, weight in _BANDS), layout - [4, 0, 0]], axis=None
+        [*(weight * histogram(tones[band]) for band, weight in _BANDS), layout - [4, 0, 0]], axis=None
     )
 
 
@@ -41,7 +41,7 @@ def log_tones(pixels: np.ndarray) -> np.ndarray:
     return np.log(pixels + np.float32(8)) @ mixing.T
 
 
-def _histogram(tones: np.ndarray) -> np.ndarray:
+def histogram(tones: np.ndarray) -> np.ndarray:
     """Square roots of soft bins' shares, so that distances between them are Hellinger's."""
     places = np.clip((tones.reshape(-1, 3) - _LOWEST) / (_HIGHEST - _LOWEST), 0, 1).T * (_BINS - 1)
     light, red, blue = np.maximum(1 - np.abs(places[:, None] - np.arange(_BINS, dtype=np.float32)[:, None]), 0)

@@ -8,16 +8,14 @@ from typing import Literal
 import numpy as np
 
 from castviewer.common.boxes import Box
-from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
+from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack, stitches
 from castviewer.project.database import Database
-from castviewer.project.erased_places import without_erased
 from castviewer.project.records import Face, Origin, Track
 
 Description = Literal["landmarks", "embedding", "outfit"]
 
 _BOXES = np.dtype("<f8")
 _VECTOR = np.dtype("<f2")
-_STITCH_IOU = 0.3
 
 
 def start_scan(database: Database, film: int, detector: str, embedder: str) -> None:
@@ -36,17 +34,11 @@ def add_chunk(database: Database, film: int, chunk: FoundChunk) -> list[int]:
     query = "SELECT id FROM tracks WHERE film = ? AND stop = ? AND origin = 'scan'"
     ending = read_tracks(database, [track for (track,) in database.rows(query, [film, chunk.start])])
     running_on = {track: track.box_at(chunk.start) for track in ending.values() if track.boxes[-1, 0] == chunk.start}
-    touched = []
-    for found in without_erased(database, film, (chunk.start, chunk.stop), chunk.tracks):
-        first_box = Box(*found.boxes[0, 1:])
-        overlaps = {track: box.iou(first_box) for track, box in running_on.items() if found.start == chunk.start}
-        earlier = max(overlaps, key=lambda track: overlaps[track], default=None)
-        if earlier and overlaps[earlier] >= _STITCH_IOU:
-            del running_on[earlier]
-            touched.append(_extend(database, earlier, found))
-        else:
-            touched.append(add_track(database, film, "scan", found))
-    return touched
+    earlier = {found: track for track, found in stitches(running_on, chunk).items()}
+    return [
+        _extend(database, earlier[found], found) if found in earlier else add_track(database, film, "scan", found)
+        for found in chunk.tracks
+    ]
 
 
 def add_track(database: Database, film: int, origin: Origin, found: FoundTrack) -> int:

@@ -1,9 +1,12 @@
-"""Finding cuts, to the frame, in a decode that leaves frames out."""
+"""Finding cuts, to the frame, in a decode that leaves frames out; and dissolves, wipes and fades."""
 
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain, pairwise, product, starmap
+from math import ceil, log
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,21 +14,33 @@ import numpy as np
 from castviewer.common.boxes import WHOLE
 from castviewer.video.picture import Picture
 from castviewer.video.reader import Reader
+from castviewer.video.tones import MIDDLE
 
 _THUMBNAIL = (48, 28)
 _NOISE = 4.0  # grey levels: keeps the grain of a black frame from counting as contrast
 _LEAST_CHANGE = 0.17  # beyond what the motion around it explains
 _MOTION_ALLOWANCE = 1.3
 _UNRELATED = 0.7  # pictures this different are of different shots, unless the camera is racing
-_BLEND_SECONDS = (0.6, 1.2, 2.4)
-_BLEND_RESIDUE = 0.17  # of the difference between the two ends
 _NEIGHBOURS = 2
+
+GRADUAL_SECONDS = (0.6, 1.0, 1.5, 2.2)
+_LEAST_GRADUAL_CHANGE = 0.5
+_MOST_DETOUR, _MOST_DOUBT = 0.8, 1.0  # the first only saves time
+_BLANK, _BLANK_PART = 0.5, 0.2  # the spread of a thumbnail, or of a part, that shows nothing
+_REACH = (8, 4)  # pixels of a thumbnail
+_DETAIL_SIDE, _MATCH_BITS, _SHARED_FEATURES = 384, 64, 12  # unrelated pictures share up to eight by chance
+
+
+class Sample(NamedTuple):
+    frame: int
+    time: float
+    thumbnail: np.ndarray
 
 
 @dataclass
 class _Step:
     picture: Picture
-    thumbnail: np.ndarray
+    sample: Sample
     change: float = 0.0  # since the picture before
     frames: int = 1  # since the picture before
 
@@ -43,7 +58,7 @@ def difference(one: np.ndarray, other: np.ndarray) -> float:
     return cv2.norm(one, other, cv2.NORM_L1) / one.size
 
 
-def with_cuts(pictures: Iterable[Picture], spare: Reader) -> Iterator[tuple[Picture, np.ndarray, int | None]]:
+def with_cuts(pictures: Iterable[Picture], spare: Reader) -> Iterator[tuple[Picture, Sample, int | None]]:
     """Each picture, its thumbnail, and the frame at which a shot has started since the picture before.
 
     `spare` decodes the frames left out, when a cut falls among them.
@@ -55,15 +70,19 @@ def with_cuts(pictures: Iterable[Picture], spare: Reader) -> Iterator[tuple[Pict
         if middle is None:
             continue
         is_cut = before and middle.change > _LEAST_CHANGE and _stands_out(middle, window)
-        yield middle.picture, middle.thumbnail, _exact(before, middle, spare) if before and is_cut else None
+        yield (
+            middle.picture,
+            middle.sample,
+            exact_cut(before.sample, middle.sample, spare) if before and is_cut else None,
+        )
 
 
 def _steps(pictures: Iterable[Picture]) -> Iterator[_Step]:
     last = None
     for picture in pictures:
-        step = _Step(picture, thumbnail(picture))
+        step = _Step(picture, Sample(picture.number, picture.time, thumbnail(picture)))
         if last:
-            step.change = difference(last.thumbnail, step.thumbnail)
+            step.change = difference(last.sample.thumbnail, step.sample.thumbnail)
             step.frames = max(picture.number - last.picture.number, 1)
         yield (last := step)
 
@@ -76,32 +95,63 @@ def _stands_out(step: _Step, window: Iterable[_Step | None]) -> bool:
     return step.change > _LEAST_CHANGE + _MOTION_ALLOWANCE * max(motion, default=0)
 
 
-def _exact(before: _Step, after: _Step, spare: Reader) -> int:
-    for frame in range(before.picture.number + 1, after.picture.number):
+def exact_cut(before: Sample, after: Sample, spare: Reader) -> int:
+    """The first frame that is more like `after` than like `before`."""
+    for frame in range(before.frame + 1, after.frame):
         between = thumbnail(spare.picture(frame))
         if difference(between, after.thumbnail) < difference(between, before.thumbnail):
             return frame
-    return after.picture.number
+    return after.frame
 
 
-def dissolves(times: Sequence[float], thumbnails: Sequence[np.ndarray]) -> list[int]:
-    """Which of some pictures between two cuts start a shot by a dissolve or a fade.
+def gradual_cuts(samples: Sequence[Sample], spare: Reader) -> list[int]:
+    """Which of a shot's samples, about five a second, start a new one halfway through a dissolve, wipe or fade.
 
-    In a dissolve, every picture between two unlike ones is a blend of those two. In motion it is not.
+    In those, each pixel goes straight from one picture to an unrelated one. In motion, pixels go to and fro, or else
+    the last picture is the first one moved. This also finds the cuts that fast action hides from `with_cuts`.
     """
-    pictures = np.reshape(thumbnails, (len(times), -1))
-    found: list[int] = []
-    free = 0
-    for first in range(len(times)):
-        for last in np.searchsorted(times, np.add(times[first], _BLEND_SECONDS)).tolist():
-            if first < free or not first + 2 < last < len(times):
-                continue
-            apart = difference(pictures[first], pictures[last])
-            if apart < _UNRELATED or min(pictures[first].std(), pictures[last].std()) < 0.5:
-                continue
-            ends, between = pictures[[first, last]], pictures[first + 1 : last]
-            shares = np.linalg.lstsq(ends.T, between.T)[0].T
-            if np.abs(between - shares @ ends).mean(axis=1).max() < _BLEND_RESIDUE * apart:
-                found.append(first + 1 + int(np.sum(shares[:, 0] > shares[:, 1])))
-                free = last
-    return found
+    times, pictures = [each.time for each in samples], [each.thumbnail for each in samples]
+    travelled = [0.0, *accumulate(starmap(difference, pairwise(pictures)))]
+    windows = []
+    for first, one in enumerate(pictures):
+        for last in {bisect_left(times, times[first] + seconds) for seconds in GRADUAL_SECONDS}:
+            if first + 2 < last < len(times) and (apart := difference(one, pictures[last])) > _LEAST_GRADUAL_CHANGE:
+                detour = log((travelled[last] - travelled[first]) / apart)
+                if detour < _MOST_DETOUR and min(one.std(), pictures[last].std()) > _BLANK:
+                    windows.append((detour + _resemblance(one, pictures[last]), first, last))
+    found, taken = [], set[int]()
+    for doubt, first, last in sorted(windows):
+        if doubt < _MOST_DOUBT and taken.isdisjoint(range(first, last + 1)):
+            taken.update(range(first, last + 1))
+            if not _show_one_scene(*(spare.picture(samples[at].frame) for at in (first, last))):
+                one, other = pictures[first], pictures[last]
+                found.append(first + sum(difference(at, one) < difference(at, other) for at in pictures[first:last]))
+    return sorted(found)
+
+
+def _show_one_scene(*pictures: Picture) -> bool:
+    """Whether two pictures share enough ORB features, as after a pan, a flash or a passer-by. Logos are left out."""
+    size = _DETAIL_SIDE * min(pictures[0].aspect, 1), _DETAIL_SIDE / max(pictures[0].aspect, 1)
+    greys = [cv2.equalizeHist(picture.grey(MIDDLE, *map(ceil, size))) for picture in pictures]
+    orb = cv2.ORB.create(fastThreshold=8, edgeThreshold=16)
+    (points, features), (other_points, others) = (orb.detectAndCompute(grey, None) for grey in greys)
+    if features is None or others is None:
+        return False
+    matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(features, others)
+    pairs = [(points[m.queryIdx].pt, other_points[m.trainIdx].pt) for m in matches if m.distance < _MATCH_BITS]
+    if len(pairs) < _SHARED_FEATURES:
+        return False
+    before, after = np.array(pairs, np.float32).swapaxes(0, 1).copy()
+    return bool(cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=5)[1].sum() >= _SHARED_FEATURES)
+
+
+def _resemblance(one: np.ndarray, other: np.ndarray) -> float:
+    """How well the six parts of a thumbnail are found near their places in another, as a mean correlation."""
+    width, height = _THUMBNAIL[0] // 3, _THUMBNAIL[1] // 2
+    around = cv2.copyMakeBorder(other, _REACH[1], _REACH[1], _REACH[0], _REACH[0], cv2.BORDER_REPLICATE)
+    matches = []
+    for x, y in product(range(0, 3 * width, width), (0, height)):
+        if (part := one[y : y + height, x : x + width]).std() > _BLANK_PART:
+            near = around[y : y + height + 2 * _REACH[1], x : x + width + 2 * _REACH[0]]
+            matches.append(cv2.matchTemplate(near, part, cv2.TM_CCOEFF_NORMED).max())
+    return float(np.mean(matches or [1]))

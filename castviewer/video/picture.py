@@ -6,7 +6,7 @@ import numpy as np
 from av.video.plane import VideoPlane
 from av.video.reformatter import VideoReformatter
 
-from castviewer.common.boxes import Box
+from castviewer.common.boxes import WHOLE, Box
 from castviewer.video import tones
 from castviewer.video.film import Video
 
@@ -97,7 +97,9 @@ class Picture:
 
     def _grade(self) -> np.ndarray | None:
         if not self._grades:
-            self._grades.append(tones.grade(self.grey(tones.MIDDLE, 32, 18)))
+            # The middle settles it for most pictures. But a light slide may have a speaker in its corner.
+            is_lifted = tones.grade(self.grey(tones.MIDDLE, 32, 18)) is not None
+            self._grades.append(tones.grade(tones.within_bars(self.grey(WHOLE, 128, 72))) if is_lifted else None)
         return self._grades[0]
 
     def _scaled(self, width: int, height: int) -> np.ndarray:

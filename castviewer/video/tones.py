@@ -59,8 +59,15 @@ def _levels(curve: int) -> np.ndarray:
     return (255 * shown ** (1 / 2.4)).astype(np.float32)
 
 
+def within_bars(luma: np.ndarray) -> np.ndarray:
+    """A small picture that is not all dark, without its black bars and their blurred edges."""
+    rows, columns = (np.flatnonzero(np.median(luma, axis) > _LIFTED_BLACK) for axis in (1, 0))
+    inner = luma[np.ix_(rows[1:-1], columns[1:-1])]
+    return inner if inner.size else luma
+
+
 def grade(luma: np.ndarray) -> np.ndarray | None:
-    """From a small picture of the `MIDDLE`: a 3x4 matrix for its BGR pixels, or None if it needs none."""
+    """From a small picture without black bars: a 3x4 matrix for its BGR pixels, or None if it needs none."""
     low, high = int(luma.min()), int(luma.max())
     if low <= _LIFTED_BLACK:
         return None

@@ -146,9 +146,9 @@ def test_a_film_with_one_keyframe_is_tracked_in_stretches(shared, tmp_path, monk
             frames_held.append(len(alive))
             super().see(picture, thumbnail)
 
-        def finish(self, end, onward=None):
+        def finish(self, end, *rest):
             held.append(end - self.start)
-            return super().finish(end, onward)
+            return super().finish(end, *rest)
 
     monkeypatch.setattr(chunks, "ShotTracker", Watched)
     video = open_video(write_film(tmp_path / "lecture.mp4", [heads(1, 1, 64)] * 150, seconds_apart=0.6))
