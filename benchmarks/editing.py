@@ -90,7 +90,7 @@ def measure(window: Window) -> dict[str, list[tuple[float, float]]]:
             times[name].append(time_edit(window, change))
             wait(is_idle)
         for _, change in edits(document.cast):
-            times["any, while proposals are sought"].append(time_edit(window, change))
+            times["any, while proposing"].append(time_edit(window, change))
             due = perf_counter() + 0.6  # the search starts half a second after an edit
             wait(lambda due=due: perf_counter() > due)
         wait(is_idle)
