@@ -49,7 +49,7 @@ analysis = Analysis(
     datas=contents.data_files(),
     excludes=list(contents.LEFT_OUT),
     hookspath=[str(here / "hooks")],
-    hooksconfig={"matplotlib": {"backends": "Agg"}},
+    hooksconfig={"matplotlib": {"backends": ["Agg", "pdf", "svg"]}},
     module_collection_mode=dict.fromkeys(contents.kernel_modules(), "py"),
 )
 archive = PYZ(analysis.pure)

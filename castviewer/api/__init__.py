@@ -21,7 +21,8 @@ from castviewer.engine.finding import require_few
 from castviewer.engine.job import Job, Progress, Remark
 from castviewer.engine.proposals import Preview
 from castviewer.export.colours import colour
-from castviewer.export.formats import DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, Choices, find_format
+from castviewer.export.formats import CHARTS, DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, Choices, Format, find_format
+from castviewer.export.preview import Glimpse
 from castviewer.export.saving import plain_errors, require_free_file, save_file
 from castviewer.export.text import file_names, table
 from castviewer.export.timecode import Clock
@@ -30,7 +31,7 @@ from castviewer.faces.settings import BUILT_IN, DEFAULT
 from castviewer.people.methods import DEFAULT_METHOD, METHODS
 from castviewer.project.cast import Cast
 from castviewer.project.changes import Change, Proposal
-from castviewer.project.company import time_together
+from castviewer.project.company import TOGETHER, time_together
 from castviewer.project.credits import COLUMN_KINDS, CastList, Credit, credits_text, read_list
 from castviewer.project.edit_checks import MAX_NAME, SharedFrameError
 from castviewer.project.editor import Editor

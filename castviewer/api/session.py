@@ -25,10 +25,13 @@ from castviewer.engine.proposals import Proposals, checked_options
 from castviewer.engine.shots import ShotFinder
 from castviewer.errors import CastviewerError
 from castviewer.export.formats import Choices
+from castviewer.export.preview import Glimpse, preview
 from castviewer.export.run import export
+from castviewer.export.selection import Selection
 from castviewer.people.methods import DEFAULT_METHOD
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
+from castviewer.project.scenes import Scenes
 from castviewer.project.tracks import read_crop
 from castviewer.video.film import Video
 
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
     from castviewer.engine.inspection import Inspector
     from castviewer.engine.research.distances import Distances
     from castviewer.engine.research.priors import Priors
+    from castviewer.export.figures.tables import Figures
     from castviewer.imports.prior_files import PriorFiles
     from castviewer.people.review.audit import Audit
     from castviewer.people.review.queue import Review
@@ -52,6 +56,7 @@ class Session:
     draw       a missed face or an object, followed through its shot
     find       people, from photos of them
     shots      the search for shots, and the films' subtitles
+    scenes     each film's scenes, and splitting and joining them
     films      adding, locking and relinking films
     proposals  what grouping would now do differently, and other methods' casts
     erase      a film or a person, for good
@@ -63,6 +68,7 @@ class Session:
         self.draw = Drawing(self.project)
         self.find = Finder(self.project)
         self.shots = ShotFinder(self.project)
+        self.scenes = Scenes(self.project)
         self.erase = Eraser(self.project)
         self.films = Series(self.project)
         self.proposals = Proposals(self.project)
@@ -191,6 +197,19 @@ class Session:
         destination = Path(output) if isinstance(output, str | os.PathLike) else output
         notice_outdated(self.project, job or Job(on_notice=partial(print, file=sys.stderr)))
         export(self.project, format, destination, Choices(**choices), job or Job())
+
+    def preview(self, format: str, choices: Choices, job: Job) -> Glimpse:
+        return preview(self.project, format, choices, job)
+
+    def table(self, name: str, **choices: Any) -> list[dict[str, Any]]:
+        """The rows of one of `export.formats.TABLES`. It takes `by`, `together`, `people` and `films`."""
+        return self.figures(Choices(**choices), Job()).table(name).rows
+
+    def figures(self, choices: Choices, job: Job) -> "Figures":
+        """The tables behind the charts, of the cast as it is now."""
+        from castviewer.export.figures.tables import Figures
+
+        return Figures(Selection(self.project, choices, job), choices.by)
 
     def video(self, film: int) -> Video:
         """The film's file, for a `Reader`."""

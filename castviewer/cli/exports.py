@@ -7,11 +7,23 @@ from typing import Annotated
 
 import typer
 
-from castviewer.api import DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, METHODS, SIZES, Query, Session, find_format
+from castviewer.api import (
+    CHARTS,
+    DEFAULT_GAP,
+    DEFAULT_HANDLES,
+    FORMATS,
+    METHODS,
+    SIZES,
+    TOGETHER,
+    Choices,
+    Query,
+    Session,
+    find_format,
+)
 from castviewer.cli.terminal import ProjectFile, watched_job
 from castviewer.errors import CastviewerError
 
-_BINARY = ("png", "npz", "mp4")
+_BINARY = ("png", "pdf", "npz", "mp4")
 # Click leaves a paragraph that starts with \b unwrapped.
 _FORMAT_LIST = "\b\nFormats:\n" + "\n".join(f"  {name:9}{each.description}" for name, each in FORMATS.items())
 
@@ -39,6 +51,15 @@ def export(
     ] = None,
     size: Annotated[str | None, typer.Option(metavar="|".join(SIZES), help="Find shots of this size.")] = None,
     bin: Annotated[str | None, typer.Option(metavar="NAME", help="Find shots in this bin, in its order.")] = None,
+    chart: Annotated[
+        str | None, typer.Option(metavar="NAME", help=f"For svg, pdf, png and table: {', '.join(CHARTS)}.")
+    ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="FIELD", help="For groups and charts: count by this field, not by person.")
+    ] = None,
+    together: Annotated[
+        str, typer.Option(metavar="|".join(TOGETHER), help="For the network: what two people must share.")
+    ] = Choices().together,
     gap: Annotated[float, typer.Option(metavar="SECONDS", help="Join appearances this close.")] = DEFAULT_GAP,
     handles: Annotated[
         float | None,
@@ -75,6 +96,9 @@ def export(
             people=person or (),
             films=film or (),
             shots=shots,
+            chart=chart,
+            by=by,
+            together=together,
             gap=gap,
             handles=handles,
             whole_shots=whole_shots,

@@ -6,6 +6,12 @@ def duration_text(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds < 59.95 else clock_text(round(seconds))
 
 
+def column_text(seconds: float) -> str:
+    """Such as "0:04.2" or "1:02:03.0": one form for every length, so that a column of them can be compared."""
+    whole, tenths = divmod(round(seconds * 10), 10)
+    return f"{clock_text(whole)}.{tenths}"
+
+
 def clock_text(seconds: float) -> str:
     """A place in a film, such as "0:04" or "1:02:03"."""
     minutes, second = divmod(int(seconds), 60)

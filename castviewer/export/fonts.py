@@ -7,19 +7,25 @@ from PIL import ImageFont
 
 
 def font_for(text: str, size: int, weight: str = "normal") -> ImageFont.FreeTypeFont:
-    """Matplotlib's own font, or one of the computer's for a script that it lacks, such as Chinese."""
-    usual = font_manager.findfont(font_manager.FontProperties(family=["DejaVu Sans"], weight=weight))
+    return ImageFont.truetype(font_file(text, weight) or _usual(weight), size)
+
+
+def font_file(text: str, weight: str = "normal") -> str | None:
+    """Matplotlib's own font, or one of the computer's for a script that it lacks, such as Chinese; or none."""
     installed = sorted(
         font.fname for font in font_manager.fontManager.ttflist if "last resort" not in font.name.lower()
     )
-    fitting = (file for file in (usual, *installed) if set(map(ord, text)) <= _characters(file))
-    return ImageFont.truetype(next(fitting, usual), size)
+    return next((file for file in (_usual(weight), *installed) if set(map(ord, text)) <= _characters(file)), None)
 
 
 def cut_short(text: str, font: ImageFont.FreeTypeFont, width: float) -> str:
     while len(text) > 1 and font.getlength(text) > width:
         text = text[:-2].rstrip() + "…"
     return text
+
+
+def _usual(weight: str) -> str:
+    return font_manager.findfont(font_manager.FontProperties(family=["DejaVu Sans"], weight=weight))
 
 
 @cache

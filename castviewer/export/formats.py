@@ -8,6 +8,14 @@ from castviewer.project.shots import Query
 
 DEFAULT_GAP = 1.0
 DEFAULT_HANDLES = 0.5
+CHARTS = {
+    "presence": "Who is on screen when",
+    "groups": "Screen time",
+    "films": "Film by film",
+    "network": "Who is with whom",
+}
+DEFAULT_CHART = "presence"
+TABLES = (*CHARTS, "ties")
 
 
 class Choices(NamedTuple):
@@ -22,6 +30,9 @@ class Choices(NamedTuple):
     whole_shots: bool = False  # selects run from cut to cut, with no gap joined and no handles
     shots: Query | None = None  # export the shots that this finds, in place of people's appearances
     burn_in: bool = False  # the reel shows names and source timecode
+    chart: str | None = None  # one of `CHARTS`, or for a table one of `TABLES`
+    by: str | None = None  # the field whose values are counted, in place of people
+    together: str = "shot"  # what two people share: a frame, a shot or a scene
 
 
 class Format(NamedTuple):
@@ -38,18 +49,29 @@ class Format(NamedTuple):
 
 
 _SELECTS = ("shots", "whole_shots", "gap", "handles")
+_FIGURE = ("chart", "by", "together")
 _MARKERS = ("shots", "gap", "timeline_start")
 
 FORMATS = {
     "html": Format(
         "Report",
-        "A web page: portraits, screen time, timeline, who is with whom",
+        "A web page: portraits, screen time, the charts, and how they were made",
         ".html",
         "file",
         "as_html:render",
-        ("gap",),
+        ("by", "together", "gap"),
     ),
     "png": Format("Cast sheet", "One picture with everyone's portrait and name", ".png", "file", "as_png:render"),
+    "svg": Format("Chart (SVG)", "A chart to edit or put on a web page", ".svg", "file", "as_chart:svg", _FIGURE),
+    "pdf": Format("Chart (PDF)", "A chart to print", ".pdf", "file", "as_chart:pdf", _FIGURE),
+    "graphml": Format(
+        "Network (GraphML)",
+        "Who is with whom, for Gephi, igraph or NetworkX",
+        ".graphml",
+        "file",
+        "as_chart:graphml",
+        ("by", "together"),
+    ),
     "mp4": Format(
         "Reel (MP4)",
         "One video of the shots, with sound, to watch or send",
@@ -90,6 +112,18 @@ FORMATS = {
         ".csv",
         "file",
         "as_csv:together",
+        ("together",),
+    ),
+    "groups": Format(
+        "Screen time by a field",
+        "A spreadsheet with a row for each value of a field, also by shot size",
+        ".csv",
+        "file",
+        "as_csv:groups",
+        ("by",),
+    ),
+    "table": Format(
+        "A chart's table", "The figures that a chart is drawn from", ".csv", "file", "as_csv:figures", _FIGURE
     ),
     "company": Format(
         "Screen time and company",
@@ -175,7 +209,15 @@ FORMATS = {
 }
 
 
-def find_format(name: str) -> Format:
+_CHART_AS_PNG = Format(
+    "Chart (PNG)", "A chart for slides, at 300 dots an inch", ".png", "file", "as_chart:png", _FIGURE
+)
+
+
+def find_format(name: str, chart: str | None = None) -> Format:
+    """With a chart, `png` is that chart and not the cast sheet."""
+    if name == "png" and chart:
+        return _CHART_AS_PNG
     if name not in FORMATS:
         raise CastviewerError(f"There is no format called {name}: choose from {', '.join(FORMATS)}.")
     return FORMATS[name]

@@ -20,13 +20,15 @@ from castviewer.video.parts import next_part
 
 _MAX_NOTICES = 5
 _POINTING = ("fcpxml", "xml", "otio", "ale", "eaf")  # they name one file for each film
+_NEVER_IGNORED = {"shots": "a search for shots", "chart": "a chart", "by": "a field"}
 
 
 def export(project: Project, name: str, output: Path | BinaryIO, choices: Choices, job: Job) -> None:
-    format = find_format(name)
-    if choices.shots is not None and "shots" not in format.choices:
-        others = ", ".join(name for name, each in FORMATS.items() if "shots" in each.choices)
-        raise CastviewerError(f"The format {name} does not take a search for shots: choose from {others}.")
+    format = find_format(name, choices.chart)
+    for choice, words in _NEVER_IGNORED.items():
+        if getattr(choices, choice) is not None and choice not in format.choices:
+            others = ", ".join(name for name, each in FORMATS.items() if choice in each.choices)
+            raise CastviewerError(f"The format {name} does not take {words}: choose from {others}.")
     _catch_up(project, job)
     selection = Selection(project, choices, job)
     if not selection.films:
@@ -57,7 +59,7 @@ def _save(format: Format, selection: Selection, path: Path) -> None:
         with saving.whole_file(path) as draft:
             _writer(format)(selection, draft)
     else:
-        saving.save_file(path, _file(format, selection))
+        saving.save_file(path, rendered(format, selection))
 
 
 def _send(format: Format, selection: Selection, output: BinaryIO) -> None:
@@ -65,7 +67,7 @@ def _send(format: Format, selection: Selection, output: BinaryIO) -> None:
         or_one = " or choose one film" if format.shape == "file per film" else ""
         raise CastviewerError(f"This export is a folder of files: give it a name{or_one}.")
     if format.shape != "film":
-        output.write(_file(format, selection))
+        output.write(rendered(format, selection))
         return
     with TemporaryDirectory() as folder:  # an MP4's start is written last
         with saving.plain_errors(draft := Path(folder, f"reel{format.suffix}")):
@@ -89,7 +91,7 @@ def _writer(format: Format) -> Callable:
     return getattr(import_module(f"{__package__}.writers.{module}"), function)
 
 
-def _file(format: Format, selection: Selection) -> bytes:
+def rendered(format: Format, selection: Selection) -> bytes:
     report = selection.job.stage("Exporting")
     data = _writer(format)(selection, *(selection.films.values() if format.shape == "file per film" else ()))
     report(1.0)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from importlib.metadata import version
 from math import isfinite
@@ -14,6 +13,7 @@ from castviewer.engine.shots import ShotFinder
 from castviewer.errors import CastviewerError
 from castviewer.export.formats import Choices
 from castviewer.export.text import distinct, plain
+from castviewer.project.company import TOGETHER
 from castviewer.project.project import Project
 from castviewer.project.records import Face, Film, Person, Span, Track
 from castviewer.project.shots import Query, Shot, bin_named, films_named, ids_named
@@ -37,6 +37,10 @@ class Selection:
     def __init__(self, project: Project, choices: Choices, job: Job) -> None:
         if not all(isfinite(seconds) and seconds >= 0 for seconds in (choices.gap, choices.handles or 0)):
             raise CastviewerError("The gap and the handles must be 0 seconds or more.")
+        if choices.together not in TOGETHER:
+            raise CastviewerError(
+                f"People cannot share a {plain(choices.together)}: choose from {', '.join(TOGETHER)}."
+            )
         self.project = project
         self.choices = choices
         self.job = job
@@ -46,8 +50,9 @@ class Selection:
         films = films_named(cast, choices.films) or set(cast.films)
         self.films = {id: film for id, film in cast.films.items() if id in films}
         chosen = _chosen(choices.people, {each.id: each.name for each in (*cast.people, *cast.objects)}, "person")
-        self.people = self._within_films(person for person in cast.people if person.id in chosen)
-        self.objects = self._within_films(thing for thing in cast.objects if thing.id in chosen)
+        within = cast.within(films)
+        self.people = [person for person in within.people if person.id in chosen]
+        self.objects = [thing for thing in within.objects if thing.id in chosen]
         self.members = [*self.people, *self.objects]
         self.extras = [track for track in cast.extras if track.film in films]
 
@@ -184,20 +189,6 @@ class Selection:
             film: without([(0.0, self.films[film].duration)], joined((shot.start, shot.end) for shot in shots))
             for film, shots in self.shots_by_film.items()
         }
-
-    def _within_films(self, members: Iterable[Person]) -> list[Person]:
-        narrowed = []
-        for member in members:
-            tracks = tuple(track for track in member.tracks if track.film in self.films)
-            if len(tracks) == len(member.tracks):
-                narrowed.append(member)
-            elif tracks:
-                screen_time, shot_time = (
-                    total_length(self.cast.appearances(tracks)),
-                    total_length(self.cast.shots(tracks)),
-                )
-                narrowed.append(replace(member, tracks=tracks, screen_time=screen_time, shot_time=shot_time))
-        return sorted(narrowed, key=lambda member: (-member.screen_time, member.id))
 
 
 def kind(member: Person) -> str:

@@ -49,7 +49,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], encoding: str
     """Without the byte order mark, Excel garbles accents."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    csv.writer(text).writerow(header)
+    csv.writer(text).writerow(map(_as_text, header))
     writer.writerows([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return text.getvalue().encode(encoding)
 

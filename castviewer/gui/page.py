@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QKeySequence, QUndoStack
-from PySide6.QtWidgets import QComboBox, QFileDialog, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFileDialog, QProgressBar, QStackedWidget, QWidget
 
 from castviewer.api import Editor, Progress, Query, has_built_in_models
 from castviewer.common.clock import clock_text
@@ -16,23 +15,23 @@ from castviewer.gui.commands import Commands, Keys
 from castviewer.gui.distances.workspace import DistancesWorkspace
 from castviewer.gui.erasing import add_erase_command
 from castviewer.gui.exporting import add_export_commands
+from castviewer.gui.figures.workspace import FiguresWorkspace
 from castviewer.gui.films.actions import add_film_commands
 from castviewer.gui.films.workspace import FilmsWorkspace
 from castviewer.gui.finding import add_finding_commands
 from castviewer.gui.landmarks.workspace import LandmarksWorkspace
 from castviewer.gui.look.wording import counted
 from castviewer.gui.review.workspace import ReviewWorkspace
+from castviewer.gui.scope import ScopeChoice
 from castviewer.gui.shots.workspace import ShotsWorkspace
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.jobs import Jobs
 from castviewer.gui.widgets.parts import (
-    ARROW_KEYS,
     STRETCH,
     Panel,
     ShortLabel,
     column,
     icon_button,
-    keep_keys,
     named,
     row,
     tab_button,
@@ -43,6 +42,7 @@ WORKSPACES: dict[str, tuple[str, Callable[[Document, Commands], QWidget]]] = {
     "Cast": ("users", CastWorkspace),
     "Review": ("check-circle", ReviewWorkspace),
     "Shots": ("film-strip", ShotsWorkspace),
+    "Figures": ("chart-bar", FiguresWorkspace),
     "Films": ("stack", FilmsWorkspace),
     "Distances": ("grid-four", DistancesWorkspace),
     "Landmarks": ("crosshair", LandmarksWorkspace),
@@ -61,17 +61,11 @@ class ProjectPage(QWidget):
         super().__init__()
         self.document = document
         self.current = ""  # the title of the workspace that shows
-        self.films = named(QComboBox(minimumContentsLength=18), "Film")
-        self.films.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.films.setMinimumWidth(100)  # or the bar would widen a small window while a job runs
-        self.films.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.films.activated.connect(lambda: document.playhead.seek(0.0, self.films.currentData()))
-        keep_keys(self.films, Qt.Key.Key_Space, *ARROW_KEYS)
+        self.films = ScopeChoice(document)
         self.status = JobStatus(document.jobs)
         self._tools = row(spacing=4)
         self._commands = commands
         self._built: dict[str, QWidget] = {}
-        self._listed: list[tuple[int, Path]] = []
         self._stack = QStackedWidget()
         self._title, self.facts = ShortLabel(role="heading"), ShortLabel(role="caption")
         self._switcher = row(spacing=2)
@@ -106,6 +100,7 @@ class ProjectPage(QWidget):
         self._tools.addWidget(tool_button(add_export_commands(self, document, commands), labelled=True))
         document.shots_asked.connect(self._show_shots)
         document.person_page_asked.connect(self._show_person_page)
+        document.chart_asked.connect(self._show_chart)
         document.cast_workspace_asked.connect(partial(self.show_workspace, "Cast"))
         for signal in (document.cast_changed, document.playhead.film_changed):
             signal.connect(self._show_films)
@@ -144,6 +139,12 @@ class ProjectPage(QWidget):
         assert isinstance(films, FilmsWorkspace)
         films.show_person(person)
         self.show_workspace("Films")
+
+    def _show_chart(self, name: str) -> None:
+        figures = self.workspace("Figures")
+        assert isinstance(figures, FiguresWorkspace)
+        figures.show_chart(name)
+        self.show_workspace("Figures")
 
     def _is_current(self, title: str) -> bool:
         return title == ("Cast" if self.current == _NAMING else self.current)
@@ -197,23 +198,17 @@ class ProjectPage(QWidget):
 
     def _show_films(self) -> None:
         document, film = self.document, self.document.film
-        listed = [(each.id, each.path) for each in document.cast.films.values()]
-        if listed != self._listed:
-            self._listed = listed
-            self.films.clear()
-            for each in document.cast.films.values():
-                self.films.addItem(each.name, each.id)
-        self.films.setCurrentIndex(self.films.findData(document.playhead.film))
-        self.films.setVisible(len(listed) > 1)
+        count = len(document.cast.films)
+        self.films.refresh()
         self._title.setText(document.title)
-        if len(listed) > 1 or not film:  # the list of films leaves no room for more
-            facts = [counted(len(listed), "film")]
+        if count > 1 or not film:  # the list of films leaves no room for more
+            facts = [counted(count, "film")]
         else:
             facts = [clock_text(film.duration), f"{film.width} × {film.height}", f"{round(film.rate, 3):g} fps"]
         if has_built_in_models(document.cast):
             facts.insert(0, "Built-in models")
         if locked := len(document.cast.verdicts.locked):
-            facts.append(f"{locked:,} locked" if len(listed) > 1 else "Locked")
+            facts.append(f"{locked:,} locked" if count > 1 else "Locked")
         self.facts.setText("  ·  ".join(facts))
         self.window().setWindowTitle(f"{document.title.replace('[*]', '[*][*]')} – castviewer")
         self._commands.refresh()
@@ -229,7 +224,7 @@ class JobStatus(QWidget):
         self._delay = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
         self._delay.timeout.connect(self.show)
         self.setLayout(row(column(STRETCH, self.words, self._bar, STRETCH, spacing=5), self.stop))
-        self.setMinimumWidth(190)
+        self.setMinimumWidth(160)
         self.hide()
         jobs.changed.connect(self._refresh)
 

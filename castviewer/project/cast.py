@@ -1,7 +1,9 @@
 """The cast as it stands: what the scans found, with the user's edits on top. Immutable, so any thread may read it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from unicodedata import normalize
 
@@ -57,6 +59,10 @@ class Cast:
         self._everyone: dict[int, Person] = {
             id: self._person(id, tuple(tracks), unchanged.get(id)) for id, tracks in members.items() if id
         }
+        self._narrowed: Cast | None = None  # the last that `within` gave
+        self._rank()
+
+    def _rank(self) -> None:
         ranked = sorted(self._everyone.values(), key=lambda person: (-person.screen_time, person.id))
         self.people = tuple(person for person in ranked if person.tracks[0].origin != "object")
         self.objects = tuple(person for person in ranked if person.tracks[0].origin == "object")
@@ -69,6 +75,29 @@ class Cast:
         """The cast that one more edit would give. Nothing is saved."""
         history = History((*self.history.done, Edit(self.history.head + 1, "", tuple(decisions))), ())
         return Cast(self.films, footage or self.footage, history, self.scanned, self.final, self)
+
+    def within(self, films: Collection[int]) -> "Cast":
+        """For lists and figures, never for edits: these films alone, with the people and times that are in them."""
+        wanted = frozenset(films) & self.films.keys()
+        if not wanted or len(wanted) == len(self.films):
+            return self
+        if (last := self._narrowed) and last.films.keys() == wanted:
+            return last
+        narrow = copy(self)
+        for total in ("duration", "extras_time"):
+            vars(narrow).pop(total, None)
+        narrow.films = {id: film for id, film in self.films.items() if id in wanted}
+        narrow.extras = tuple(track for track in self.extras if track.film in wanted)
+        narrow._narrowed, narrow._everyone = None, {}
+        for id, person in self._everyone.items():
+            tracks = tuple(track for track in person.tracks if track.film in wanted)
+            if len(tracks) == len(person.tracks):
+                narrow._everyone[id] = person
+            elif tracks:
+                narrow._everyone[id] = replace(self._person(id, tracks, None), portrait=person.portrait)
+        narrow._rank()
+        self._narrowed = narrow
+        return narrow
 
     def film(self, id: int) -> Film:
         if id not in self.films:

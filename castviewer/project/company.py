@@ -2,30 +2,40 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import combinations
 
 from castviewer.project.cast import Cast
+from castviewer.project.project import Project
 from castviewer.project.records import Person, Span, Track
+from castviewer.project.scenes import Scenes
 from castviewer.project.spans import stretches
 
+TOGETHER = ("frame", "shot", "scene")
+
 Shared = dict[tuple[Person, Person], float]
+SpansOf = Callable[[Iterable[Track]], dict[int, list[Span]]]
 
 
-def time_together(cast: Cast, people: Iterable[Person]) -> Shared:
-    """Seconds in which both faces are visible, for each pair once, in the order given.
+def spans_finder(project: Project, cast: Cast, together: str) -> SpansOf:
+    """What gives the frames, shots or scenes that hold some tracks, by film."""
+    finders: tuple[SpansOf, ...] = cast.appearances, cast.shots, partial(Scenes(project).holding, cast)
+    return finders[TOGETHER.index(together)]
 
-    No gap is joined, or two sides of a conversation would count.
+
+def time_together(cast: Cast, people: Iterable[Person], spans_of: SpansOf | None = None) -> Shared:
+    """For each pair once, in the order given, the seconds in which their spans overlap.
+
+    By default that is while both faces are visible. No gap is joined, or two sides of a conversation would count.
     """
     shared: Shared = defaultdict(float)
-    for in_film in shared_by_film(people, cast.appearances).values():
+    for in_film in shared_by_film(people, spans_of or cast.appearances).values():
         for pair, seconds in in_film.items():
             shared[pair] += seconds
     return {pair: seconds for pair, seconds in shared.items() if round(seconds, 1)}
 
 
-def shared_by_film(
-    people: Iterable[Person], spans_of: Callable[[Iterable[Track]], dict[int, list[Span]]]
-) -> dict[int, Shared]:
+def shared_by_film(people: Iterable[Person], spans_of: SpansOf) -> dict[int, Shared]:
     """By film and pair, the seconds in which their spans overlap. What is absent reads as 0."""
     by_film: dict[int, list[tuple[Person, list[Span]]]] = defaultdict(list)
     for person in people:

@@ -170,6 +170,14 @@ class Bin:
 
 
 @dataclass(frozen=True)
+class Scenes:
+    """When each of the film's scenes but the first starts, in place of those that were found."""
+
+    film: int
+    starts: Sequence[float]
+
+
+@dataclass(frozen=True)
 class Remember:
     """Any other undoable value that JSON can hold, such as a pasted cast list. None forgets it."""
 
@@ -179,7 +187,7 @@ class Remember:
 
 Decision = (
     Assign | Reject | NotFace | Merge | Apart | Describe | Portrait | Cut | Adjust | Draw | LeaveOut | Landmarks | Seen
-) | (Anchor | Recognised | Place | Regroup | Lock | Bin | Remember)
+) | (Anchor | Recognised | Place | Regroup | Lock | Bin | Scenes | Remember)
 
 # These names are the file format.
 _KINDS: dict[str, type[Decision]] = {
@@ -202,6 +210,7 @@ _KINDS: dict[str, type[Decision]] = {
     "landmarks": Landmarks,
     "seen": Seen,
     "bin": Bin,
+    "scenes": Scenes,
     "remember": Remember,
 }
 _NAMES = {kind: name for name, kind in _KINDS.items()}

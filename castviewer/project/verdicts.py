@@ -1,7 +1,7 @@
 """What all the decisions in force add up to, for the tracks there are now."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from castviewer.project import decisions as d
@@ -27,6 +27,7 @@ class Verdicts:
         self.landmarks: dict[Mark, d.Landmarks] = {}
         self.seen: dict[tuple[int, float], tuple[int, ...]] = {}  # by film and time, as ticked in the audit
         self.bins: dict[str, tuple[Excerpt, ...]] = {}  # by name
+        self.scenes: dict[int, Sequence[float]] = {}  # by film, if the user has changed them
         self.remembered: dict[str, Any] = {}
         self.locked: set[int] = set()  # films
         self.options: GroupingOptions | None = None  # of the last regrouping that changed them
@@ -86,6 +87,8 @@ class Verdicts:
                 self.bins[name] = tuple(map(Excerpt._make, excerpts))
             case d.Bin(name):
                 self.bins.pop(name, None)
+            case d.Scenes(film, starts):
+                self.scenes[film] = starts
             case d.Remember(key, value):
                 self.remembered[key] = value
 

@@ -89,7 +89,7 @@ def test_several_films_get_a_file_each(series, tmp_path, exported):
 @pytest.mark.parametrize(
     ("name", "choices", "cause"),
     [
-        ("pdf", {}, "no format called pdf"),
+        ("doc", {}, "no format called doc"),
         ("csv", {"people": ["Zed"]}, "no person with the id or name Zed"),
         ("csv", {"films": [9]}, "no film"),
         ("csv", {"gap": float("nan")}, "0 seconds or more"),

@@ -79,6 +79,14 @@ class User:
         button = next(each for each in buttons if each.accessibleName() == name and each.isVisible())
         self.click(button, button.rect().center())
 
+    def choose_format(self, dialog, purpose, name):
+        [item] = dialog.purposes.findItems(purpose, Qt.MatchFlag.MatchExactly)
+        self.click(dialog.purposes.viewport(), dialog.purposes.visualItemRect(item).center())
+        QTest.keyClick(dialog.formats, Qt.Key.Key_Home)
+        for _ in range(dialog.formats.count()):
+            if dialog.format != name:
+                QTest.keyClick(dialog.formats, Qt.Key.Key_Down)
+
     def quit(self):
         if self.window:
             self.window.close()

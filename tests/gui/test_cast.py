@@ -81,7 +81,7 @@ def test_a_tile_of_another_film_switches_player_and_timeline(user, fresh_film):
     user.document.select(tracks=[track.id])
     user.click_item(user.cast_view.gallery.tiles, track.id)
     user.wait(lambda: user.playback.frame and user.playback.frame.film == film)
-    assert user.window.page.films.currentText() == "Fresh.mp4"
+    assert user.document.film.name == "Fresh.mp4"
     assert any(track in lane.tracks for lane in user.cast_view.timeline.lanes)
 
 

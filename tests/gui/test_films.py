@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 import castviewer
 from benchmarks.archive import write_clips
-from castviewer.export.formats import FORMATS
-from castviewer.gui.exporting import ExportDialog
+from castviewer.export.formats import CHARTS, FORMATS, find_format
+from castviewer.gui.exporting.dialog import PURPOSES, ExportDialog
 from castviewer.gui.finding import SuggestedNames
 from castviewer.gui.preferences_dialog import PreferencesDialog
 from castviewer.gui.widgets.parts import Dialog
@@ -179,17 +179,12 @@ def file_manager():
     QDesktopServices.unsetUrlHandler("file")
 
 
-def choose_format(user, dialog, name):
-    [item] = dialog.formats.findItems(FORMATS[name].title, Qt.MatchFlag.MatchExactly)
-    user.click(dialog.formats.viewport(), dialog.formats.visualItemRect(item).center())
-
-
 def test_one_person_is_exported_and_shown_in_the_folder(user, tmp_path, file_manager):
     person = user.document.cast.people[1]
     user.document.select([person.id])
     user.press("Ctrl+E")
     dialog = shown(user, ExportDialog)
-    choose_format(user, dialog, "csv")
+    user.choose_format(dialog, "A table", "csv")
     QTest.keyClick(dialog.people, Qt.Key.Key_Down)
     QTest.mouseClick(dialog.yes, Qt.MouseButton.LeftButton)
     shown(user, QFileDialog).accept()
@@ -219,13 +214,14 @@ def test_a_persons_shots_become_a_timeline_with_no_choice_to_make(user, tmp_path
 def test_every_format_is_offered_with_its_own_options(user):
     user.press("Ctrl+E")
     dialog = shown(user, ExportDialog)
-    for name, format in FORMATS.items():
-        choose_format(user, dialog, name)
-        options = ("whole_shots", "gap", "handles", "timeline_start", "method", "burn_in")
-        assert (dialog.format, tuple(each for each in options if getattr(dialog, each).isVisible())) == (
-            name,
-            tuple(each for each in format.choices if each != "shots"),
-        )
+    offered = [(title, name) for title, purpose in PURPOSES.items() for name in purpose.formats]
+    assert {name for _, name in offered} == FORMATS.keys() - {"company"}  # which joins two of the other tables
+    dialog.options["chart"].offer(CHARTS, "network")
+    for title, name in offered:
+        user.choose_format(dialog, title, name)
+        heeded = {*find_format(name, "network" if title == "A chart" else None).choices} - {"shots"}
+        visible = {each for each, field in dialog.options.items() if field.isVisible()}
+        assert (dialog.format, visible) == (name, heeded - {"by"} if name == "html" else heeded)
     dialog.reject()
 
 

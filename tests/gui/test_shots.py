@@ -7,7 +7,6 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from castviewer.export.formats import FORMATS
 from castviewer.gui.shots.grid import scrub_moments, tick_area, timecodes
 from castviewer.gui.shots.search_panel import WITH, WITHOUT, pill_area
 from castviewer.video.subtitles import FilmSubtitles
@@ -177,16 +176,18 @@ def test_a_card_shows_a_whole_frame_and_scrubs_under_the_mouse(user):
     assert looks[0] != looks[1]
 
 
-def test_a_person_a_together_cell_and_a_range_each_lead_here_in_one_click(user):
+def test_a_person_a_pair_and_a_range_each_lead_here_in_one_click(user):
     cast_view, page = user.cast_view, user.window.page
     user.press("Ctrl+1")
     user.click_item(cast_view.people.list, user.ids["D"])
     user.click_button("Find Their Shots")
     assert (page.current, listed(user)) == ("Shots", [3, 6])
     user.press("Ctrl+1", "W")
-    matrix = cast_view.together.matrix
-    user.wait(lambda: matrix.pairs.people)
-    user.click(matrix.viewport(), matrix.visualRect(matrix.pairs.index(0, 1)).center())
+    user.document.select([user.ids["A"]])
+    pair = user.ids["A"], user.ids["B"]
+    user.wait(lambda: pair in cast_view.together.list.contents.keys)
+    user.click_item(cast_view.together.list, pair)
+    user.wait(lambda: page.current == "Shots")
     assert (page.current, listed(user)) == ("Shots", [0, 4, 7])
     user.press("Ctrl+1")
     for time, key in ((4, "I"), (8, "O")):
@@ -204,8 +205,7 @@ def test_what_is_ticked_is_exported_in_its_order(user, tmp_path):
     user.press("Alt+Left", "Alt+Left")
     user.click_button("Export These")
     dialog = QApplication.activeModalWidget()
-    [item] = dialog.formats.findItems(FORMATS["shots"].title, Qt.MatchExactly)
-    user.click(dialog.formats.viewport(), dialog.formats.visualItemRect(item).center())
+    user.choose_format(dialog, "A table", "shots")
     user.click(dialog.yes, dialog.yes.rect().center())
     next(each for each in user.window.findChildren(QFileDialog) if each.isVisible()).accept()
     user.wait(lambda: any(text.startswith("Exported") for text in user.window.banner.texts))

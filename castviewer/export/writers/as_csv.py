@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from castviewer.errors import CastviewerError
+from castviewer.export.figures.tables import AUDIT_COLUMNS, Figures, field_headings
+from castviewer.export.formats import DEFAULT_CHART
 from castviewer.export.selection import Selection, kind
 from castviewer.export.text import distinct, plain, table
 from castviewer.export.timecode import Clock
-from castviewer.project.company import shared_by_film
+from castviewer.project.company import TOGETHER, shared_by_film, spans_finder
+from castviewer.project.fields import field_values
 from castviewer.project.records import Person
 from castviewer.project.spans import length
 
@@ -32,18 +36,37 @@ def appearances(selection: Selection) -> bytes:
 
 def summary(selection: Selection) -> bytes:
     header = "kind id name role screen_time screen_share shot_time shot_share appearances films confirmed_share notes"
-    rows = []
+    rows, more = [], _MoreColumns(selection, header)
     for member in selection.members:
         by_film = selection.appearances[member.id]
         times = _with_shares(member.screen_time, member.shot_time, selection.duration)
         counts = (sum(map(len, by_film.values())), len(by_film))
         confirmed = round(selection.confirmed_share([member]), 4)
-        rows.append((kind(member), member.id, member.name, member.role, *times, *counts, confirmed, member.notes))
-    return table(header.split(), rows)
+        cells = (kind(member), member.id, member.name, member.role, *times, *counts, confirmed, member.notes)
+        rows.append((*cells, *more.cells(member, member.screen_time)))
+    return table(more.header, rows)
 
 
 def per_film(selection: Selection) -> bytes:
-    return table(_PER_FILM.split(), (row for member in selection.members for _, row in _by_film(selection, member)))
+    more, time = _MoreColumns(selection, _PER_FILM), _PER_FILM.split().index("screen_time")
+    rows = (
+        (*row, *more.cells(member, row[time], film))
+        for member in selection.members
+        for film, row in _by_film(selection, member)
+    )
+    return table(more.header, rows)
+
+
+def groups(selection: Selection) -> bytes:
+    if not selection.choices.by:
+        selection.job.notice("No field was chosen, so each person is a group of their own.")
+    return figures(selection, "groups")
+
+
+def figures(selection: Selection, name: str | None = None) -> bytes:
+    choices = selection.choices
+    columns, rows, _ = Figures(selection, choices.by).table(name or choices.chart or DEFAULT_CHART)
+    return table(columns, (list(row.values()) for row in rows))
 
 
 def company(selection: Selection) -> bytes:
@@ -70,20 +93,36 @@ def company(selection: Selection) -> bytes:
 
 def together(selection: Selection) -> bytes:
     """Chosen people are listed with everybody whom they meet, so that choosing one person makes sense."""
-    header = "id name other_id other_name film_id film screen_time shot_time"
+    header = "id name other_id other_name film_id film"
     cast, chosen = selection.cast, {person.id for person in selection.people}
     people = sorted(cast.people, key=lambda person: person.id not in chosen)
-    visible, shots = shared_by_film(people, cast.appearances), shared_by_film(people, cast.shots)
+    units = TOGETHER if selection.choices.together == "scene" else TOGETHER[:2]
+    shared = [shared_by_film(people, spans_finder(selection.project, cast, unit)) for unit in units]
     rows = []
     for id, film in selection.films.items():
-        for (one, other), in_shot in sorted(shots[id].items(), key=lambda item: -item[1]):
+        for (one, other), _ in sorted(shared[-1][id].items(), key=lambda item: -item[1]):
             if one.id in chosen:
-                times = round(visible[id][one, other], 3), round(in_shot, 3)
+                times = (round(each[id][one, other], 3) for each in shared)
                 rows.append((one.id, one.name, other.id, other.name, id, film.name, *times))
-    return table(header.split(), rows)
+    return table([*header.split(), *("screen_time", "shot_time", "scene_time")[: len(units)]], rows)
 
 
-def _by_film(selection: Selection, member: Person) -> Iterator[tuple[int, tuple[object, ...]]]:
+class _MoreColumns:
+    """The audit's figures, if there is an audit, and then a column for each field."""
+
+    def __init__(self, selection: Selection, header: str) -> None:
+        self._figures = Figures(selection)
+        self._fields = list(field_values(selection.cast))
+        self._audited = len(AUDIT_COLUMNS) if self._figures.sample.count() else 0
+        self.header = [*header.split(), *AUDIT_COLUMNS[: self._audited]]
+        self.header += field_headings(self._fields, self.header)
+
+    def cells(self, member: Person, seconds: float, film: int | None = None) -> tuple[object, ...]:
+        audited = self._figures.audited([member] if kind(member) == "person" else [], seconds, film)
+        return *audited[: self._audited], *(member.fields.get(field, "") for field in self._fields)
+
+
+def _by_film(selection: Selection, member: Person) -> Iterator[tuple[int, tuple[Any, ...]]]:
     shots = selection.cast.shots(member.tracks)
     for id, visible in selection.cast.appearances(member.tracks).items():
         film = selection.films[id]

@@ -1,35 +1,46 @@
 """One web page that needs no other file, no script and no network."""
 
+import re
 from base64 import b64encode
+
+from markupsafe import Markup
 
 from castviewer.common.clock import clock_text, duration_text
 from castviewer.export.colours import colour
+from castviewer.export.figures.charts import chart
+from castviewer.export.figures.tables import Figures
+from castviewer.export.figures.wording import methods
+from castviewer.export.formats import CHARTS
 from castviewer.export.selection import Selection, kind, provenance, shortcomings
 from castviewer.export.templating import fill
 from castviewer.project.company import time_together
+from castviewer.project.fields import field_values
 from castviewer.project.records import Film, Span
 
 _LEADS = 6
-_GRID_PEOPLE = 12
+_MOST_FIELDS = 6
 _PAIRS = 8
 _MAX_TICKS = 8
 _TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 6 * 3600)
 
 
 def render(selection: Selection) -> bytes:
-    shared = time_together(selection.cast, selection.people)
-    pairs = sorted(shared.items(), key=lambda pair: -pair[1])
-    paired = {person for pair in shared for person in pair}
+    figures = Figures(selection, selection.choices.by)
+    by_field = [figures] if figures.by else [Figures(selection, field) for field in field_values(selection.cast)]
+    shared = sorted(time_together(selection.cast, selection.people).items(), key=lambda pair: -pair[1])
     return fill(
         "report.html",
         selection=selection,
         made=provenance(selection),
+        methods=methods(figures),
         warnings=list(filter(None, map(shortcomings, selection.films.values()))),
         leads=selection.people[:_LEADS],
         portraits={member.id: b64encode(selection.jpeg(member.portrait)).decode() for member in selection.members},
-        pairs=pairs[:_PAIRS],
-        grid=[person for person in selection.people if person in paired][:_GRID_PEOPLE],
-        together=lambda one, other: shared.get((one, other)) or shared.get((other, one), 0.0),
+        figures=figures,
+        by_field=by_field[:_MOST_FIELDS] or [figures],
+        fields_left=[each.by for each in by_field[_MOST_FIELDS:]],
+        chart=_inline_chart,
+        pairs=shared[:_PAIRS],
         colour=lambda member: colour(member.id),
         duration=duration_text,
         clock=clock_text,
@@ -38,6 +49,16 @@ def render(selection: Selection) -> bytes:
         ticks=_ticks,
         bars=_bars,
     )
+
+
+def _inline_chart(figures: Figures, name: str) -> Markup:
+    """Without the file's heading and style, which would apply to the page, and the ids that every chart repeats."""
+    figures.selection.job.check()
+    with chart(figures, name) as sheet:
+        svg = sheet.save("svg").decode()
+    box = re.findall(r'viewBox="[^"]*"', svg)[0]
+    body = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<g ") :])
+    return Markup(f'<svg class="chart" {box} role="img" aria-label="{CHARTS[name]}">{body}')
 
 
 def _percent(part: float, whole: float) -> str:

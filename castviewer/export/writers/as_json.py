@@ -6,24 +6,29 @@ from typing import Any
 
 import numpy as np
 
+from castviewer.export.figures.tables import AUDIT_COLUMNS, Figures
 from castviewer.export.selection import Selection, kind, provenance
 from castviewer.export.timecode import Clock
+from castviewer.project.fields import field_values
 from castviewer.project.records import Film, Person, Span, Track
+from castviewer.project.scenes import Scenes
 
 _PART_IDS = 10**13  # above every track's id, and still exact in JavaScript
 
 
 def render(selection: Selection) -> bytes:
     object_tracks = [track for thing in selection.objects for track in thing.tracks]
+    figures = Figures(selection)
     document = {
         "castviewer": provenance(selection),
         "duration": round(selection.duration, 3),
         "extras_time": round(selection.extras_time, 3),
         "films": (_film(selection, film) for film in selection.films.values()),
-        "people": (_member(selection, person) for person in selection.people),
+        "people": (_member(selection, person) | _audit(figures, person) for person in selection.people),
         "tracks": _tracks(selection, selection.face_tracks),
         "objects": (_member(selection, thing) for thing in selection.objects),
         "object_tracks": _tracks(selection, object_tracks),
+        "groups": {field: Figures(selection, field).groups.rows for field in field_values(selection.cast)},
     }
     entries = ", ".join(f'"{key}": {_dumps(value)}' for key, value in document.items())
     return f"{{{entries}}}\n".encode()
@@ -51,6 +56,9 @@ def _film(selection: Selection, film: Film) -> dict[str, Any]:
         "unreadable": film.unreadable,
         "left_out": selection.left_out(film.id),
         "cuts": [round(cut, 4) for cut in film.cuts],
+        "scenes": [
+            [round(time, 4) for time in span] for span in Scenes(selection.project).spans(film.id, selection.cast)
+        ],
     }
 
 
@@ -61,6 +69,7 @@ def _member(selection: Selection, member: Person) -> dict[str, Any]:
         "is_named": member.is_named,
         "role": member.role,
         "notes": member.notes,
+        "fields": member.fields,
         "screen_time": round(member.screen_time, 3),
         "shot_time": round(member.shot_time, 3),
         "confirmed_share": round(selection.confirmed_share([member]), 4),
@@ -70,6 +79,10 @@ def _member(selection: Selection, member: Person) -> dict[str, Any]:
             for start, end in spans
         ],
     }
+
+
+def _audit(figures: Figures, person: Person) -> dict[str, Any]:
+    return dict(zip(AUDIT_COLUMNS, figures.audited([person], person.screen_time), strict=True))
 
 
 def _tracks(selection: Selection, tracks: Iterable[Track]) -> Iterator[dict[str, Any]]:

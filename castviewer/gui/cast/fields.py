@@ -103,10 +103,10 @@ class CastListDialog(Dialog):
             halves.setStretch(half, 1)
         for place in range(_COLUMNS_IN_A_ROW):
             self._columns.setColumnStretch(place, 1)
-        columns = scroller(column(self._columns, STRETCH, margins=(8, 6, 8, 6)))
-        columns.setFixedHeight(124)
+        columns = well(scroller(column(self._columns, STRETCH, margins=(8, 6, 8, 6))))
+        columns.setFixedHeight(140)
         heading = Label("What each column holds", "heading")
-        self.show_parts(halves, heading, well(columns), self.verdict, focus=self.text, width=860, height=620)
+        self.show_parts(halves, heading, columns, self.verdict, focus=self.text, width=860, height=620)
 
     def load(self, path: Path) -> None:
         try:

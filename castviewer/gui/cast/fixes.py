@@ -18,7 +18,7 @@ from castviewer.gui.widgets.parts import button
 
 
 class Fixes:
-    """An edit of tracks acts on those chosen or, with none, on every track of the chosen people."""
+    """An edit of tracks acts on those chosen or, with none, on all the chosen people's in the films shown."""
 
     def __init__(self, parent: QWidget, document: Document, gallery: GalleryPanel | None = None) -> None:
         self._parent = parent
@@ -30,7 +30,7 @@ class Fixes:
         return self._document.selection.persons(self._document.cast)
 
     def tracks(self, selection: Selection | None = None) -> list[Track]:
-        cast, selection = self._document.cast, selection or self._document.selection
+        cast, selection = self._document.shown, selection or self._document.selection
         return [cast.tracks[id] for id in sorted(selection.tracks) if id in cast.tracks] or selection.gallery(cast)
 
     def rename(self, person: Person, name: str) -> None:

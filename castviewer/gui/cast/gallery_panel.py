@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from castviewer.api import total_length
 from castviewer.common.clock import duration_text
+from castviewer.gui.cast.person_row import traits
 from castviewer.gui.cast.proposal_strip import ProposalStrip
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.look.painting import SMOOTH, Empty, inset
@@ -122,7 +123,7 @@ class GalleryPanel(Panel):
             show({id: cast.confidence(id) for id in cast.tracks} if asked[0] == "Confidence" else {})
 
     def _refresh(self) -> None:
-        cast, selection = self._document.cast, self._document.selection
+        cast, selection = self._document.shown, self._document.selection
         self._people = selection.people
         tracks, people = selection.gallery(cast), selection.persons(cast)
         self.tiles.show_tracks(sorted(tracks, key=lambda track: self._scores.get(track.id, 0.0)), selection.tracks)
@@ -132,7 +133,7 @@ class GalleryPanel(Panel):
         )
         is_object = bool(tracks) and tracks[0].origin == "object"
         self.name.setText(", ".join(names))
-        self._role.setText(people[0].role if len(people) == len(names) == 1 else "")
+        self._role.setText(traits(people[0]) if len(people) == len(names) == 1 else "")
         self._role.setVisible(bool(self._role.text()))
         self.facts.setText(f"{visible} {'visible' if is_object else 'face visible'}  ·  {in_shot} in shot")
         self._show_count()

@@ -140,7 +140,7 @@ class PeoplePanel(Panel):
             self.list.show_selection(self._document.selection.people, reveal=True)
 
     def _refresh(self) -> None:
-        cast, search = self._document.cast, self.search.text()
+        cast, search = self._document.shown, self.search.text()
         self.provisional.setVisible(cast.is_provisional)
         proposed = {each.person.id: len(each.tracks) for each in self._document.proposals.latest if each.person}
         people, objects = (

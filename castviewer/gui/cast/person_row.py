@@ -90,6 +90,11 @@ class _Names(QCompleter):
         return self._names[index.data()]
 
 
+def traits(person: Person) -> str:
+    """The role, and the values of their fields."""
+    return "  ·  ".join(filter(None, [person.role, *person.fields.values()]))
+
+
 class Entry(NamedTuple):
     person: Person | None  # None for the extras, and for a name that nobody has yet
     name: str
@@ -107,7 +112,7 @@ class Entry(NamedTuple):
         return cls(person, name, seconds, seconds / (cast.duration or 1.0), len(tracks), proposed)
 
     def matches(self, search: str) -> bool:
-        return search.strip().casefold() in f"{self.name}\n{self.person.role if self.person else ''}".casefold()
+        return search.strip().casefold() in f"{self.name}\n{traits(self.person) if self.person else ''}".casefold()
 
     def describe(self) -> str:
         if not self.track_count:
@@ -115,7 +120,7 @@ class Entry(NamedTuple):
         person = self.person
         lines = [
             self.name + (", confirmed" if person and person.is_confirmed else ""),
-            person.role if person else "Faces that belong to nobody in the cast",
+            traits(person) if person else "Faces that belong to nobody in the cast",
             f"{duration_text(self.seconds)} visible ({share_text(self.share)}), {counted(self.track_count, 'track')}",
             f"{duration_text(person.shot_time)} in shot" if person else "",
             f"{counted(self.proposed, 'more track')} proposed" if self.proposed else "",

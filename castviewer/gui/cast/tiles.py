@@ -5,14 +5,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from PySide6.QtCore import QItemSelectionModel, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
 
 from castviewer.api import Face, Track
 from castviewer.common.clock import clock_text, duration_text
 from castviewer.gui.cast.dragging import Cargo, drag
 from castviewer.gui.look.icons import paint_icon
-from castviewer.gui.look.painting import RIGHT, fill, inset, outline, paint_face, write
+from castviewer.gui.look.painting import CENTRE, RIGHT, fill, inset, outline, paint_face, write
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import Selection
@@ -118,6 +118,15 @@ class Tiles(KeyedGrid):
         return f"{film}At {clock_text(track.start)}, for {duration_text(track.duration)}{state}{part}"
 
 
+def _paint_film(painter: QPainter, area: QRectF, name: str) -> None:
+    """The end of the name, where an episode's number usually is."""
+    painter.setFont(small := font(0.72))
+    name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideLeft, int(area.width()) - 14)
+    tag = QRectF(area.left() + 3, area.bottom() - 17, painter.fontMetrics().horizontalAdvance(name) + 8, 14)
+    fill(painter, tag, QColor(0, 0, 0, 170), 5)
+    write(painter, tag, name, "white", small, CENTRE)
+
+
 class _TilePainter(RowPainter):
     view: Tiles
 
@@ -137,6 +146,8 @@ class _TilePainter(RowPainter):
         elif is_hovered or state & QStyle.StateFlag.State_HasFocus:
             outline(painter, inset(area, -2.5), look.faint, 10, 1.5)
         self._paint_badge(painter, QRectF(area.right() - 20, area.top() + 4, 16, 16), track)
+        if len(films := view.document.cast.films) > 1 and track.film in films and not is_hovered:
+            _paint_film(painter, area, films[track.film].stem)
         caption = QRectF(area.left() + 1, area.bottom() + 4, area.width() - 2, 16)
         length = f"{tile.place + 1}/{tile.parts}" if tile.place else duration_text(track.duration)
         write(painter, caption, clock_text(tile.start), look.text, font(0.82, is_chosen))

@@ -1,28 +1,36 @@
-"""The matrix of who appears with whom. A cell leads to their shots."""
+"""Whom the chosen people are with, longest first. A row leads to their shots, and a button to the whole network."""
 
-from collections.abc import Mapping, Sequence
 from functools import partial
-from math import sqrt
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QShowEvent
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtCore import QModelIndex, QRectF
+from PySide6.QtGui import QPainter, QShowEvent
+from PySide6.QtWidgets import QListView, QStyleOptionViewItem
 
-from castviewer.api import Person, Query
-from castviewer.common.clock import clock_text, duration_text
-from castviewer.gui.look.painting import CENTRE, SMOOTH, fill, inset, outline, write
+from castviewer.api import Choices, Job, Person
+from castviewer.common.clock import column_text, duration_text
+from castviewer.gui.look.painting import RIGHT, Empty, write
 from castviewer.gui.look.people import paint_portrait
 from castviewer.gui.look.theme import colours, font
-from castviewer.gui.look.wording import tooltip
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.thumbnails import Thumbnails
-from castviewer.gui.widgets.keyed_list import Index
-from castviewer.gui.widgets.parts import ARROW_KEYS, Label, Panel, column, keep_keys
+from castviewer.gui.widgets.choices import TOGETHER_TITLES, Choice
+from castviewer.gui.widgets.keyed_list import KeyedList, RowPainter, paint_card
+from castviewer.gui.widgets.parts import Label, Panel, button, column, row
 
-_CELL = 34
-_ROOT = QModelIndex()
-_Role = Qt.ItemDataRole
+if TYPE_CHECKING:
+    from castviewer.api.figures import Figures, Subject
+
+_MOST_PAIRS = 500
+
+
+class Pair(NamedTuple):
+    people: tuple[Person, Person]
+    seconds: float
+    subject: "Subject"
+
+    def describe(self) -> str:
+        return f"{self.people[0].name} and {self.people[1].name}: {duration_text(self.seconds)} together"
 
 
 class TogetherPanel(Panel):
@@ -30,116 +38,81 @@ class TogetherPanel(Panel):
         super().__init__()
         self._document = document
         self._worker = document.worker("together", self)
-        self.matrix = Matrix(document.thumbnails)
-        advice = Label("Seconds on screen together. Click a cell to see the shots.", "caption", wrap=True)
-        self.setLayout(column(advice, self.matrix, margins=(16, 8, 6, 8)))
-        self.setFocusProxy(self.matrix)
-        for signal in (self.matrix.clicked, self.matrix.activated):
+        self._figures: Figures | None = None
+        self._asked = 0
+        self.unit = Choice("Together")
+        self.list = KeyedList("Who is with whom", Pair.describe)
+        self.list.setSelectionMode(QListView.SelectionMode.NoSelection)
+        self.list.empty = Empty("users", "Nobody", "People in shot and reverse shot are together in a scene.")
+        _PairPainter(self.list, document.thumbnails)
+        network = button("Network", lambda: document.chart_asked.emit("network"), icon_name="share-network")
+        choices = row(self.unit, network)
+        choices.setStretch(0, 1)
+        advice = Label("Click two people to see their shots.", "caption", wrap=True)
+        self.setLayout(column(column(choices, advice, margins=(16, 8, 14, 0)), self.list))
+        self.setFocusProxy(self.list)
+        for signal in (self.list.clicked, self.list.activated):
             signal.connect(self._show_shots)
-        document.cast_changed.connect(self._refresh)
+        self.unit.activated.connect(lambda: setattr(document, "together", self.unit.value))
+        for signal in (self.unit.activated, document.cast_changed):
+            signal.connect(self._refresh)
+        document.selection_changed.connect(self._show_pairs)
+        document.thumbnails.loaded.connect(self.list.viewport().update)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def _show_shots(self, index: QModelIndex) -> None:
-        self._document.shots_asked.emit(Query(people=tuple(person.id for person in self.matrix.pairs.pair(index))))
+        if self._figures:
+            query = partial(self._figures.query, self.list.contents.item(index).subject)
+            self._worker.submit(query, self._document.shots_asked.emit)
 
     def _refresh(self) -> None:
+        document = self._document
+        choices = Choices(films=document.scope, together=document.together)
+        asked = self._asked = self._asked + 1
+
+        def count() -> "Figures | None":
+            if asked != self._asked:
+                return None
+            figures = document.session.figures(choices, Job())
+            figures.table("ties")
+            return figures
+
+        def take(figures: "Figures | None") -> None:
+            self._figures = figures or self._figures
+            self._show_pairs()
+
         if self.isVisible():
-            people, session = self._document.people, self._document.session
-            self._worker.submit(session.inspect.time_together, partial(self.matrix.pairs.replace, people))
+            self.unit.offer(TOGETHER_TITLES, document.together)
+            self._worker.submit(count, take)
+
+    def _show_pairs(self) -> None:
+        """With nobody chosen, everybody's."""
+        if not (self._figures and self.isVisible()):
+            return
+        chosen, ties = set(self._document.selection.people), self._figures.ties
+        pairs: dict[tuple[int, int], Pair] = {}
+        for tie, subject in zip(ties.rows, ties.subjects, strict=True):
+            ids = tie["id"], tie["other_id"]
+            if len(pairs) < _MOST_PAIRS and subject.other and not (chosen and chosen.isdisjoint(ids)):
+                one, other = subject.group.people[0], subject.other.people[0]
+                pairs[ids] = Pair((other, one) if other.id in chosen else (one, other), tie["shared_time"], subject)
+        self.list.show_items(pairs, ())
 
 
-class Pairs(QAbstractTableModel):
-    def __init__(self, parent: QTableView) -> None:
-        super().__init__(parent)
-        self.people: Sequence[Person] = ()
-        self.most = 1.0
-        self._seconds: Mapping[tuple[int, int], float] = {}
+class _PairPainter(RowPainter):
+    height = 48
 
-    def replace(self, people: Sequence[Person], seconds: Mapping[tuple[int, int], float]) -> None:
-        self.beginResetModel()
-        self.people, self._seconds, self.most = people, seconds, max(seconds.values(), default=1.0)
-        self.endResetModel()
-
-    def pair(self, index: Index) -> tuple[Person, Person]:
-        return self.people[index.row()], self.people[index.column()]
-
-    def seconds(self, index: Index) -> float:
-        one, other = self.pair(index)
-        return self._seconds.get((one.id, other.id), 0.0)
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.people)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return self.rowCount(parent)
-
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        if role not in (_Role.ToolTipRole, _Role.AccessibleTextRole):
-            return None
-        (one, other), seconds = self.pair(index), self.seconds(index)
-        shared = f"{duration_text(seconds)} together" if seconds else "never together"
-        return _worded(one.name if one is other else f"{one.name} and {other.name}: {shared}", role)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        is_asked = role in (_Role.ToolTipRole, _Role.AccessibleTextRole)
-        return _worded(self.people[section].name, role) if is_asked else None
-
-
-def _worded(text: str, role: int) -> str:
-    return tooltip(text) if role == _Role.ToolTipRole else text
-
-
-class Matrix(QTableView):
-    def __init__(self, thumbnails: Thumbnails) -> None:
-        super().__init__(showGrid=False, cornerButtonEnabled=False)
-        self.pairs = Pairs(self)
-        self.setHorizontalHeader(_Portraits(Qt.Orientation.Horizontal, self, thumbnails))
-        self.setVerticalHeader(_Portraits(Qt.Orientation.Vertical, self, thumbnails))
-        self.setModel(self.pairs)
-        self.setItemDelegate(_Cell(self))
-        self.setAccessibleName("Seconds that two people share")
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setTabKeyNavigation(False)
-        keep_keys(self, *ARROW_KEYS)
-
-
-class _Portraits(QHeaderView):
-    def __init__(self, orientation: Qt.Orientation, matrix: Matrix, thumbnails: Thumbnails) -> None:
-        super().__init__(orientation, matrix)
-        self._pairs = matrix.pairs
+    def __init__(self, view: KeyedList, thumbnails: Thumbnails) -> None:
+        super().__init__(view)
         self._thumbnails = thumbnails
-        self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.setMinimumSectionSize(_CELL)
-        self.setDefaultSectionSize(_CELL)
-        thumbnails.loaded.connect(self.viewport().update)
 
-    def sizeHint(self) -> QSize:
-        return QSize(_CELL, _CELL)
-
-    def paintSection(self, painter: QPainter, rect: QRect, logicalIndex: int) -> None:
-        painter.setRenderHints(SMOOTH)
-        paint_portrait(painter, inset(QRectF(rect), 1), self._pairs.people[logicalIndex], self._thumbnails)
-
-
-class _Cell(QStyledItemDelegate):
-    def __init__(self, matrix: Matrix) -> None:
-        super().__init__(matrix)
-        self._pairs = matrix.pairs
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        look, area, seconds = colours(), inset(QRectF(option.rect), 1), self._pairs.seconds(index)
-        painter.save()
-        painter.setRenderHints(SMOOTH)
-        if seconds:
-            strength, shade = sqrt(seconds / self._pairs.most), QColor(look.accent)
-            shade.setAlphaF(1.0 if strength > 0.75 else 0.12 + 0.5 * strength)
-            fill(painter, area, shade, 5)
-            text = "<1" if seconds < 1 else f"{seconds:.0f}" if seconds < 59.5 else clock_text(round(seconds))
-            write(painter, area, text, look.on_accent if strength > 0.75 else look.text, font(0.8), CENTRE)
-        elif index.row() != index.column():
-            fill(painter, area, look.hover, 5)
-        if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus):
-            outline(painter, inset(area, 0.5), look.text, 5, 1.5)
-        painter.restore()
+    def paint_row(self, painter: QPainter, option: QStyleOptionViewItem, pair: Pair) -> None:
+        look, cell = colours(), QRectF(option.rect)
+        paint_card(painter, option)
+        for place, person in enumerate(pair.people):
+            paint_portrait(painter, QRectF(16 + 34 * place, cell.top() + 8, 32, 32), person, self._thumbnails)
+            line = QRectF(92, cell.top() + 6 + 18 * place, cell.width() - 166, 18)
+            write(painter, line, person.name, look.text if place else look.muted, font(0.95, bool(place)))
+        write(painter, cell.adjusted(0, 0, -18, 0), column_text(pair.seconds), look.text, font(0.95), RIGHT)

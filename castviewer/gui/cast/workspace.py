@@ -19,6 +19,7 @@ from castviewer.gui.drawing import add_drawing_commands
 from castviewer.gui.player.player import Player
 from castviewer.gui.player.screen import SelectTool
 from castviewer.gui.state.document import Document
+from castviewer.gui.timeline.scenes import SceneCommands
 from castviewer.gui.timeline.timeline import Timeline
 from castviewer.gui.widgets.parts import STRETCH, Panel, column, named, row, splitter, tab_button, tool_button
 
@@ -40,6 +41,7 @@ class CastWorkspace(QWidget):
         self.history = HistoryPanel(document)
         self.side = SidePanel(commands, self.gallery, self.together, self.history)
         self.ranges = Ranges(document, self.timeline, commands)
+        self.scenes = SceneCommands(document, self.timeline, commands)
         self.fixes = Fixes(self, document, self.gallery)
         self.toast = Toast(self.player.view, document)
         self._offered_moment: tuple[int, float] | None = None
@@ -140,7 +142,7 @@ class CastWorkspace(QWidget):
             "Sort the Cast by Screen Time",
             document.sort_people,
             icon="sort-descending",
-            enabled=lambda: document.people != list(document.cast.people),
+            enabled=lambda: document.people != list(document.shown.people),
         )
         self.people.tools.addWidget(tool_button(sort, 16))
 
@@ -188,7 +190,7 @@ class CastWorkspace(QWidget):
 
     def _step_appearance(self, direction: int) -> None:
         document, playhead = self._document, self._document.playhead
-        tracks = document.selection.gallery(document.cast)
+        tracks = document.selection.gallery(document.shown)
         spans = document.cast.appearances(tracks, _SAME_APPEARANCE_SECONDS)
         self.player.step_to(sorted((film, start) for film in spans for start, _ in spans[film]), direction)
         here = [track.id for track in tracks if track.film == playhead.film and track.covers(playhead.time)]

@@ -121,10 +121,12 @@ class Results(QObject):
         cast = self._document.cast
         if self.bin is not None and not self._saving:
             self._follow_bin(cast)
-        self._searched = self._searched._replace(query=_carried(self._searched.query, cast))
+        self._searched = self._searched._replace(query=_carried(self._searched.query, cast, self._document.shown.films))
         query, excerpts, _ = self._draft
         if excerpts is not None:
             query = Query(excerpts=[each for each in excerpts if each.film in cast.films])
+        elif not query.films:
+            query = query._replace(films=self._document.scope)
         self._job.cancel()
         self._job, self.is_searching = Job(), True
         self._find(query, self._job)
@@ -191,10 +193,14 @@ class Results(QObject):
             self._document.notices.report(error)
 
 
-def _carried(query: Query, cast: Cast) -> Query:
-    """The same search after an edit, which may have merged or removed its people and films."""
+def _carried(query: Query, cast: Cast, films: Collection[int]) -> Query:
+    """The same search after an edit or a change of scope, which may have merged or removed its people and films."""
     people, without = (
         tuple(dict.fromkeys(person.id for id in ids if (person := cast.find_person(int(id)))))
         for ids in (query.people, query.without)
     )
-    return query._replace(people=people, without=without, films=tuple(id for id in query.films if id in cast.films))
+    excerpts = query.excerpts and [each for each in query.excerpts if each.film in cast.films]
+    kept = tuple(id for id in query.films if id in films)
+    return query._replace(
+        people=people, without=without, films=kept if len(kept) < len(films) else (), excerpts=excerpts
+    )

@@ -1,4 +1,4 @@
-"""The parts of a search: words, size, film, range and people; and the bins."""
+"""The parts of a search: words, size, range and people; and the bins."""
 
 from PySide6.QtCore import QModelIndex, QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -10,6 +10,7 @@ from castviewer.gui.look.icons import icon, paint_icon
 from castviewer.gui.look.painting import CENTRE, RIGHT, fill, outline, write
 from castviewer.gui.look.people import paint_portrait
 from castviewer.gui.look.theme import colours, font
+from castviewer.gui.look.wording import menu_text
 from castviewer.gui.shots.results import Results
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.thumbnails import Thumbnails
@@ -30,11 +31,11 @@ class SearchPanel(Panel):
         self.words.setProperty("role", "search")
         self.words.addAction(icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition)
         self.problems = Label(role="caption", wrap=True)
-        self.sizes, self.films = _choice("Shot size"), _choice("In the film")
+        self.sizes = _choice("Shot size")
         self.sizes.addItem("Any size")
         for size in SIZES:
             self.sizes.addItem(size.capitalize(), size)
-        self.range = button("Clear the Range", lambda: self._search(during=None), icon_name="x")
+        self.range = button("Clear the Range", lambda: self._search(films=(), during=None), icon_name="x")
         self.people = KeyedList("People", lambda item: f"{item[0].name}: {item[1].lower() or 'with or without'}")
         self.people.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.bins = KeyedList("Bins", lambda item: item[0])
@@ -43,7 +44,7 @@ class SearchPanel(Panel):
         _BinPainter(self.bins)
         self._clear = button("Clear", lambda: results.search(Query()), "quiet")
         title = row(Label("Search", "title"), STRETCH, self._clear)
-        fields = column(title, self.words, self.problems, self.sizes, self.films, self.range, margins=(16, 10, 16, 0))
+        fields = column(title, self.words, self.problems, self.sizes, self.range, margins=(16, 10, 16, 0))
         self._shelf = Panel(
             column(row(16, Label("Bins", "heading")), self.bins, margins=(0, 8, 0, 6), spacing=4), "foot"
         )
@@ -53,7 +54,6 @@ class SearchPanel(Panel):
         self.setMinimumWidth(230)
         self.words.textEdited.connect(lambda says: self._search(says=says))
         self.sizes.activated.connect(lambda: self._search(size=self.sizes.currentData()))
-        self.films.activated.connect(self._choose_film)
         self.people.pressed.connect(self._press)
         self.people.activated.connect(self._step)
         self.bins.chosen.connect(lambda keys: results.open_bin(next(iter(keys), None) or None))
@@ -62,9 +62,6 @@ class SearchPanel(Panel):
 
     def _search(self, **parts: object) -> None:
         self._results.search(self._results.query._replace(**parts))  # type: ignore[arg-type]
-
-    def _choose_film(self) -> None:
-        self._search(films=(film,) if (film := self.films.currentData()) else (), during=None)
 
     def _press(self, index: QModelIndex) -> None:
         """A click on Not asks for shots without the person, and one anywhere else for shots with them."""
@@ -92,15 +89,12 @@ class SearchPanel(Panel):
         self.problems.setText(results.problems[0] if results.problems else "")
         self.problems.setVisible(bool(results.problems and query.says))
         self.sizes.setCurrentIndex(max(self.sizes.findData(query.size), 0))
-        labels = {0: "Every film"} | {id: film.name for id, film in cast.films.items()}
-        if list(labels.values()) != [self.films.itemText(place) for place in range(self.films.count())]:
-            self.films.clear()
-            for id, label in labels.items():
-                self.films.addItem(label, id)
-        self.films.setCurrentIndex(self.films.findData(query.films[0] if query.films else 0))
-        self.films.setVisible(len(cast.films) > 1)
-        self.range.setText(" " + " to ".join(map(clock_text, query.during or ())))
-        self.range.setVisible(query.during is not None)
+        parts = [
+            cast.films[int(id)].stem[-16:] for id in query.films if len(query.films) < len(self._document.shown.films)
+        ]
+        parts += [" to ".join(map(clock_text, query.during))] if query.during else []
+        self.range.setText(" " + menu_text(", ".join(parts)))
+        self.range.setVisible(bool(parts))
         self._clear.setEnabled(query != Query())
         rules = dict.fromkeys(query.people, WITH) | dict.fromkeys(query.without, WITHOUT)
         members = (*self._document.people, *cast.objects)

@@ -60,7 +60,7 @@ class OpenProject(QObject):
             if done:
                 done(outcome[0])
 
-        self._store.submit(lambda: (change(self.session.edit), self.session.cast), finish, failed)
+        self._store.submit(lambda: (change(self.session.edit), self._latest()), finish, failed)
 
     def undo(self, edit: int | None) -> None:
         """Take back this edit of the history, unless another has followed it."""
@@ -99,11 +99,15 @@ class OpenProject(QObject):
     def _on_change(self) -> None:
         def fetch() -> Cast:
             self._is_syncing = False
-            return self.session.cast
+            return self._latest()
 
         if not self._is_syncing:
             self._is_syncing = True
             self._store.submit(fetch, self._show)
+
+    def _latest(self) -> Cast:
+        """On the store's thread."""
+        return self.session.cast
 
     def _show(self, cast: Cast) -> None:
         if cast is not self.cast:

@@ -29,7 +29,8 @@ class Selection(NamedTuple):
         """The same choice in a later cast."""
         people = [heir.id for person in self.persons(old) if (heir := successor(person, new))]
         people += [EXTRAS] if EXTRAS in self.people and new.extras else []
-        tracks = frozenset(track for track in self.tracks if track in new.tracks and owner(new, track) in people)
+        there = (track for track in self.tracks if track in new.tracks and new.tracks[track].film in new.films)
+        tracks = frozenset(track for track in there if owner(new, track) in people)
         return Selection(tuple(dict.fromkeys(people)), tracks)
 
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter
 
 from castviewer.api import Cast, Film, Person, Span, Track
 from castviewer.common.clock import clock_text
-from castviewer.gui.look.painting import fill, outline, write
+from castviewer.gui.look.painting import CENTRE, fill, outline, write
 from castviewer.gui.look.people import person_colour
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.selection import EXTRAS, Selection
@@ -20,7 +20,8 @@ from castviewer.gui.state.selection import EXTRAS, Selection
 _SHORTEST_SECONDS = 1.0
 _TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600)
 _TICK_GAP = 72
-RULER = 32
+TIMES = 26  # the ruler's upper part; the scenes are under it
+RULER = 50
 LANE = 24
 NAMES = 132
 _NARROWEST_WORDS = 24
@@ -132,6 +133,21 @@ def paint_ruler(painter: QPainter, scale: Scale, film: Film, width: int) -> None
             write(painter, QRectF(x + 5, 5, 64, 16), clock_text(time), look.muted, font(0.82))
     painter.setPen(QColor(look.faint))
     painter.drawLines([QLineF(x, RULER - 6, x, RULER - 2) for x in _cuts(scale, film)])
+
+
+def paint_scenes(painter: QPainter, scale: Scale, scenes: Sequence[Span], film_name: str) -> None:
+    look = colours()
+    painter.setFont(font(0.82))
+    name = painter.fontMetrics().elidedText(film_name, Qt.TextElideMode.ElideMiddle, NAMES - 26)
+    write(painter, QRectF(16, TIMES + 4, NAMES - 24, 16), name, look.muted, font(0.82))
+    for number, (start, end) in enumerate(scenes, 1):
+        left, right = max(scale.x(start), scale.left), min(scale.x(end), scale.left + scale.width)
+        if left < right:
+            block = QRectF(left, TIMES, max(right - left - 2, 1), 16)
+            fill(painter, block, look.chosen, 3)
+            if block.width() > 7 * len(str(number)) + 4:
+                words = f"Scene {number}" if block.width() > 70 else str(number)
+                write(painter, block, words, look.text, font(0.78), CENTRE)
 
 
 def _cuts(scale: Scale, film: Film) -> list[int]:

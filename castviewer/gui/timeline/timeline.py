@@ -16,6 +16,7 @@ from castviewer.gui.timeline.lanes import (
     LANE,
     NAMES,
     RULER,
+    TIMES,
     Lane,
     Scale,
     lanes_of,
@@ -23,6 +24,7 @@ from castviewer.gui.timeline.lanes import (
     paint_band,
     paint_lane,
     paint_ruler,
+    paint_scenes,
 )
 from castviewer.gui.widgets.parts import STRETCH, row, tool_button
 
@@ -39,6 +41,7 @@ class Timeline(QAbstractScrollArea):
         super().__init__()
         self.scale = Scale(left=NAMES)
         self.lanes: list[Lane] = []
+        self.scenes: Sequence[Span] = ()
         self._document = document
         self._film = 0
         self._picture: QPixmap | None = None  # all but the playhead, which moves far more often
@@ -68,6 +71,10 @@ class Timeline(QAbstractScrollArea):
     def show_band(self, name: str, spans: Mapping[int, Sequence[Span]]) -> None:
         """Pick out these stretches, by film, in place of the last ones of that name."""
         self._bands[name] = spans
+        self._redraw()
+
+    def show_scenes(self, scenes: Sequence[Span]) -> None:
+        self.scenes = scenes
         self._redraw()
 
     def lane_top(self, place: int) -> int:
@@ -120,6 +127,14 @@ class Timeline(QAbstractScrollArea):
             document.select(tracks=under[:1])
         document.playhead.seek(time)
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """On a scene, it marks that as the range."""
+        point = event.position()
+        self.mousePressEvent(event)
+        if TIMES <= point.y() < RULER and point.x() >= NAMES:
+            time = self.scale.time(point.x())
+            self.range_dragged.emit(next((scene for scene in self.scenes if scene[0] <= time < scene[1]), None))
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._is_scrubbing:
             time = self.scale.time(event.position().x())
@@ -138,7 +153,7 @@ class Timeline(QAbstractScrollArea):
         corner = QWidget(self)
         buttons = [tool_button(action, 16) for action in (further, closer, whole)]
         corner.setLayout(row(*buttons, STRETCH, margins=(8, 0, 0, 0), spacing=0))
-        corner.setGeometry(0, 1, NAMES - 8, RULER - 2)
+        corner.setGeometry(0, 1, NAMES - 8, TIMES + 2)
 
     def _lane_at(self, point: QPointF) -> Lane | None:
         place = int((point.y() - self.lane_top(0)) // LANE)
@@ -206,6 +221,7 @@ class Timeline(QAbstractScrollArea):
                     paint_lane(painter, self.scale, film.id, lane, self.lane_top(place), document.selection)
                 painter.setRenderHints(SMOOTH, False)
                 paint_ruler(painter, self.scale, film, size.width())
+                paint_scenes(painter, self.scale, self.scenes, film.stem if len(document.cast.films) > 1 else "Scenes")
                 paint_band(painter, self.scale, left_out, size.height(), "Left out")
                 for spans in self._bands.values():
                     paint_band(painter, self.scale, spans.get(film.id, ()), size.height())

@@ -2,7 +2,8 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -64,27 +65,52 @@ class Audit:
 
     def report(self) -> Report:
         cast = self._project.cast
-        frames, seen = 0, Counter[Person]()
-        missed: dict[Person, list[Moment]] = defaultdict(list)
-        mistaken: dict[Person, list[Moment]] = defaultdict(list)
-        for moment in _dealt(cast):
-            if moment not in cast.verdicts.seen:
-                break  # frames ticked out of turn would not be a random sample
-            frames += 1
-            visible = {person for id in cast.verdicts.seen[moment] if (person := cast.find_person(id))}
-            listed = {person for track in cast.tracks_at(*moment) if (person := cast.person_of(track.id))}
-            seen.update(visible)
-            for person in visible ^ listed:
-                (missed if person in visible else mistaken)[person].append(moment)
+        sample = Sample(cast, cast.films)
 
         def finding(person: Person) -> Finding:
-            misses, mistakes = missed[person], mistaken[person]
-            listed = seen[person] - len(misses) + len(mistakes)
-            inside = Tally(person.screen_time, listed, len(mistakes))
-            outside = Tally(max(cast.duration - person.screen_time, 0), frames - listed, len(misses))
-            return Finding(person, tuple(misses), tuple(mistakes), seen[person], estimate(inside, outside))
+            seen, listed = sample.frames_with([person])
+            missed, mistaken = (
+                tuple(sample.moments[at] for at in sorted(each)) for each in (seen - listed, listed - seen)
+            )
+            estimated = sample.estimate([person], person.screen_time, cast.duration)
+            return Finding(person, missed, mistaken, len(seen), estimated)
 
-        return Report(frames, tuple(map(finding, cast.people)))
+        return Report(sample.count(), tuple(map(finding, cast.people)))
+
+
+class Sample:
+    """The audited frames that lie in some films. Those of any one film are a random sample of it, too."""
+
+    def __init__(self, cast: Cast, films: Collection[int]) -> None:
+        # Frames ticked out of turn would not be a random sample.
+        ticked = takewhile(cast.verdicts.seen.__contains__, _dealt(cast))
+        self.moments = [moment for moment in ticked if moment.film in films]
+        self._counts = Counter(moment.film for moment in self.moments)
+        self._seen: dict[int, set[int]] = defaultdict(set)  # by person, places in `moments`
+        self._listed: dict[int, set[int]] = defaultdict(set)
+        for at, moment in enumerate(self.moments):
+            for person in filter(None, map(cast.find_person, cast.verdicts.seen[moment])):
+                self._seen[person.id].add(at)
+            for person in filter(None, (cast.person_of(track.id) for track in cast.tracks_at(*moment))):
+                self._listed[person.id].add(at)
+
+    def count(self, film: int | None = None) -> int:
+        return self._counts[film] if film else len(self.moments)
+
+    def frames_with(self, people: Sequence[Person], film: int | None = None) -> tuple[set[int], set[int]]:
+        """The places of the frames in which the user saw any of them, and of those in which the cast has any."""
+        seen, listed = (
+            {at for person in people for at in frames[person.id] if film in (None, self.moments[at].film)}
+            for frames in (self._seen, self._listed)
+        )
+        return seen, listed
+
+    def estimate(self, people: Sequence[Person], seconds: float, duration: float, film: int | None = None) -> Estimate:
+        """The true time in which any of them is visible, where the cast gives `seconds` of `duration`."""
+        seen, listed = self.frames_with(people, film)
+        inside = Tally(seconds, len(listed), len(listed - seen))
+        outside = Tally(max(duration - seconds, 0), self.count(film) - len(listed), len(seen - listed))
+        return estimate(inside, outside)
 
 
 def _seed(cast: Cast) -> int:

@@ -3,8 +3,6 @@
 from math import hypot
 from typing import NamedTuple
 
-from scipy.special import betaincinv
-
 _TAIL = 0.025
 
 
@@ -36,6 +34,8 @@ def estimate(inside: Tally, outside: Tally) -> Estimate:
 
 def _wrong_seconds(tally: Tally) -> Estimate:
     """With Clopper and Pearson's interval."""
+    from scipy.special import betaincinv  # an export without an audit does not wait for it
+
     seconds, frames, wrong = tally
     low = betaincinv(wrong, frames - wrong + 1, _TAIL) if wrong else 0
     high = betaincinv(wrong + 1, frames - wrong, 1 - _TAIL) if wrong < frames else 1

@@ -1,0 +1,1 @@
+"""The Figures workspace: each chart with its table."""
