@@ -4,13 +4,12 @@ import numpy as np
 
 from benchmarks.aidm.report import panels, table
 from benchmarks.aidm.stills import lfw, lfw_crop, lfw_photos, lfw_prior, orl
-from castviewer.methods.aidm import GENERIC_PRIOR, METHODS, FaceDistances, Settings
+from castviewer.methods.aidm import EXTREME_WARP, GENERIC_PRIOR, METHODS, FaceDistances, Settings
 from castviewer.methods.aidm._preprocessing import pyramids
 from castviewer.methods.aidm._warps import half_warp
 from castviewer.methods.aidm.alignment import align
 
 _FACES = 100
-_EXTREME = 0.5  # a parameter this large scales by 5/3, turns by 28° or shifts by a quarter of the crop
 _CORNERS = np.array([[-0.5, -0.5, 0.5, 0.5], [-0.5, 0.5, -0.5, 0.5], [1, 1, 1, 1]])
 
 
@@ -50,7 +49,7 @@ def divergence() -> None:
         pairs = np.argwhere(np.triu(people[:, None] == people, 1))
         variants = Settings("tangent"), Settings(deformation=None), Settings(deformation=prior)
         warps = [FaceDistances(crops, None, settings).warps(pairs) for settings in variants]
-        tangent, free, held = (np.abs(parameters).max(axis=1) > _EXTREME for parameters in warps)
+        tangent, free, held = (np.abs(parameters).max(axis=1) > EXTREME_WARP for parameters in warps)
         shares = tangent.mean(), free.mean(), held.mean(), 1 - held[free].mean()
         rows.append((name, len(pairs), *(f"{share:.2%}" for share in shares)))
     table("Diverging pairs", ["set", "pairs", "tangent", "no prior", "prior", "repaired"], rows)

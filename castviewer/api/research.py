@@ -1,6 +1,5 @@
 """The papers' tools: what `Session.distances` and `Session.priors` work with, landmarks, and a researcher's images."""
 
-from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +7,10 @@ import numpy as np
 from castviewer.api.session import AnyPath, Session
 from castviewer.engine.job import Job
 from castviewer.engine.models import models_setting
-from castviewer.engine.research import landmarks
 from castviewer.engine.research.agreement import QUICK_TRACKS, Scores, longest, people_of, scored_tracks
-from castviewer.engine.research.distances import BASELINES, MAX_TRACKS, MEASURES, PARTS, SCORED
+from castviewer.engine.research.dealing import FacesToMark
+from castviewer.engine.research.distances import MAX_TRACKS, MEASURES, PARTS, SCORED, WITH_MEDOIDS, WITH_NETWORK
+from castviewer.engine.research.figures import Cluster, PriorEffect
 from castviewer.engine.research.image_sets import Clustering, cluster_items, list_items
 from castviewer.engine.research.landmarks import POINTS, Card, Point
 from castviewer.engine.research.priors import PriorFit
@@ -20,27 +20,33 @@ from castviewer.methods.aidm import DeformationPrior, warp_image
 from castviewer.people.aidm.adapters import AffinePair
 from castviewer.people.aidm.faces import method_crop
 from castviewer.people.aidm.priors import applied_prior
+from castviewer.people.marked import marked_faces
+from castviewer.people.methods import PIXEL_METHODS
 from castviewer.people.profiles import ProfilePair
 from castviewer.project.cast import Cast
-from castviewer.project.records import Face, Track
 
 __all__ = [
-    "BASELINES",
     "MAX_TRACKS",
     "MEASURES",
     "PARTS",
+    "PIXEL_METHODS",
     "POINTS",
     "QUICK_TRACKS",
     "SCORED",
+    "WITH_MEDOIDS",
+    "WITH_NETWORK",
     "AffinePair",
     "Card",
-    "FacesToMark",
+    "Cluster",
     "Point",
+    "PriorEffect",
     "PriorFit",
     "ProfilePair",
     "Scores",
     "applied_prior",
     "cluster_images",
+    "corrected_tracks",
+    "faces_to_mark",
     "longest",
     "people_of",
     "sample_warps",
@@ -49,28 +55,13 @@ __all__ = [
 ]  # fmt: skip
 
 
-class FacesToMark:
-    """Faces that lack landmarks, in random order, without those in profile."""
+def faces_to_mark(session: Session) -> FacesToMark:
+    return FacesToMark(session.project)
 
-    def __init__(self, session: Session) -> None:
-        self._project = session.project
-        self._waiting: Iterator[tuple[Track, Face]] = iter(())
 
-    def next(self, cast: Cast, seen: Collection[int]) -> Card | None:
-        """A face whose id is not in `seen`, if one is left."""
-
-        def is_new(track: Track, face: Face) -> bool:
-            if face.id in seen or track.id not in cast.tracks:
-                return False
-            placed = cast.verdicts.landmarks.get(track.mark(face))
-            return not placed or len(placed.points) < len(POINTS)
-
-        for _ in range(2):  # a scan may have added faces since the last shuffle
-            cards = (landmarks.card(self._project, *each) for each in self._waiting if is_new(*each))
-            if card := next((each for each in cards if not each.is_profile), None):
-                return card
-            self._waiting = iter(landmarks.shuffled_faces(cast))
-        return None
+def corrected_tracks(cast: Cast) -> set[int]:
+    """Those with a face that is aligned by the user's points."""
+    return {each.track.id for each in marked_faces(cast)}
 
 
 def sample_warps(session: Session, prior: DeformationPrior, count: int) -> list[np.ndarray]:

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from scipy.sparse import csr_array
 
-from castviewer.faces.embedder import align
+from castviewer.faces.embedder import align, unit
 from castviewer.methods import aidm, cp
 from castviewer.methods.kernels import in_blocks, sub_progress
 from castviewer.methods.linkage import SET_ASIDE, linked_clusters, standard_likeness
@@ -115,16 +115,23 @@ def group_beside_scene(evidence: Evidence, distances: np.ndarray, people: int | 
     """By average linkage of any distance, with links by hair and clothes. The faces in one frame stay apart."""
     qualities, scores = np.array([(track.best_face.quality, track.score) for track in evidence.tracks]).T
     known = np.minimum(qualities / _CLEAR_QUALITY, 1) * np.interp(scores, _SCORES, (0.1, 1)) + 0.01
-    likeness, roots = standard_likeness(distances), np.sqrt(known, dtype=np.float32)
-    for row, root in zip(likeness, roots, strict=True):  # poor faces look alike whoever they are, so they say little
-        row[:] = 1 + (row - 1) * (_POOR_WORTH + root * roots)
+    likeness = _without_quality(standard_likeness(distances), known)
     source, target, odds = context_links(evidence, track_outfits(evidence), MODEL_WEIGHTS)
     links = csr_array((balance.scene * odds, (source, target)), likeness.shape)
-    labels = linked_clusters(likeness, known, links.maximum(links.T), evidence.together, balance.bar, people)
+    labels = linked_clusters(likeness, known**2, links.maximum(links.T), evidence.together, balance.bar, people)
     confidence = cluster_confidence(distances, labels)
     if not people:
         labels[~np.isin(labels, labels[known >= _LISTED * known.max()])] = SET_ASIDE
     return Groups(labels, confidence)
+
+
+def _without_quality(likeness: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """In place. Poor faces look alike whoever they are, as do clear ones: that part goes, and poor faces say little."""
+    trend, roots = unit(known - known.mean()).astype(np.float32), np.sqrt(known, dtype=np.float32)
+    shared = trend @ likeness @ trend
+    for row, place, root in zip(likeness, trend, roots, strict=True):
+        row[:] = 1 + (row - shared * (place * trend) - 1) * (_POOR_WORTH + root * roots)
+    return likeness
 
 
 def _as_the_network_sees(evidence: Evidence, side: int) -> np.ndarray:

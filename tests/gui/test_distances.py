@@ -3,10 +3,13 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from castviewer.engine.research.distances import MEASURES, SCORED
 from castviewer.errors import CastviewerError
+from castviewer.gui.cast.picker import Picker
 from castviewer.gui.distances import pane as pane_module
+from castviewer.gui.distances.medoids import MedoidGallery
 from castviewer.gui.distances.picture import Measured, Picture
 from castviewer.gui.distances.scoreboard import Scoreboard
 from castviewer.gui.widgets.parts import Table
@@ -64,10 +67,7 @@ def test_hovering_and_clicking_show_the_pair_and_lead_to_the_film(user, view):
 
 def test_dragging_over_a_block_selects_its_tracks(user, view):
     pane = view.panes[0]
-    surface = pane.chart.plane.viewport()
-    QTest.mousePress(surface, Qt.MouseButton.LeftButton, pos=cell(pane, 1, 5))
-    QTest.mouseMove(surface, cell(pane, 0, 4))
-    QTest.mouseRelease(surface, Qt.MouseButton.LeftButton, pos=cell(pane, 0, 4))
+    drag(pane, (1, 5), (0, 4))
     assert user.document.selection.tracks == {pane.chart.picture.tracks[row].id for row in (0, 1, 4, 5)}
 
 
@@ -205,4 +205,56 @@ def test_a_failed_score_is_explained_beside_its_method_and_the_rest_go_on(user, 
     assert board.failures.isVisible() and board.failures.text() == "Covariance profiles: The faces are too small."
     assert board.height() >= board.heightForWidth(board.width())
     assert board.rows["cp"].text(1) == "Failed" and not user.window.banner.texts
+    user.click_button("Done")
+
+
+def drag(pane, start, end):
+    surface = pane.chart.plane.viewport()
+    QTest.mousePress(surface, Qt.MouseButton.LeftButton, pos=cell(pane, *start))
+    QTest.mouseMove(surface, cell(pane, *end))
+    QTest.mouseRelease(surface, Qt.MouseButton.LeftButton, pos=cell(pane, *end))
+
+
+def redrawn(user, pane, people):
+    user.settle().wait(lambda: len(pane.chart.picture.bands) == people)
+    return pane.chart.picture
+
+
+def test_the_cast_is_fixed_from_the_matrix_by_key_button_and_menu(user, view):
+    pane, before = view.panes[0], partition(user.document.cast)
+    surface, leaving = pane.chart.plane.viewport(), frozenset(track.id for track in pane.chart.picture.tracks[:2])
+    drag(pane, (0, 2), (1, 3))
+    user.press("S")
+    picture = redrawn(user, pane, 3)
+    assert leaving in partition(user.document.cast)
+    lead = picture.rows[min(next(each for each in before if leaving < each) - leaving)]
+    user.click(surface, cell(pane, picture.rows[min(leaving)], lead))
+    user.click_button("Merge")
+    picture = redrawn(user, pane, 2)
+    assert partition(user.document.cast) == before
+    QTest.mouseClick(surface, Qt.MouseButton.RightButton, pos=cell(pane, 0, picture.bands[1].start))
+    menu = QApplication.activePopupWidget()
+    next(action for action in menu.actions() if "Apart" in action.text()).trigger()
+    menu.close()
+    assert user.settle().document.cast.history.done[-1].title.endswith("apart")
+    user.click_button("Move")
+    assert view.findChild(Picker).heading.text() == "Move 1 track to…"
+    user.click_button("Cancel")
+
+
+def test_each_distance_is_listed_once(view):
+    box = view.panes[0].measures
+    assert [name for place in range(box.count()) if (name := box.itemData(place))] == list(MEASURES)
+    assert box.currentText() == "Automatic, in use"
+
+
+def test_the_slider_sets_the_number_of_medoids(user, view):
+    user.click_button("Medoids")
+    gallery = view.findChild(MedoidGallery)
+    user.wait(lambda: gallery.rows.clusters)
+    assert len(gallery.rows.clusters) == 2
+    for _ in range(3):
+        QTest.keyClick(gallery.slider, Qt.Key.Key_Right)
+    user.wait(lambda: len(gallery.rows.clusters) == 5)
+    assert not gallery.rows.grab().isNull()
     user.click_button("Done")

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLabel
+from PySide6.QtWidgets import QFileDialog, QLabel, QPushButton
 
 from castviewer.faces.built_in_detector import BuiltInDetector
+from castviewer.gui.landmarks.effect import EffectDialog
+from tests.staging import owners, store_owners
 
 FACE = [(0.39, 0.43), (0.61, 0.43), (0.5, 0.66)]
 
@@ -159,3 +161,32 @@ def test_the_prior_follows_the_clicks_and_is_applied_exported_and_imported(user,
     assert session.priors.applied is None
     choose_file("Import a Prior")
     assert session.priors.applied.faces == 3
+
+
+def test_the_keys_for_workspaces_are_not_taken_for_points(user):
+    enter(user).canvas.setFocus()
+    user.press("Ctrl+1")
+    assert user.window.page.current == "Cast"
+
+
+def test_the_priors_effect_is_shown_for_none_the_default_and_the_users(user):
+    view = enter(user)
+    for _ in range(2):
+        click_points(user, view, FACE)
+    user.click_button("What the Prior Does…")
+    user.wait(lambda: view.findChild(EffectDialog))
+    assert view.findChild(EffectDialog).pairs.accessibleName().count("diverge") == 3
+    user.click_button("Done")
+
+
+def test_a_proposal_for_a_corrected_face_is_offered_beside_it(user):
+    view, document = enter(user), user.document
+    track, before = view.deck.card.track.id, owners(document.cast)
+    store_owners(document.session, before | {track: None})
+    user.settle().wait(lambda: document.proposals.latest)
+    assert not view.prior.outcome.isVisible()
+    click_points(user, view, FACE)
+    user.wait(lambda: view.prior.outcome.isVisible() and document.proposals.is_current)
+    assert document.cast.owner(track) is None
+    view.prior.outcome.findChildren(QPushButton)[1].click()
+    assert owners(user.settle().document.cast) == before

@@ -7,9 +7,20 @@ import numpy as np
 
 from castviewer.engine.job import Job
 from castviewer.engine.research.agreement import Scores, agreement, scored_tracks
+from castviewer.engine.research.figures import Cluster, medoid_clusters
 from castviewer.errors import CastviewerError
+from castviewer.people.aidm import adapters
 from castviewer.people.evidence import Evidence
-from castviewer.people.methods import MAX_TRACKS, METHODS, Listing, Method, load_listed, repeatable, require_method
+from castviewer.people.methods import (
+    MAX_TRACKS,
+    METHODS,
+    PIXEL_METHODS,
+    Listing,
+    Method,
+    load_listed,
+    repeatable,
+    require_method,
+)
 from castviewer.project.project import Project
 from castviewer.project.records import Track
 
@@ -31,9 +42,12 @@ BASELINES = {
 
 _DEFAULT_PRIOR = Listing("Affine, default prior", "With the detector's own prior", "aidm.adapters:DEFAULT_PRIOR")
 
-MEASURES = METHODS | BASELINES | PARTS
-SCORED = METHODS | BASELINES | {"aidm/default": _DEFAULT_PRIOR, "aidm/bare": PARTS["aidm/bare"]}
+WITH_NETWORK = {name: listing for name, listing in METHODS.items() if name not in PIXEL_METHODS} | BASELINES
+MEASURES = WITH_NETWORK | PIXEL_METHODS | PARTS
+SCORED = WITH_NETWORK | PIXEL_METHODS | {"aidm/default": _DEFAULT_PRIOR, "aidm/bare": PARTS["aidm/bare"]}
 """What can be scored: the methods, their baselines, and `aidm-paper` with the default prior and with none."""
+
+WITH_MEDOIDS = {"aidm-paper": adapters.AIDM, "tangent": adapters.TANGENT, "euclidean": adapters.EUCLIDEAN}
 
 
 class Distances:
@@ -57,6 +71,17 @@ class Distances:
         grouping = _load(method, SCORED)
         evidence = self._evidence(scored_tracks(self._project.cast) if tracks is None else tracks)
         return agreement(grouping, evidence, (job or Job()).stage(f"Scoring “{SCORED[method].title}”"))
+
+    def medoids(self, method: str, count: int, job: Job | None = None) -> list[Cluster]:
+        """The first paper's cast list: `count` clusters of single faces, the largest first. See `WITH_MEDOIDS`."""
+        require_method(method, {name: METHODS[name] for name in WITH_MEDOIDS})
+        if count < 1:
+            raise CastviewerError("The number of clusters must be 1 or more.")
+        if not (tracks := [track for track in self._project.cast.tracks.values() if track.origin != "object"]):
+            return []
+        with repeatable():
+            report = (job or Job()).stage("Finding medoids")
+            return medoid_clusters(WITH_MEDOIDS[method], self._evidence(tracks), count, report)
 
     def explain(self, measure: str, first: Track, second: Track) -> Any:
         """What the method's `explain(evidence)` says of the pair, or None if it has none."""

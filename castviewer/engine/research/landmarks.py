@@ -1,7 +1,6 @@
 """The faces on which the user marks eyes and mouth, and the marked points in the method's coordinates."""
 
 from collections.abc import Sequence
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +19,8 @@ from castviewer.project.tracks import read_crop, read_descriptions
 POINTS = ("left_eye", "right_eye", "mouth")
 """Left is the picture's left."""
 
-_MIN_WEIGHT = 0.01  # in the shuffle, so that a face of quality 0 still comes up
-_PROFILE_EYES = 0.5  # eye to eye over eyes to mouth; about 1 from the front
+_PROFILE_EYES = 0.6  # eye to eye over eyes to mouth; about 1 from the front
+_PROFILE_NOSE = 0.45  # the nose's distance from the face's middle line, over eye to eye
 
 Point = tuple[float, float]
 
@@ -33,19 +32,31 @@ class Card(NamedTuple):
     face: Face
     region: Box  # where its crop lies
     jpeg: bytes
-    suggested: tuple[Point, ...]  # the detector's three points, or none
+    detected: np.ndarray | None  # the detector's landmarks (5, 2), in fractions of the crop
+    is_doubtful: bool = False  # dealt because its person is in doubt, and not at random
 
     @property
     def mark(self) -> Mark:
         return self.track.mark(self.face)
 
     @property
-    def is_profile(self) -> bool:
-        """Whether the detector sees the face so far from the side that an eye is hidden."""
-        if not self.suggested:
+    def suggested(self) -> tuple[Point, ...]:
+        """The detector's three points, or none."""
+        if self.detected is None:
+            return ()
+        left, right, _nose, *corners = self.detected * self.region[2:] + self.region[:2]
+        return tuple((float(x), float(y)) for x, y in (left, right, np.mean(corners, axis=0)))
+
+    @property
+    def shows_both_eyes(self) -> bool:
+        """Whether the detector finds points, and those of a face that is not in profile."""
+        if self.detected is None:
             return False
-        left, right, mouth = np.array(self.suggested) / self.region[2:]
-        return bool(np.linalg.norm(right - left) < _PROFILE_EYES * np.linalg.norm(mouth - (left + right) / 2))
+        left, right, nose, *corners = self.detected @ [1, 1j]
+        eyes, between = abs(right - left), (left + right) / 2
+        down = np.mean(corners) - between
+        nose_aside = abs(((nose - between) * np.conj(down)).imag)
+        return bool(eyes > _PROFILE_EYES * abs(down) and nose_aside < _PROFILE_NOSE * eyes * abs(down))
 
 
 class LabelledFace(NamedTuple):
@@ -55,34 +66,13 @@ class LabelledFace(NamedTuple):
     pixels: np.ndarray  # (3, 2), in the crop that the method takes
 
 
-def shuffled_faces(cast: Cast, seed: int | None = None) -> list[tuple[Track, Face]]:
-    """Every face in random order. Clear faces tend to come first, and further faces of one track later.
-
-    Extras come last, as whatever the detector mistook for a face is among them.
-    """
-    random = Random(seed)
-    rounds = [
-        ((turn + 1) * random.expovariate(face.quality + _MIN_WEIGHT), track, face)
-        for track in cast.tracks.values()
-        if track.origin != "object"
-        for turn, face in enumerate(random.sample(track.faces, len(track.faces)))
-    ]
-    return [
-        (track, face) for _, track, face in sorted(rounds, key=lambda each: (not cast.person_of(each[1].id), each[0]))
-    ]
-
-
 def card(project: Project, track: Track, face: Face) -> Card:
     film, jpeg = project.films[track.film], read_crop(project.database, face.id) or b""
-    region = crops.region(face.box, film.width / film.height)
     detected = read_descriptions(project.database, "landmarks", [face.id]).get(face.id)
     if detected is None:
         detected = _detected(project, jpeg)
-    if detected is None:
-        return Card(track, face, region, jpeg, ())
-    left, right, _nose, *corners = detected.astype(float).reshape(5, 2) * region[2:] + region[:2]
-    points = tuple((float(x), float(y)) for x, y in (left, right, np.mean(corners, axis=0)))
-    return Card(track, face, region, jpeg, points)
+    points = None if detected is None else detected.astype(float).reshape(5, 2)
+    return Card(track, face, crops.region(face.box, film.width / film.height), jpeg, points)
 
 
 def labelled_faces(cast: Cast) -> list[LabelledFace]:

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from castviewer.engine.research.figures import PriorEffect, prior_effect
 from castviewer.engine.research.landmarks import POINTS, Point, in_crop, labelled_faces
 from castviewer.errors import CastviewerError
 from castviewer.methods.aidm import MAX_MATRIX_FACES, DeformationPrior, Problem, check_landmarks, fit_prior
 from castviewer.people.aidm import priors
 from castviewer.people.aidm.priors import SETTING, Switches, switches_of
+from castviewer.people.evidence import Evidence
 from castviewer.project.editor import Editor
 from castviewer.project.project import Project
 from castviewer.project.records import Mark
@@ -27,7 +29,7 @@ class PriorFit(NamedTuple):
 
 
 class Priors:
-    """The next `regroup` follows any change made here, if the method is `aidm`."""
+    """The next `regroup` follows any change made here, if the method is `aidm` or `aidm-paper`."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -84,6 +86,12 @@ class Priors:
         prior = fit_prior(points, np.logical_not([face.decision.moved for face in faces]), default)
         left_out = sum(problem in (Problem.COLLINEAR, Problem.OUTLIER) for problem in check_landmarks(points, default))
         return PriorFit(prior, len(faces), left_out, prior is not default)
+
+    def effect(self) -> PriorEffect:
+        """Pairs of faces aligned with no prior, with the default and, if there is one, with the user's."""
+        project, fit = self._project, self.learn()
+        own = fit.prior if fit.is_learnt else self.applied
+        return prior_effect(Evidence(project, project.cast, ()), [None, self.default, *filter(None, [own])])
 
     def apply(self, prior: DeformationPrior | None = None) -> None:
         """Use this prior, or else the one fitted to the landmarks. It can be undone."""

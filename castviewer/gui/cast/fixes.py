@@ -99,8 +99,8 @@ class Fixes:
         else:
             self._forcible(lambda edit, force: edit.move(tracks, person, force), self._stepping_on(tracks))
 
-    def move_chosen(self) -> None:
-        tracks = self.tracks()
+    def move_chosen(self, selection: Selection | None = None) -> None:
+        tracks = self.tracks(selection)
         ids, owners = [track.id for track in tracks], {owner(self._document.cast, track.id) for track in tracks}
         words = f"Move {counted(len(ids), 'track')} to…", "Move"
         barred = owners if len(owners) == 1 else ()

@@ -39,6 +39,12 @@ class ProposalStrip(Panel):
             how(self.proposal)
 
     def _refresh(self) -> None:
+        self.proposal = self._first()
+        self.words.setText(self.proposal.text if self.proposal else "")
+        self._buttons.setEnabled(self._document.proposals.is_current)
+        self.setVisible(self.proposal is not None)
+
+    def _first(self) -> Proposal | None:
         """Tracks that would come to the person are first, and then those of theirs that would go to nobody known."""
         cast, chosen, proposals = self._document.cast, self._document.selection.people, self._document.proposals
         coming = (each for each in proposals.latest if each.person and each.person.id in chosen)
@@ -47,7 +53,4 @@ class ProposalStrip(Panel):
             for each in proposals.latest
             if not each.person and any(owner(cast, track.id) in chosen for track in each.tracks)
         )
-        self.proposal = next(coming, None) or next(going, None)
-        self.words.setText(self.proposal.text if self.proposal else "")
-        self._buttons.setEnabled(proposals.is_current)
-        self.setVisible(self.proposal is not None)
+        return next(coming, None) or next(going, None)

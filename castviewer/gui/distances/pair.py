@@ -100,9 +100,14 @@ class PairPanel(Panel):
             self.title, self._rank, 6, self._card, row(*jumps), 8, self._holder, STRETCH, margins=margins, spacing=3
         )
         self._scroller = scroller(content)
-        self.setLayout(column(self._scroller, margins=(1, 0, 0, 0)))
+        self._whole = column(self._scroller, STRETCH, margins=(1, 0, 0, 0), spacing=0)
+        self._whole.setStretch(0, 1000)
+        self.setLayout(self._whole)
         self._scroller.hide()
         self.setFixedWidth(PANEL_WIDTH + 2 * _MARGIN + 1)
+
+    def add_foot(self, foot: QWidget) -> None:
+        self._whole.addWidget(foot)
 
     def show_pair(self, pair: Pair | None) -> None:
         before, self.pair = self.pair, pair

@@ -8,7 +8,16 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from castviewer.api import DEFAULT_METHOD, METHODS, Job
-from castviewer.api.research import BASELINES, MAX_TRACKS, MEASURES, PARTS, QUICK_TRACKS, applied_prior, longest
+from castviewer.api.research import (
+    MAX_TRACKS,
+    MEASURES,
+    PARTS,
+    PIXEL_METHODS,
+    QUICK_TRACKS,
+    WITH_NETWORK,
+    applied_prior,
+    longest,
+)
 from castviewer.gui.distances.chart import Chart
 from castviewer.gui.distances.controls import choice
 from castviewer.gui.distances.picture import Measured, Picture
@@ -18,7 +27,6 @@ from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import STRETCH, button, column, row
 
 _QUICK_MEASURES = (DEFAULT_METHOD, "aidm/speed")
-_IN_USE = ""
 _TOO_FEW = Empty("grid-four", "No faces to compare", "Distances need two tracks or more.")
 
 
@@ -34,11 +42,13 @@ class _Request(NamedTuple):
 class Pane(QWidget):
     shown = Signal()  # `chart.picture` has changed
 
-    def __init__(self, document: Document, trial: Trial, measure: str = _IN_USE) -> None:
+    def __init__(self, document: Document, trial: Trial, measure: str | None = None) -> None:
+        """Without a `measure`, it turns to each method that is tried or adopted."""
         super().__init__()
         self.chart = Chart(document)
-        self.measures = choice("Distance shown", {_IN_USE: ("The method in use", "")}, METHODS, BASELINES, PARTS)
+        self.measures = choice("Distance shown", WITH_NETWORK, PIXEL_METHODS, PARTS)
         self.measures.setCurrentIndex(self.measures.findData(measure))
+        self._is_following, self._method = measure is None, ""
         self.everything = QCheckBox()
         self.everything.setToolTip(f"Measuring more than the {QUICK_TRACKS} longest tracks can take minutes.")
         self.by_person = True
@@ -76,9 +86,8 @@ class Pane(QWidget):
         if not self.isVisible():
             return
         document, session = self._document, self._document.session
-        method = self._trial.options[0]
-        measure = self.measures.currentData() or method
-        self.measures.setItemText(0, f"{METHODS[method].title} ({'in use' if method == session.method else 'tried'})")
+        self._follow_method()
+        measure = self.measures.currentData()
         tracks = [track for track in document.cast.tracks.values() if track.origin != "object"]
         can_limit = len(tracks) > QUICK_TRACKS and measure not in _QUICK_MEASURES
         self.everything.setVisible(can_limit)
@@ -107,6 +116,15 @@ class Pane(QWidget):
             partial(self._take, request),
             partial(self._give_up, request),
         )
+
+    def _follow_method(self) -> None:
+        method = self._trial.options[0]
+        if self._is_following and method != self._method:
+            self.measures.setCurrentIndex(self.measures.findData(method))
+        self._method = method
+        marks = {method: ", tried", self._document.session.method: ", in use"}
+        for name, listing in METHODS.items():
+            self.measures.setItemText(self.measures.findData(name), listing.title + marks.get(name, ""))
 
     def _forget(self, request: _Request | None) -> None:
         if self._job:

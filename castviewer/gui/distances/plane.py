@@ -4,7 +4,7 @@ from math import floor
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsRectItem
 
@@ -24,6 +24,7 @@ class Plane(pg.GraphicsView):
     hovered = Signal(object)  # a row and a column, or None
     picked = Signal(int, int)
     dragged = Signal(object)  # the rows, and the columns, as ranges
+    menu_asked = Signal(QPoint)  # by a right click that did not pan
 
     def __init__(self) -> None:
         self._picture: Picture | None = None
@@ -88,8 +89,8 @@ class Plane(pg.GraphicsView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position = event.position()
+        self._is_dragging |= bool(event.buttons()) and (position - self._pressed).manhattanLength() >= _DRAG
         if event.buttons() & Qt.MouseButton.LeftButton:
-            self._is_dragging |= (position - self._pressed).manhattanLength() >= _DRAG
             if self._is_dragging:
                 self.show_block(*self._spans(position))
         elif event.buttons():
@@ -98,6 +99,8 @@ class Plane(pg.GraphicsView):
         self.hovered.emit(None if event.buttons() else self.cell_at(position))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.RightButton and not self._is_dragging:
+            self._ask_for_menu(event)
         if event.button() != Qt.MouseButton.LeftButton:
             return
         if self._is_dragging:
@@ -112,6 +115,14 @@ class Plane(pg.GraphicsView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._choose_level()
+
+    def _ask_for_menu(self, event: QMouseEvent) -> None:
+        """For the block, if the click is in it, and otherwise for the cell."""
+        row, column = self.cell_at(event.position())
+        if not (self._block.isVisible() and self._block.rect().contains(column + 0.5, row + 0.5)):
+            self.forget_block()
+            self.picked.emit(row, column)
+        self.menu_asked.emit(event.globalPosition().toPoint())
 
     def _spans(self, position: QPointF) -> list[range]:
         ends = np.sort([self.cell_at(self._pressed), self.cell_at(position)], axis=0)

@@ -6,8 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from castviewer.api import Track
+from castviewer.gui.cast.history import Toast
 from castviewer.gui.commands import Commands
 from castviewer.gui.distances.controls import GroupingControls, choice
+from castviewer.gui.distances.edits import CONTEXT, MatrixEdits
+from castviewer.gui.distances.medoids import TITLE as MEDOIDS
+from castviewer.gui.distances.medoids import MedoidGallery
 from castviewer.gui.distances.pair import PairPanel
 from castviewer.gui.distances.pane import Pane
 from castviewer.gui.distances.positions import Positions
@@ -42,6 +46,9 @@ class DistancesWorkspace(QWidget):
             "distances", Qt.Orientation.Vertical, {matrices: 520, self._plot: 170}, document.preferences, matrices
         )
         bar = row(self.controls, STRETCH, self.order, 4, *self._add_commands(), margins=(16, 7, 12, 7), spacing=4)
+        self.edits = MatrixEdits(self, document, commands)
+        self.pair.add_foot(self.edits)
+        self.toast = Toast(first.chart, document)
         body = row(middle, self.pair, spacing=0)
         body.setStretch(0, 1)
         whole = column(Panel(bar, "bar"), self.trial, body, spacing=0)
@@ -55,6 +62,7 @@ class DistancesWorkspace(QWidget):
             pane.shown.connect(self._show_picked)
             pane.chart.plane.picked.connect(partial(self._pick, pane))
             pane.chart.plane.dragged.connect(partial(self._select_block, pane))
+            pane.chart.plane.menu_asked.connect(partial(commands.pop_up, CONTEXT))
             pane.chart.plane.box.sigRangeChanged.connect(partial(self._share_range, pane))
         second.shown.connect(partial(self._share_range, first))
         document.selection_changed.connect(self._forget_blocks)
@@ -70,15 +78,23 @@ class DistancesWorkspace(QWidget):
         ]
         document, plane = self._document, self.panes[0].chart.plane
         scores = add(
-            f"{TITLE}…", partial(show_scores, self, document), "S", "medal", enabled=partial(can_score, document)
+            f"{TITLE}…", partial(show_scores, self, document), "Shift+S", "medal", enabled=partial(can_score, document)
         )
         scores.setIconText("Scores")
+        medoids = add(
+            f"{MEDOIDS}…",
+            partial(MedoidGallery, self, document),
+            "Shift+M",
+            "squares-four",
+            enabled=partial(can_score, document),
+        )
+        medoids.setIconText("Medoids")
         zooms = [
             add("Zoom Out", partial(plane.zoom, 1 / _ZOOM), "-", "magnifying-glass-minus"),
             add("Zoom In", partial(plane.zoom, _ZOOM), ["=", "+"], "magnifying-glass-plus"),
             add("Zoom to Fit", plane.fit, ["Shift+Z", "Ctrl+0"], "frame-corners"),
         ]
-        return [*(tool_button(each, labelled=True) for each in (scores, *toggles)), *map(tool_button, zooms)]
+        return [*(tool_button(each, labelled=True) for each in (medoids, scores, *toggles)), *map(tool_button, zooms)]
 
     def _toggle(self, part: QWidget) -> None:
         part.setVisible(part.isHidden())
@@ -98,7 +114,7 @@ class DistancesWorkspace(QWidget):
     def _pick(self, pane: Pane, line: int, place: int) -> None:
         if picture := pane.chart.picture:
             self._picked = pane, picture.tracks[line].id, picture.tracks[place].id
-            self._document.select(tracks=self._picked[1:])
+            self.edits.choose(self._picked[1:2], self._picked[2:])
             self._show_picked()
 
     def _show_picked(self) -> None:
@@ -115,8 +131,15 @@ class DistancesWorkspace(QWidget):
 
     def _select_block(self, pane: Pane, spans: list[range]) -> None:
         if picture := pane.chart.picture:
-            self._document.select(tracks=[picture.tracks[line].id for span in spans for line in span])
+            self.edits.choose(*([picture.tracks[line].id for line in span] for span in spans))
+            self._forget_pair()
             pane.chart.plane.show_block(*spans)
+
+    def _forget_pair(self) -> None:
+        self._picked = None
+        self.pair.show_pair(None)
+        for pane in self.panes:
+            pane.chart.plane.mark_cell(None)
 
     def _forget_blocks(self) -> None:
         for pane in self.panes:

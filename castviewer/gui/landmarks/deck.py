@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from castviewer.api.research import POINTS, Card, FacesToMark, Point
+from castviewer.api.research import POINTS, Card, Point, faces_to_mark
 from castviewer.gui.state.document import Document
 from castviewer.methods.aidm import Problem
 
@@ -32,7 +32,7 @@ class Deck(QObject):
         self._worker = document.worker("deck", view)
         self._dealt: list[Card] = []
         self._place = -1
-        self._faces = FacesToMark(document.session)
+        self._faces = faces_to_mark(document.session)
         self._stored = document.cast.verdicts.landmarks
         self._edits = 0  # on their way to the project
         self._is_busy = False

@@ -7,15 +7,18 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from castviewer.api import METHODS
+from castviewer.api import METHODS, Proposal
 from castviewer.api.research import (
     PriorFit,
     applied_prior,
+    corrected_tracks,
     sample_warps,
     use_learnt_prior,
 )
+from castviewer.gui.cast.proposal_strip import ProposalStrip
 from castviewer.gui.distances.scoreboard import can_score, show_scores
 from castviewer.gui.distances.trial import Trial
+from castviewer.gui.landmarks.effect import EffectDialog
 from castviewer.gui.look.painting import CENTRE, RIGHT, SMOOTH, fill, paint_face, write
 from castviewer.gui.look.people import paint_portrait
 from castviewer.gui.look.theme import colours, font
@@ -44,6 +47,7 @@ class PriorPanel(Panel):
         super().__init__(role="side")
         self.fit: PriorFit | None = None
         self.warps, self.spread = Warps(), Spread()
+        self.outcome = Outcome(document)
         self.tools = row(spacing=0)
         self._document = document
         self._worker = document.worker("prior", self)
@@ -54,6 +58,7 @@ class PriorPanel(Panel):
         self._try = button(
             "Try Affine Invariant", lambda: trial.start(_METHOD, document.session.people_wanted), "quiet"
         )
+        self._effect = button("What the Prior Does…", self._show_effect)
         self._reset = button("Use the Default", self.reset, "quiet")
         content = column(
             Label("Deformation prior", "title"),
@@ -61,6 +66,7 @@ class PriorPanel(Panel):
             4,
             self.warps,
             Label("One face, warped as the prior expects.", "caption"),
+            row(self._effect, STRETCH),
             8,
             row(Label("Spread", "heading"), STRETCH, Label("The tick is the default", "caption"), 10),
             self.spread,
@@ -75,7 +81,7 @@ class PriorPanel(Panel):
         buttons = column(
             self._grouping, row(self._apply, self.scores), others, margins=(_MARGIN, 10, _MARGIN, 8), spacing=6
         )
-        self.setLayout(column(scroller(content), Panel(buttons, "foot"), margins=(1, 0, 0, 0), spacing=0))
+        self.setLayout(column(scroller(content), self.outcome, Panel(buttons, "foot"), margins=(1, 0, 0, 0), spacing=0))
         self.setFixedWidth(WIDTH + 2 * _MARGIN + 1)
         document.cast_changed.connect(self._learn)
         document.analysis.changed.connect(self._learn)
@@ -93,6 +99,12 @@ class PriorPanel(Panel):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._learn()
+
+    def _show_effect(self) -> None:
+        priors = self._document.session.priors
+        self._document.jobs.start(
+            "Aligning faces", lambda _: priors.effect(), lambda effect: EffectDialog(self, effect)
+        )
 
     def _is_applied(self) -> bool:
         applied = applied_prior(self._document.cast)
@@ -133,6 +145,7 @@ class PriorPanel(Panel):
         self._grouping.setText(self._use_text())
         self._apply.setEnabled(self.can_apply)
         self.scores.setEnabled(can_score(self._document))
+        self._effect.setEnabled(bool(cast.people))
         self._try.setEnabled(can_score(self._document))
         self._reset.setVisible(applied_prior(cast) is not None)
         self.update()
@@ -147,6 +160,14 @@ class PriorPanel(Panel):
         else:
             prior = "the default prior"
         return f"“{METHODS[_METHOD].title}” uses {prior}. The cast changes only if you try that and adopt it."
+
+
+class Outcome(ProposalStrip):
+    """The first proposal that would move a face which the user has corrected."""
+
+    def _first(self) -> Proposal | None:
+        corrected, latest = corrected_tracks(self._document.cast), self._document.proposals.latest
+        return next((each for each in latest if not corrected.isdisjoint(each.placements)), None)
 
 
 class Warps(QWidget):

@@ -20,6 +20,8 @@ GOAL = 200  # the faces that the paper labelled
 
 _STEPS = ("Click the eye on the left", "Click the eye on the right", "Click the middle of the mouth")
 _HELP = "Drag a point, or choose it with 1, 2 or 3 and nudge it with the arrow keys. Skip a face if an eye is hidden."
+_IN_DOUBT = "This face is hard to place, and its points look wrong. Correcting them may tell who it is."
+_AT_RANDOM = "A face at random, to teach the affine invariant method how faces sit in their boxes."
 _KINDS = {"JSON (*.json)": "json", "CSV (*.csv)": "csv"}
 
 
@@ -33,6 +35,7 @@ class LandmarksWorkspace(QWidget):
         self.trial = Trial(document)
         self.prior = PriorPanel(document, self.trial)
         self.step, self.count = ShortLabel(role="title"), Label(role="muted")
+        self.reason = ShortLabel(role="caption")
         self.remark = Label(role="caption", wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.remark.setFixedHeight(2 * self.remark.fontMetrics().lineSpacing() + 2)
@@ -45,9 +48,7 @@ class LandmarksWorkspace(QWidget):
         heading = row(
             column(
                 self.step,
-                ShortLabel(
-                    "For research: teaches the affine invariant method how faces sit in their boxes.", "caption"
-                ),
+                self.reason,
                 spacing=2,
             )
         )
@@ -100,6 +101,7 @@ class LandmarksWorkspace(QWidget):
         elif len(deck.points) == len(_STEPS) and not deck.clicks:
             step = f"Press Enter if the points are right, or {step.lower()}"
         self.step.setText(step if deck.card else "Landmarks")
+        self.reason.setText(_IN_DOUBT if deck.card and deck.card.is_doubtful else _AT_RANDOM)
         self.remark.setText(deck.remark or (_HELP if deck.card else ""))
         self.remark.setProperty("role", "danger" if deck.is_warning else "caption")
         self.remark.style().polish(self.remark)

@@ -148,7 +148,9 @@ class _KeyKeeper(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in self._keys:
-            event.setAccepted(not event.modifiers() & Qt.KeyboardModifier.AltModifier)
+            modifiers, is_character = event.modifiers(), Key.Key_Space < event.key() <= Key.Key_AsciiTilde
+            is_command = is_character and modifiers & Qt.KeyboardModifier.ControlModifier  # Ctrl+1 is not 1
+            event.setAccepted(not (is_command or modifiers & Qt.KeyboardModifier.AltModifier))
             return event.isAccepted()
         return False
 

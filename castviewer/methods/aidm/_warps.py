@@ -12,6 +12,8 @@ from scipy.ndimage import map_coordinates
 from castviewer.methods.aidm._preprocessing import CROP_SIZE, grid
 
 PARAMETER_NAMES = ("width", "horizontal shear", "horizontal shift", "vertical shear", "height", "vertical shift")
+EXTREME_WARP = 0.5
+"""Two faces never need a parameter beyond this, so an alignment that ends there has diverged."""
 
 
 def half_warp(parameters: ArrayLike) -> np.ndarray:
@@ -49,6 +51,21 @@ def warp_image(image: np.ndarray, warp: np.ndarray) -> np.ndarray:
     size = len(image)
     x, y = np.tensordot(warp[:2, :2], grid(size), 1) + warp[:2, 2, None, None]
     return map_coordinates(image, (np.array([y, x]) + 1) * (size - 1) / 2, order=1, mode="nearest")
+
+
+def warped_halfway(images: np.ndarray, parameters: np.ndarray) -> np.ndarray:
+    """Warp two images towards each other, as equation 5 does.
+
+    Parameters
+    ----------
+    images : ndarray, shape (2, size, size)
+    parameters : ndarray, shape (6,)
+
+    Returns
+    -------
+    warped : ndarray, shape (2, size, size)
+    """
+    return np.array(list(map(warp_image, images, half_warp([parameters, -parameters]))))
 
 
 def unit_coordinates(pixels: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from castviewer.methods.aidm._preprocessing import unit_vectors
 from castviewer.methods.aidm.distances import FaceDistances, Settings
 from castviewer.methods.aidm.sightings import Sightings
 from castviewer.methods.kernels import Progress, sub_progress
-from castviewer.methods.medoids import prune
+from castviewer.methods.medoids import pam, prune
 
 EXEMPLARS = 600
 
@@ -107,6 +107,40 @@ def find_neighbours(
     terms = distances.pairs(pairs.reshape(-1, 2), sub_progress(progress, split, 1))
     to_candidates[dropped] = terms.total.reshape(pairs.shape[:2])
     return Neighbours(faces, exemplars, matrix / distances.scale, candidates, to_candidates / distances.scale)
+
+
+def top_medoids(neighbours: Neighbours, k: int, ignored: np.ndarray | None = None) -> list[np.ndarray]:
+    """Cluster single faces by PAM, and join nothing: the paper's own cast list (figures 9 to 11).
+
+    Parameters
+    ----------
+    neighbours : Neighbours
+    k : int
+    ignored : ndarray of bool, shape (n,), optional
+        Faces to leave out.
+
+    Returns
+    -------
+    clusters : at most k ndarray of int
+        The largest first. Each holds its medoid, and then its other faces from near to far.
+    """
+    faces, exemplars, matrix, candidates, distances = neighbours
+    rows, kept = (
+        np.arange(len(each)) if ignored is None else np.flatnonzero(~ignored[each]) for each in (faces, exemplars)
+    )
+    if not len(kept):
+        return []
+    medoids = kept[pam(matrix[np.ix_(kept, kept)], min(k, len(kept))).medoids]
+    # A pruned face goes by way of the exemplar that it was pruned to, which is its first candidate.
+    paths = distances[rows, :1] + matrix[:, medoids][candidates[rows, 0]]
+    faces, labels, lengths = faces[rows], paths.argmin(axis=1), paths.min(axis=1)
+    is_other = ~np.isin(faces, exemplars[medoids])
+    members = [np.flatnonzero(is_other & (labels == label)) for label in range(len(medoids))]
+    clusters = [
+        np.append(medoid, faces[own[np.argsort(lengths[own], kind="stable")]])
+        for medoid, own in zip(exemplars[medoids], members, strict=True)
+    ]
+    return sorted(clusters, key=lambda cluster: -len(cluster))
 
 
 def cluster_faces(

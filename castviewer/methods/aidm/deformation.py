@@ -12,6 +12,7 @@ from castviewer.methods.aidm._warps import relative_warp, unit_coordinates, warp
 _DEFAULT_WEIGHT = 10  # the default prior counts as this many labelled faces
 _PARTNERS = 300  # faces that each face is paired with: all of them, up to this many
 _MIN_HEIGHT = 0.05  # a triangle's height over its longest side, below which its points count as collinear
+_MAX_TILT = np.radians(60)
 _OUTLIER_LIMIT = 22.46  # the 99.9% point of χ² with six degrees of freedom
 _EXPECTED_MEDIAN = 5.35 / 2  # the median of that χ², halved as one face varies half as much as a pair
 
@@ -97,7 +98,8 @@ class Problem(StrEnum):
 def check_landmarks(points: ArrayLike, default: DeformationPrior = GENERIC_PRIOR) -> list[Problem | None]:
     """Find each face's problem, or None.
 
-    An outlier's warp a from the median face has aᵀΣ₀⁻¹a beyond the 99.9% point of χ² with six degrees of freedom.
+    An outlier's warp a from the median face has aᵀΣ₀⁻¹a beyond the 99.9% point of χ² with six degrees of freedom,
+    even when a tilt of up to 60° is taken out.
 
     Parameters
     ----------
@@ -110,9 +112,12 @@ def check_landmarks(points: ArrayLike, default: DeformationPrior = GENERIC_PRIOR
     ordered, heights = _in_order(given), _height(given)
     usable = np.abs(heights) >= _MIN_HEIGHT
     median = np.median([*ordered[usable], *[default.shape] * _DEFAULT_WEIGHT], axis=0)
+    both = np.array([ordered, _upright(ordered)])
     # W − 1 is G to first order, and unlike G it exists for a face that is upside down.
-    offsets = (_homogeneous(ordered) @ np.linalg.pinv(_homogeneous(median)) - np.eye(3))[:, :2].reshape(-1, 6)
-    mahalanobis = np.einsum("ni,ij,nj->n", offsets, np.linalg.inv(default.covariance), offsets)
+    offsets = (_homogeneous(both) @ np.linalg.pinv(_homogeneous(median)) - np.eye(3))[..., :2, :].reshape(
+        2, len(given), 6
+    )
+    mahalanobis = np.einsum("sni,ij,snj->sn", offsets, np.linalg.inv(default.covariance), offsets).min(axis=0)
     inflation = max(np.median([*mahalanobis[usable], *[_EXPECTED_MEDIAN] * _DEFAULT_WEIGHT]) / _EXPECTED_MEDIAN, 1)
     problems: list[Problem | None] = [None] * len(given)
     for problem, found in (  # a later problem overrides an earlier one
@@ -183,6 +188,15 @@ def _checked_points(points: ArrayLike) -> np.ndarray:
     if array.shape[1:] != (3, 2) or not (np.abs(array) < 1e6).all():
         raise ValueError("Landmarks must be positions in a crop's pixels, in an array of shape (n, 3, 2).")
     return array
+
+
+def _upright(points: np.ndarray) -> np.ndarray:
+    """Each face turned about its middle until its eyes are level, as far as a head tilts."""
+    places = points @ [1, 1j]
+    middles = places.mean(axis=1, keepdims=True)
+    tilts = np.angle(places[:, 1:2] - places[:, :1]).clip(-_MAX_TILT, _MAX_TILT)
+    turned = middles + (places - middles) * np.exp(-1j * tilts)
+    return np.stack([turned.real, turned.imag], axis=-1)
 
 
 def _in_order(points: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from castviewer.methods.aidm._preprocessing import band_pass, checked_crops, feather, pyramids
-from castviewer.methods.aidm._warps import half_warp, warp_image
+from castviewer.methods.aidm._warps import half_warp, warped_halfway
 from castviewer.methods.aidm.alignment import _check_method, _checked_pairs, align
 from castviewer.methods.aidm.deformation import GENERIC_PRIOR, DeformationPrior
 from castviewer.methods.aidm.sightings import Sightings
@@ -197,7 +197,7 @@ def explanation(crops: np.ndarray, parameters: np.ndarray, terms: Terms) -> Expl
     """
     warps = half_warp([parameters, -parameters])
     bands, window = band_pass(crops), feather()
-    aligned = np.array([warp_image(band, warp) for band, warp in zip(bands, warps, strict=True)]) * window
+    aligned = warped_halfway(bands, parameters) * window
     energies = np.sum(aligned**2, axis=(1, 2), keepdims=True) / np.sum(window**2)
     aligned /= np.sqrt(np.maximum(energies, 1e-12))
     values = {name: float(term[0]) for name, term in terms._asdict().items()}

@@ -31,11 +31,14 @@ class Affine:
 
     def group(self, evidence: Evidence, people: int | None, report: Report) -> Groups:
         faces = Faces(evidence)
-        neighbours = faces.neighbours(self._settings(evidence), switches_of(evidence.project).exemplars, report)
+        neighbours = self.neighbours(evidence, faces, report)
         best = faces.rows(track.best_face for track in evidence.tracks)
         tracks = np.unique(faces.track_ids, return_inverse=True)[1]
         cast = aidm.cluster_faces(neighbours, tracks, people, ignored=~np.isin(tracks, tracks[best]))
         return Groups(cast.labels[best], cast.confidence[best])
+
+    def neighbours(self, evidence: Evidence, faces: Faces, report: Report) -> aidm.Neighbours:
+        return faces.neighbours(self._settings(evidence), switches_of(evidence.project).exemplars, report)
 
     def distances(self, evidence: Evidence, report: Report) -> np.ndarray:
         faces, settings = Faces(evidence), self._settings(evidence)

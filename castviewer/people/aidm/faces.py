@@ -32,6 +32,9 @@ class Faces:
         self._rows = {face.id: row for row, (_, face) in enumerate(self._faces)}
         self.track_ids = np.array([track.id for track, _ in self._faces])
 
+    def __getitem__(self, row: int) -> Face:
+        return self._faces[row][1]
+
     def rows(self, faces: Iterable[Face]) -> np.ndarray:
         return np.array([self._rows[face.id] for face in faces], int)
 
@@ -83,7 +86,7 @@ class Faces:
 
         def read(start: int, stop: int) -> None:
             for place in range(start, stop):
-                grey[place] = method_crop(self._evidence.crop(self._faces[rows[place]][1]))
+                grey[place] = method_crop(self._evidence.crop(self[rows[place]]))
 
         in_blocks(read, len(rows), progress)
         return grey

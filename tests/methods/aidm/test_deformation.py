@@ -91,3 +91,10 @@ def test_faces_that_all_vary_more_than_the_default_are_not_outliers():
     assert check_landmarks(points).count(Problem.OUTLIER) <= 3
     widest = points[np.linalg.norm(shifts[:, 0], axis=1).argsort()[-10]]
     assert check_landmarks([widest]) == [Problem.OUTLIER]
+
+
+@pytest.mark.parametrize("degrees", [-50, -30, 30, 50])
+def test_a_tilted_head_is_no_outlier(degrees):
+    tilted = (40 + 40j) + (GENERIC_PRIOR.shape @ [1, 1j] - (40 + 40j)) * np.exp(1j * np.radians(degrees))
+    narrow = DeformationPrior(GENERIC_PRIOR.covariance / 2, GENERIC_PRIOR.shape)
+    assert check_landmarks([np.c_[tilted.real, tilted.imag]], narrow) == [None]
