@@ -18,7 +18,7 @@ from castviewer.engine.analysis import FilmsFailed
 from castviewer.engine.demo import demo_film
 from castviewer.engine.drawing import inside_picture
 from castviewer.engine.finding import require_few
-from castviewer.engine.job import Job, Progress, Remark
+from castviewer.engine.job import Job, Lead, Progress, Remark
 from castviewer.engine.proposals import Preview
 from castviewer.export.colours import colour
 from castviewer.export.formats import CHARTS, DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, Choices, Format, find_format

@@ -11,6 +11,7 @@ from castviewer.engine.films.locate import absent_films, find_nearby
 from castviewer.engine.grouping import end_scans, group_so_far
 from castviewer.engine.job import Job
 from castviewer.engine.known_people import welcome
+from castviewer.engine.leads import guessing_leads
 from castviewer.engine.models import models_to_scan_with
 from castviewer.engine.proposals import Proposals
 from castviewer.engine.scan import LocalScanners, scan_films
@@ -67,7 +68,7 @@ def analyze(
             scanners = (
                 ClusterScanners(scheduler, setting, models, job) if scheduler else LocalScanners(models, threads, live)
             )
-            with closing(scanners):
+            with closing(scanners), guessing_leads(project, films if live else [], models, job):
                 describing = with_drawn_faces(project, films, models, after_chunk)
                 errors = scan_films(project, films, models, job, describing, scanners)
             if not errors:  # a new scan has replaced the faces that cut tracks were given

@@ -1,9 +1,11 @@
 """Watching and stopping a long piece of work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from threading import Event
 from time import monotonic
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from castviewer.errors import Cancelled
 
@@ -16,6 +18,14 @@ class Progress(NamedTuple):
     stage: str
     share: float  # of this stage, 0 to 1
     seconds_left: float | None
+
+
+class Lead(NamedTuple):
+    """Somebody who is probably among the most seen in a film that is still being scanned."""
+
+    film: int
+    time: float  # of their portrait
+    crop: np.ndarray  # BGR
 
 
 class Remark(str):
@@ -31,6 +41,7 @@ class Job:
         self, on_progress: Callable[[Progress], None] | None = None, on_notice: Callable[[Remark], None] | None = None
     ) -> None:
         self.notices: list[str] = []
+        self.leads: Sequence[Lead] = ()  # set early in a live analysis of a long film
         self._on_progress = on_progress
         self._on_notice = on_notice
         self._cancelled = Event()

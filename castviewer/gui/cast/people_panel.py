@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QWidget
 from castviewer.api import Cast
 from castviewer.common.clock import clock_text, duration_text
 from castviewer.gui.cast.dragging import Cargo, drag
+from castviewer.gui.cast.likely_leads import LikelyLeads
 from castviewer.gui.cast.person_row import Entry, NamingRow
 from castviewer.gui.look.icons import icon
 from castviewer.gui.look.painting import SMOOTH, Empty, outline
@@ -76,7 +77,7 @@ class PeoplePanel(Panel):
         self.provisional = Label("Provisional: the list may change until the scan ends.", "caption", wrap=True)
         self.name_everyone = button("Name Everyone", document.naming_asked.emit, "quiet", "squares-four")
         title = row(Label("Cast", "title"), STRETCH, self._count, self.tools)
-        heading = column(title, self.provisional, self.search, margins=(16, 10, 16, 0))
+        heading = column(title, self.provisional, LikelyLeads(document), self.search, margins=(16, 10, 16, 0))
         self.setLayout(
             column(
                 heading,

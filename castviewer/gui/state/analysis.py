@@ -1,10 +1,13 @@
 """Keeping an open project analysed."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QObject, Signal
 
 from castviewer.api import (
     DEFAULT,
     Job,
+    Lead,
     check_models_folder,
     chosen_models,
     damage_notices,
@@ -39,6 +42,12 @@ class Analysis(QObject):
     @property
     def is_running(self) -> bool:
         return self._job is not None
+
+    @property
+    def leads(self) -> Sequence[Lead]:
+        """A first guess, until that film is scanned."""
+        leads, films = self._job.leads if self._job else (), self._project.cast.films
+        return leads if leads and leads[0].film in films and not films[leads[0].film].is_scanned else ()
 
     @property
     def is_finished(self) -> bool:
