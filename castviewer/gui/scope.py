@@ -45,6 +45,7 @@ class ScopeDialog(Dialog):
         self.films.setProperty("role", "faces")
         self.films.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.films.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.films.ensurePolished()  # or the rows are measured without their padding
         for id, film in document.cast.films.items():
             QListWidgetItem(film.name, self.films).setSelected(id in document.scope)
         self.films.itemSelectionChanged.connect(self._count)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from dataclasses import replace
 from itertools import combinations
 from random import Random
@@ -190,7 +191,7 @@ def test_intervals_and_fields_reach_every_table_and_the_report(season, exported,
         CHARTS[name] for name in ("groups", "films", "presence", "network")
     ]
     _, low, high = audited(season, GROUPS["f"]).expected
-    assert f"{low:.1f} s to {high:.1f} s" in page.select_one("#groups tbody tr").text
+    assert f"0:{low:04.1f} to 0:{high:04.1f}" in page.select_one("#groups tbody tr").text
     assert not page.select("#together b b, .chart b")
     for fact in ("castviewer 0.", f"yunet-{'a' * 12};", "60 random frames", "7.0 s was left out", "confirmed 0.0%"):
         assert fact in page.select_one("#methods").text
@@ -203,10 +204,15 @@ def test_names_stay_text_in_a_chart(season, exported, chart):
 
 
 def test_a_chart_prints_with_real_text_and_tells_of_a_missing_font(season, exported):
-    season.session.edit.rename(4, "\U00011f04")  # Kawi, which hardly any computer has
     job = Job()
-    pdf = exported(season.session, "pdf", chart="groups", people=[4], job=job)
-    season.session.edit.undo()
+    for id, name in ((3, "\u210a"), (4, "\U00011f04")):  # one of Matplotlib's other fonts has the first; none has Kawi
+        season.session.edit.rename(id, name)
+    pdf = exported(season.session, "pdf", chart="groups", people=[3, 4], job=job)
+    for _ in range(2):
+        season.session.edit.undo()
+    assert len(
+        set(re.findall(rb"/FontName /\w+\+(\S+)", pdf)) - {b"DejaVuSans", b"DejaVuSans-Bold", b"LastResortHE-Regular"}
+    )
     assert b"/FontFile2" in pdf and b"/ToUnicode" in pdf and b"/Type3" not in pdf
     assert "no font for \U00011f04" in job.notices[0]
     assert Image.open(io.BytesIO(exported(season.session, "png", chart="groups", by="gender"))).width == 2100

@@ -91,6 +91,21 @@ def test_a_click_on_a_chart_or_its_table_leads_to_the_shots(user):
     assert shots_shown(user) == [(2, 2)]
 
 
+def test_some_films_are_chosen_in_a_dialog(user, demo_film, tmp_path):
+    (third := tmp_path / "Third.mp4").write_bytes(demo_film.read_bytes() + b"\0\0\0\x08skip")
+    user.document.edit(lambda _: user.document.session.add_film(third))
+    user.wait(lambda: len(user.document.cast.films) == 3)
+    QTest.keyClick(user.window.page.films, Qt.Key_End)
+    dialog = QApplication.activeModalWidget()
+    for row in (1, 2):
+        user.click(
+            dialog.films.viewport(), dialog.films.visualItemRect(dialog.films.item(row)).center(), Qt.ControlModifier
+        )
+    user.click(dialog.yes, dialog.yes.rect().center())
+    user.wait(lambda: user.window.page.films.currentText() == "2 of 3 films")
+    assert (user.document.scope, len(user.document.people)) == ((2, 3), 3)
+
+
 def test_scenes_are_split_and_joined_on_the_timeline(user):
     timeline = user.cast_view.timeline
     user.wait(lambda: timeline.scenes)

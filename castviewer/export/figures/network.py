@@ -19,7 +19,8 @@ from castviewer.export.text import plain
 
 _MOST_PEOPLE = 30
 _MOST_UPRIGHT = 12  # with more, names run outwards
-_THICKEST = 5.0
+_THICKEST = 5.0  # points
+_MOST_INK = 100.0  # all the lines' widths together, so that a close-knit cast is not a blot
 _MARKS = (("o", "#0072b2"), ("s", "#e69f00"), ("^", "#009e73"), ("D", "#cc79a7"), ("v", "#56b4e9"), ("P", "#d55e00"))
 """Okabe and Ito's colours, each with a shape for grey print."""
 
@@ -65,7 +66,8 @@ def draw_network(sheet: Sheet, figures: Figures) -> None:
     lines = [_arc(places[tie["id"]], places[tie["other_id"]]) for tie, _ in ties]
     weights = np.array([tie["shared_time"] / longest for tie, _ in ties])
     inks = [(0.16, 0.25, 0.38, 0.16 + 0.6 * sqrt(weight)) for weight in weights]
-    axes.add_collection(LineCollection(lines, linewidths=np.maximum(_THICKEST * weights, 0.25), colors=inks))
+    thickest = min(_THICKEST, _MOST_INK / max(weights.sum(), 1))
+    axes.add_collection(LineCollection(lines, linewidths=np.maximum(thickest * weights, 0.25), colors=inks))
     for line, (tie, subject) in zip(lines, ties, strict=True):
         words = f"{tie['name']} and {tie['other_name']}: {duration_text(tie['shared_time'])}"
         for piece in pairwise(line[::4]):

@@ -5,7 +5,7 @@ from base64 import b64encode
 
 from markupsafe import Markup
 
-from castviewer.common.clock import clock_text, duration_text
+from castviewer.common.clock import clock_text, column_text, duration_text
 from castviewer.export.colours import colour
 from castviewer.export.figures.charts import chart
 from castviewer.export.figures.tables import Figures
@@ -43,6 +43,7 @@ def render(selection: Selection) -> bytes:
         pairs=shared[:_PAIRS],
         colour=lambda member: colour(member.id),
         duration=duration_text,
+        column=column_text,
         clock=clock_text,
         kind=kind,
         percent=_percent,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from castviewer.api import CHARTS, Choices, Job, Session
 from castviewer.errors import Cancelled
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _ICONS = {"groups": "chart-bar-horizontal", "presence": "rows", "films": "chart-bar", "network": "share-network"}
 _PIXELS = 1800  # across a chart, which is then scaled to the window
+_TALL = 0.75  # height over width
 _NO_FIELDS = "To count by gender, age or faction, select people in Cast and choose People > Fields, or use a cast list."
 _NO_AUDIT = "For 95% intervals, check some random frames in Review > Audit."
 
@@ -62,8 +63,11 @@ class FiguresWorkspace(QWidget):
         side.setMinimumWidth(220)
         hint = Label("Click the chart, or double-click a row, to see its shots.", "caption")
         tools = row(hint, STRETCH, *self._add_commands(), margins=(16, 8, 10, 0), spacing=2)
-        heights: dict[QWidget, int] = {Panel(column(tools, self.chart, spacing=0)): 460, self.table: 180}
-        middle = splitter("figures-middle", Qt.Orientation.Vertical, heights, document.preferences)
+        self._halves = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=1)
+        for half in (self.chart, self.table):
+            self._halves.addWidget(half)
+        self._arrange(is_tall=False)
+        middle = Panel(column(tools, self._halves, spacing=4))
         widths: dict[QWidget, int] = {side: 250, middle: 1000}
         self.setLayout(column(splitter("figures", Qt.Orientation.Horizontal, widths, document.preferences, middle)))
         self.setFocusProxy(self.charts)
@@ -127,11 +131,19 @@ class FiguresWorkspace(QWidget):
         if not self.drawn or drawn.choices != self.drawn.choices:
             self.chart.verticalScrollBar().setValue(0)
         self.drawn = drawn
+        self._arrange(drawn.picture.height() > _TALL * drawn.picture.width())
         self.chart.hotspots = drawn.hotspots
         self.chart.show_picture(drawn.picture)
         self.table.show_table(drawn.table, drawn.columns)
         self._audit_advice.setVisible(not drawn.is_audited)
         self._commands.refresh()
+
+    def _arrange(self, is_tall: bool) -> None:
+        """The table goes under a low chart, and beside a tall one."""
+        orientation = Qt.Orientation.Horizontal if is_tall else Qt.Orientation.Vertical
+        if orientation != self._halves.orientation():
+            self._halves.setOrientation(orientation)
+            self._halves.setSizes([6000, 4000] if is_tall else [7000, 3000])  # in proportion
 
     def _fail(self, job: Job, error: BaseException) -> None:
         if job is self._job and not isinstance(error, Cancelled):

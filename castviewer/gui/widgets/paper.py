@@ -8,7 +8,7 @@ from castviewer.gui.look.painting import Empty
 
 _MARGIN = 10
 _WIDEST = 900
-_LEGIBLE = 680  # a picture is not made narrower than this just to save scrolling
+_LEGIBLE = 560  # a picture is not made narrower than this just to save scrolling
 
 
 class Paper(QAbstractScrollArea):
