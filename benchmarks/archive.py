@@ -1,6 +1,6 @@
-"""Archives: grouping 100,000 tracks of 1,000 people, and a folder of 2,000 short clips.
+"""Archives: a project of 1,000 films, grouping 100,000 tracks of 1,000 people, and a folder of 2,000 short clips.
 
-python -m benchmarks.archive [--tracks 10000 100000] [--clips 200 2000]
+python -m benchmarks.archive [--films 100 1000] [--tracks 10000 100000] [--clips 200 2000] [--add FILM]
 """
 
 import argparse
@@ -18,12 +18,16 @@ from typing import Any
 import av
 import numpy as np
 
-from benchmarks.synthetic import make_project
+from benchmarks.films import SHARED, film_path
+from benchmarks.synthetic import make_archive, make_project
 from castviewer import api
+from castviewer.faces.models import load_models
+from castviewer.faces.photos import pictures_in
 from castviewer.methods.scores import b_cubed
 
 PEOPLE = 1000
 MEMORY_LIMIT_GB = 4
+MODELS = str(SHARED / "sface")
 
 Figures = dict[str, float]
 
@@ -60,6 +64,51 @@ def group(project: Path) -> Figures:
     found = [person.id if (person := cast.person_of(track)) else -track for track in truth]
     score = b_cubed(list(truth.values()), found)
     return figures | {"people": len(cast.people), "precision": score.precision, "recall": score.recall}
+
+
+def make_films(folder: Path, films: int) -> Path:
+    folder.mkdir()
+    names = load_models(MODELS, lambda _: None).names
+    project = make_archive(folder / "archive.cast", films, 100 * films, 3 * films, names)
+    api.analyze(project=project, models=MODELS)  # so that it knows their folder
+    return project
+
+
+def browse(project: Path) -> Figures:
+    """Each search is the slowest of its kind. The first photo also loads the models and reads everybody's faces."""
+    figures: Figures = {}
+    with _timed(figures, "open"):
+        session = api.open(project)
+        cast = session.cast
+    with session:
+        with _timed(figures, "list films"):
+            summaries = api.film_summaries(cast)
+        with _timed(figures, "search"):
+            api.find_films(summaries, "film actor", None, "Any state", "By name")
+        with _timed(figures, "person page"):
+            api.find_films(summaries, "", cast.people[0], "Any state", "Most screen time first")
+        for name, photo in zip(("first photo", "photo"), pictures_in(SHARED / "stills" / "lfw" / "s01"), strict=False):
+            with _timed(figures, name):
+                session.find.person(session.find.faces_in(photo)[:1])
+    return figures | {"peak GB": _peak_gb()}
+
+
+def add(film: Path, project: Path, name: str) -> Figures:
+    """All that `castviewer analyze` does, from opening the project to closing it."""
+    figures: Figures = {}
+    with _timed(figures, name):
+        api.analyze(film, project=project, models=MODELS)
+    return figures
+
+
+def handle_films(folder: Path, films: int, film: Path) -> Figures:
+    project = _alone(make_films, folder, films)
+    figures = (
+        _alone(browse, project) | _alone(add, film, folder / "alone.cast", "alone") | _alone(add, film, project, "add")
+    )
+    return figures | {
+        f"add / alone{unit}": figures[f"add{unit} s"] / figures[f"alone{unit} s"] for unit in ("", " CPU")
+    }
 
 
 def write_clips(folder: Path, count: int) -> None:
@@ -107,11 +156,14 @@ def _report(title: str, runs: dict[int, Figures]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--films", type=int, nargs="*", default=[100, 1000])
+    parser.add_argument("--add", type=Path, default=film_path("drama"), help="the film to add to them")
     parser.add_argument("--tracks", type=int, nargs="*", default=[10_000, 100_000])
     parser.add_argument("--clips", type=int, nargs="*", default=[200, 2000])
     sizes = parser.parse_args()
     with TemporaryDirectory() as name:
         folder = Path(name)
+        _report("films", {size: handle_films(folder / f"{size} films", size, sizes.add) for size in sizes.films})
         _report("clips", {size: _alone(handle_clips, folder / str(size), size) for size in sizes.clips})
         runs = {
             size: _alone(group, _alone(make_project, folder / f"{size}.cast", size, PEOPLE)) for size in sizes.tracks

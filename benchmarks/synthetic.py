@@ -11,7 +11,11 @@ from castviewer.common.boxes import Box
 from castviewer.faces import crops
 from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
+from castviewer.project.decisions import Describe
+from castviewer.project.films import FilmFile, add_film
+from castviewer.project.placements import write_placements
 from castviewer.project.records import Placement
+from castviewer.project.tracks import add_chunk, start_scan
 
 SHOT_SECONDS = 3.0
 _MODELS = ("yunet-synthetic", "onnx-synthetic")
@@ -40,6 +44,37 @@ def make_project(path: Path, tracks: int = 5000, people: int = 300, seed: int = 
         rows = zip(sorted(session.cast.tracks), who.tolist(), strict=False)
         placements = {track: Placement(person + 1, chance.uniform(0.5, 1)) for track, person in rows}
         project.store_scanned(placements, [film], is_final=True)
+    return path
+
+
+def make_archive(path: Path, films: int, tracks: int, people: int, models: tuple[str, str]) -> Path:
+    """As if these models had scanned them. A film has ten people, of whom half are famous. Its file does not exist."""
+    chance = np.random.default_rng(0)
+    looks, fame = unit(chance.normal(size=(people, _EMBEDDING))), 1 / np.arange(1, people + 1)
+    jpegs, shots = [_picture(chance) for _ in range(people)], tracks // films // _FACES_A_SHOT
+    seconds, cuts = shots * SHOT_SECONDS, [shot * SHOT_SECONDS for shot in range(1, shots)]
+    with Session(path.with_stem("one"), create=True) as one:
+        film = one.add_film(black_film(path.with_suffix(".mp4"), round(seconds)))
+        clip = one.cast.films[film].clip
+    with Session(path, create=True) as session, session.changing():
+        database = session.project.database
+        for number in range(films):
+            place = path.parent / f"reel {number // 50 + 1}" / f"Film {number + 1}.mp4"
+            film = add_film(database, FilmFile(place, f"{number:032x}", 64, 36, seconds, 2.0, clip))
+            minor = np.arange(5 * number, 5 * number + 5) % people
+            own = np.union1d(chance.choice(people, 5, False, fame / fame.sum()), minor)
+            who = np.concatenate([chance.choice(own, _FACES_A_SHOT, False) for _ in range(shots)]).tolist()
+            found = [_track(row, looks[person], jpegs[person], chance) for row, person in enumerate(who)]
+            start_scan(database, film, *models)
+            ids = add_chunk(database, film, FoundChunk(0.0, seconds, cuts, found))
+            write_placements(
+                database, film, {id: Placement(each + 1, 0.9) for id, each in zip(ids, who, strict=True)}, True
+            )
+        session.project.reload()
+        for _ in range(people):
+            session.project.new_person()
+        for person in range(1, people + 1, 3):
+            session.project.record("Rename", [Describe(person, "name", f"Actor {person}")])
     return path
 
 

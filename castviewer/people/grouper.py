@@ -11,6 +11,7 @@ from castviewer.people.evidence import Evidence
 from castviewer.people.identity import Owners, identify
 from castviewer.people.marked import marked_faces
 from castviewer.people.methods import Groups, Report, load_method, load_object_method, repeatable
+from castviewer.people.recognition import stand_ins
 from castviewer.project.cast import Cast
 from castviewer.project.credits import KEY as CREDITS
 from castviewer.project.decisions import Anchor, Regroup
@@ -19,6 +20,7 @@ from castviewer.project.records import GroupingOptions, Placement, Placements, T
 
 DEFAULT_OPTIONS = GroupingOptions()
 _KEPT_RESULTS = 4
+_FEW_TRACKS = 10_000  # among more than these, new tracks meet only the people whom they look like
 
 
 class Grouper:
@@ -52,8 +54,10 @@ class Grouper:
         """
         free, survivor = {track.id for track in new}, cast.verdicts.survivor
         old = {id for id, track in cast.tracks.items() if track.film in cast.final}
-        tracks = [track for id, track in cast.footage.in_order.items() if id in free or id in old]
         carried = {track: person and survivor(person) for track, person in carried.items()}
+        if len(old) > _FEW_TRACKS:
+            old &= stand_ins(self._project, cast, new, {*carried.values(), *map(cast.pinned.get, free)})
+        tracks = [track for id, track in cast.footage.in_order.items() if id in free or id in old]
         pinned = {  # an anchor that had left its person before the scan stays without force
             track: person
             for track, person in cast.pinned.items()

@@ -4,8 +4,10 @@ Mean embeddings are compared by their cosine, less what all of a cast's faces ha
 the print. So strangers are near 0 whatever the embedder. Likeness is that cosine, scaled to be `SURE` at the bar.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import pairwise
 from math import log, sqrt
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -25,7 +27,8 @@ _STRANGER_SPREADS = 4.6
 _ENOUGH_PEOPLE = 100  # to measure how far strangers spread
 _SAMPLE = 500
 _UNSEEN_PEOPLE = 2  # a small cast's mean is mostly its own people, so it is shrunk as if there were more
-_TRACKS_PER_PERSON = 24
+_TRACKS_PER_PERSON, _TRACKS_IN_ALL = 24, 12_000
+_CANDIDATES, _TRACKS_TO_CHOOSE_BY = 100, 3  # people for each new film, and tracks of each
 
 
 class Match(NamedTuple):
@@ -44,12 +47,20 @@ class Match(NamedTuple):
 class Gallery:
     """The `people` of a cast who have faces by this embedder, and each one's mean face."""
 
-    def __init__(self, project: Project, cast: Cast, embedder: str, earlier: "Gallery | None" = None) -> None:
+    def __init__(
+        self,
+        project: Project,
+        cast: Cast,
+        embedder: str,
+        earlier: "Gallery | None" = None,
+        tracks_each: int = _TRACKS_PER_PERSON,
+    ) -> None:
         """People whose tracks are as in an `earlier` gallery are not read again."""
         self.cast, self.embedder = cast, embedder
+        tracks_each = min(tracks_each, max(_TRACKS_IN_ALL // max(len(cast.people), 1), 2 * _TRACKS_TO_CHOOSE_BY))
         known = earlier._means if earlier and earlier.embedder == embedder else {}
         new = [person.tracks for person in cast.people if person.tracks not in known]
-        read = mean_faces(project, cast, [_telling(cast, tracks, embedder) for tracks in new])
+        read = mean_faces(project, cast, [_telling(cast, tracks, embedder, tracks_each) for tracks in new])
         means = known | dict(zip(new, read, strict=True))
         self._means: dict[tuple[Track, ...], np.ndarray] = {each.tracks: means[each.tracks] for each in cast.people}
         self.people = [person for person in cast.people if self._means[person.tracks].any()]
@@ -101,10 +112,28 @@ def likely_tracks(project: Project, cast: Cast, person: Person, tracks: Sequence
     return [tracks[row] for row in np.argsort(-own) if is_likely[row]]
 
 
-def _telling(cast: Cast, tracks: Sequence[Track], embedder: str) -> list[Track]:
-    """Clear ones, spread over their films."""
+def stand_ins(project: Project, cast: Cast, new: Sequence[Track], also: Collection[int | None]) -> set[int]:
+    """A few tracks of each person whom the `new` faces may show, and of those people `also`. All objects count too.
+
+    Grouping a film among these costs little more than grouping it alone, however large the archive is.
+    """
+    chosen = {track.id for thing in cast.objects for track in thing.tracks}
+    for embedder in {cast.films[track.film].embedder for track in new}:
+        gallery = Gallery(project, cast, embedder, tracks_each=_TRACKS_TO_CHOOSE_BY)
+        own = [track for track in new if cast.films[track.film].embedder == embedder]
+        faces, best = mean_faces(project, cast, [[track] for track in own]), np.zeros(len(gallery.people))
+        for block in np.array_split(faces, len(faces) // _SAMPLE + 1) if gallery.people and faces.any() else ():
+            best = np.maximum(best, gallery.likeness(block[block.any(axis=1)]).max(axis=0, initial=0))
+        most = _CANDIDATES * len({track.film for track in own})
+        likely = {gallery.people[at].id for at in np.argsort(-best, kind="stable")[:most] if best[at] > POSSIBLE / 2}
+        for person in (each for each in gallery.people if each.id in likely or each.id in also):
+            chosen.update(track.id for track in _telling(cast, person.tracks, embedder, _TRACKS_PER_PERSON))
+    return chosen
+
+
+def _telling(cast: Cast, tracks: Sequence[Track], embedder: str, count: int) -> list[Track]:
+    """Clear ones, spread over their finished films."""
     own = [track for track in tracks if cast.films[track.film].embedder == embedder]
-    if len(own) <= _TRACKS_PER_PERSON:
-        return own
-    runs = np.array_split(np.arange(len(own)), _TRACKS_PER_PERSON)
-    return [max((own[at] for at in run[:8]), key=lambda track: track.best_face.quality) for run in runs]
+    own = [track for track in own if track.film in cast.final] or own
+    edges = sorted({len(own) * step // count for step in range(count + 1)})
+    return [max(own[start:stop], key=attrgetter("quality")) for start, stop in pairwise(edges)]

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
+from math import inf
+from operator import attrgetter
 from unicodedata import normalize
 
 from castviewer.errors import CastviewerError
@@ -49,10 +51,9 @@ class Cast:
         self.provisional = {id for id, film in films.items() if film.scanned and id not in final}
         self.verdicts = Verdicts((decision for edit in history.done for decision in edit.decisions), footage)
         self.tracks = self._counted_tracks()
-        self._owners: dict[int, int | None] = {}
+        self._owners = self._all_owners()
         members = defaultdict(list)
-        for id, track in self.tracks.items():
-            owner = self._owners[id] = self.owner(id)
+        for track, owner in zip(self.tracks.values(), self._owners.values(), strict=True):
             members[owner].append(track)
         self.extras = tuple(track for track in members.pop(None, ()) if track.origin != "object")
         unchanged = self._untouched_since(earlier) if earlier else {}
@@ -233,14 +234,30 @@ class Cast:
             tracks.pop(id, None)
         return tracks
 
+    def _all_owners(self) -> dict[int, int | None]:
+        """In the order of `tracks`. Most of an archive's are as their scan left them, which is quicker to look up."""
+        verdicts, scanned = self.verdicts, self.scanned
+        decided = {
+            *verdicts.confirmed,
+            *verdicts.rejected,
+            *verdicts.placed,
+        }
+        survivor = cache(lambda person: person and verdicts.survivor(person))
+        return {
+            id: self.owner(id) if id in decided or not (found := scanned.get(id)) else survivor(found.person)
+            for id in self.tracks
+        }
+
     def _untouched_since(self, earlier: "Cast") -> dict[int, Person]:
         """The earlier people that no decision has touched since, provided that they have the same tracks."""
-        if earlier.films != self.films or earlier.scanned is not self.scanned:
-            return {}
         now, then = self.verdicts, earlier.verdicts
         tracks = {track for track, _ in now.confirmed.items() ^ then.confirmed.items()}
         tracks.update(track for track, _ in now.placed.items() ^ then.placed.items())
+        if earlier.scanned is not self.scanned:
+            tracks.update(track for track, each in self.scanned.items() if earlier.scanned.get(track) != each)
         for id, film in self.films.items():
+            if film is not earlier.films.get(id):
+                tracks.update(track.id for track in self.footage.touching(id, (0.0, inf)))
             for start, end in {*now.left_out.get(id, ())} ^ {*then.left_out.get(id, ())}:
                 shots = (
                     min(film.shot_span(film.shot_at(start))[0], start),
@@ -272,7 +289,12 @@ class Cast:
         mark = self.verdicts.portraits.get(person)
         if mark and (track := self.footage.find(mark)) and track in tracks:
             return min(track.faces, key=lambda face: abs(face.time - mark.time))
-        return max(tracks, key=lambda t: t.best_face.quality * (0.5 + self.confidence(t.id))).best_face
+
+        def merit(track: Track) -> float:
+            return track.quality * (0.5 + self.confidence(track.id))
+
+        least = merit(max(tracks, key=attrgetter("quality")))
+        return max((track for track in tracks if 1.5 * track.quality >= least), key=merit).best_face
 
 
 def name_key(name: str) -> str:

@@ -20,6 +20,7 @@ from castviewer.project.records import Mark, Placement, Placements
 from castviewer.project.tracks import read_tracks
 
 _Edits = dict[int, list[dict[str, Any]]]  # by id, each edit's decisions as stored
+_CHECKED_BYTES = 200_000_000  # the check reads every crop, so a larger file's damage is reported when it is met
 _DEFINITIONS = "SELECT sql FROM sqlite_schema WHERE substr(name, 1, 7) != 'sqlite_' OR type NOT IN ('table', 'index')"
 
 
@@ -142,7 +143,7 @@ def _checked_version(database: Database, create: bool) -> int:
     if (
         version < (0 if create else 1)
         or _words(database.rows(_DEFINITIONS)) != _expected_definitions(version)
-        or database.value("PRAGMA quick_check(1)") != "ok"
+        or (database.path.stat().st_size < _CHECKED_BYTES and database.value("PRAGMA quick_check(1)") != "ok")
         or (version and database.value("SELECT 1 FROM tracks WHERE length(boxes) = 0"))
     ):
         raise CastviewerError(f"{database.path.name} is damaged.")

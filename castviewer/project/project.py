@@ -1,5 +1,6 @@
 """An open project: the file, and the cast that always matches it."""
 
+import gc
 import json
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -29,6 +30,8 @@ PASSED_OVER = "passed over"  # the fingerprints of films in them that are not to
 _LAST_PERSON = "last person"
 _NEXT_OPTIONS = "next grouping"
 
+_MANY_OBJECTS = 100_000
+
 
 class Project:
     """Every change is saved before its call returns. Any thread may make one, and any other program."""
@@ -44,7 +47,7 @@ class Project:
         self._cast: Cast | None = None
         self._earlier: Cast | None = None
         try:
-            with self.database.distrusting():
+            with self.database.distrusting(), _without_collecting():
                 migrate(self.database, create, is_guest)
                 self._load()
                 self._cast = self._assemble()
@@ -61,7 +64,7 @@ class Project:
         """The latest cast. It is put together when first asked for, so a run of changes pays once."""
         cast = self._cast
         if cast is None:
-            with self.database.lock:
+            with self.database.lock, _without_collecting():
                 cast = self._cast = self._cast or self._assemble()
         return cast
 
@@ -312,3 +315,18 @@ class Project:
             self._footage = Footage(self._films, self._tracks, shaping, self._found_marks)
         self._earlier = Cast(self._films, self._footage, self._history, self._scanned, self._final, self._earlier)
         return self._earlier
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Python would look for garbage among an archive's objects again and again while they are made."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count():
+                gc.freeze()  # together, these move every object to the oldest generation without a look at it
+                gc.unfreeze()
+            gc.enable()

@@ -108,6 +108,11 @@ class Track:
     def best_face(self) -> Face:
         return max(self.faces, key=lambda face: face.quality)
 
+    @cached_property
+    def quality(self) -> float:
+        """That of its best face."""
+        return self.best_face.quality
+
     def covers(self, time: float) -> bool:
         return self.start <= time + _TIME_SLACK < self.end
 

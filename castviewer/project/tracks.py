@@ -1,21 +1,27 @@
 """Storing and reading what scans find: chunks, tracks and their faces."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable
-from typing import Literal
+from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, Literal
 
 import numpy as np
 
 from castviewer.common.boxes import Box
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack, stitches
 from castviewer.project.database import Database
+from castviewer.project.erased_places import without_erased
 from castviewer.project.records import Face, Origin, Track
 
 Description = Literal["landmarks", "embedding", "outfit"]
 
 _BOXES = np.dtype("<f8")
 _VECTOR = np.dtype("<f2")
+_FIELDS = ("id", "film", "origin", "start", "end", "score", "_box_bytes", "_face_rows", "quality")
+_quality = itemgetter(-1)
 
 
 def start_scan(database: Database, film: int, detector: str, embedder: str) -> None:
@@ -31,6 +37,7 @@ def add_chunk(database: Database, film: int, chunk: FoundChunk) -> list[int]:
         "INSERT INTO chunks VALUES (?, ?, ?, ?, ?)",
         [film, chunk.start, chunk.stop, json.dumps(chunk.cuts), json.dumps(chunk.unreadable)],
     )
+    chunk = replace(chunk, tracks=list(without_erased(database, film, (chunk.start, chunk.stop), chunk.tracks)))
     query = "SELECT id FROM tracks WHERE film = ? AND stop = ? AND origin = 'scan'"
     ending = read_tracks(database, [track for (track,) in database.rows(query, [film, chunk.start])])
     running_on = {track: track.box_at(chunk.start) for track in ending.values() if track.boxes[-1, 0] == chunk.start}
@@ -79,27 +86,33 @@ def describe_face(database: Database, face: int, what: Description, vector: np.n
 def read_tracks(database: Database, ids: Iterable[int] | None = None) -> dict[int, Track]:
     """Those tracks, or all."""
     where, values = ("", []) if ids is None else ("WHERE {} IN (SELECT value FROM json_each(?))", [_list(ids)])
-    faces = defaultdict(list)
-    for track, face, time, x, y, w, h, quality in database.rows(
-        f"SELECT track, id, time, x, y, w, h, quality FROM faces {where.format('track')} ORDER BY track, time",
-        values,
-    ):
-        faces[track].append(Face(face, time, Box(x, y, w, h), quality))
-    return {
-        track: Track(
-            track,
-            film,
-            origin,
-            start,
-            end,
-            score,
-            np.frombuffer(boxes, _BOXES).reshape(-1, 5),
-            tuple(faces[track]),
-        )
-        for track, film, origin, start, end, score, boxes in database.rows(
-            f"SELECT id, film, origin, start, stop, score, boxes FROM tracks {where.format('id')}", values
-        )
-    }
+    query = f"SELECT track, id, time, x, y, w, h, quality FROM faces {where.format('track')} ORDER BY track, time"
+    faces = {track: tuple(own) for track, own in groupby(database.rows(query, values), itemgetter(0))}
+    rows = database.rows(f"SELECT id, film, origin, start, stop, score, boxes FROM tracks {where.format('id')}", values)
+    return {row[0]: _StoredTrack.of(row, faces[row[0]]) for row in rows}
+
+
+class _StoredTrack(Track):
+    """Its faces and boxes are unpacked when first used. In an archive most never are, and they are most of the work."""
+
+    _box_bytes: bytes
+    _face_rows: tuple[tuple[Any, ...], ...]
+
+    @classmethod
+    def of(cls, row: tuple[Any, ...], faces: tuple[tuple[Any, ...], ...]) -> Track:
+        if len(row[-1]) % (5 * _BOXES.itemsize):
+            raise ValueError(row[0])
+        track = cls.__new__(cls)
+        vars(track).update(zip(_FIELDS, (*row, faces, max(map(_quality, faces))), strict=True))
+        return track
+
+    @cached_property
+    def boxes(self) -> np.ndarray:
+        return np.frombuffer(self._box_bytes, _BOXES).reshape(-1, 5)
+
+    @cached_property
+    def faces(self) -> tuple[Face, ...]:
+        return tuple(Face(id, time, Box(*box), quality) for _, id, time, *box, quality in self._face_rows)
 
 
 def read_descriptions(database: Database, what: Description, faces: Iterable[int]) -> dict[int, np.ndarray]:

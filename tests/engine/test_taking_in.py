@@ -6,6 +6,7 @@ import pytest
 
 import castviewer
 from castviewer import CastviewerError, Job, Session, api
+from castviewer.people import grouper, recognition
 from castviewer.project.editor import Editor
 from castviewer.project.records import Excerpt
 from tests import staging
@@ -204,6 +205,19 @@ def test_a_file_that_is_no_project_is_named_and_does_not_stop_the_rest(episode, 
     (tmp_path / "talk.cast").write_text("a terminal recording")
     assert ours.films.add([tmp_path / "talk.cast", ours.path, theirs.path]) == [2]
     assert ours.films.refused == ["talk.cast is not a castviewer project."]
+
+
+def test_in_a_large_archive_a_new_film_meets_only_those_whom_it_may_show(episode, demo_film, tmp_path, monkeypatch):
+    ours, strangers = episode(1), episode(2, staging.PLAIN._replace(seed=7))
+    ours.films.add([strangers.path])
+    before, met = staging.owners(ours.cast), []
+    monkeypatch.setattr(grouper, "_FEW_TRACKS", 0)
+    monkeypatch.setattr(recognition, "_CANDIDATES", 4)
+    monkeypatch.setattr(grouper, "stand_ins", lambda *given: met.append(recognition.stand_ins(*given)) or met[-1])
+    staging.scan(ours, staging.PLAIN, film=ours.add_film(demo_film))
+    cast = ours.analyze()
+    assert {cast.track(id).film for id in met[0]} == {1} and staging.owners(cast).items() >= before.items()
+    assert sorted(len(person.tracks) for person in cast.people) == sorted([6, 5, 3, 2, 12, 10, 6, 4])
 
 
 def known_and_new(episode, folder):
