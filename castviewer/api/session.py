@@ -20,7 +20,7 @@ from castviewer.engine.films.series import Series
 from castviewer.engine.finding import Finder
 from castviewer.engine.job import Job
 from castviewer.engine.models import release_scans
-from castviewer.engine.portraits import portrait
+from castviewer.engine.portraits import face_picture, portrait
 from castviewer.engine.proposals import Proposals, checked_options
 from castviewer.engine.shots import ShotFinder
 from castviewer.errors import CastviewerError
@@ -31,6 +31,7 @@ from castviewer.export.selection import Selection
 from castviewer.people.methods import DEFAULT_METHOD
 from castviewer.project.cast import Cast
 from castviewer.project.project import Project
+from castviewer.project.records import Person
 from castviewer.project.scenes import Scenes
 from castviewer.project.tracks import read_crop
 from castviewer.video.film import Video
@@ -215,9 +216,13 @@ class Session:
         """The film's file, for a `Reader`."""
         return film_video(self.project, self.cast.film(film).id)
 
-    def portrait(self, face: int) -> np.ndarray | None:
+    def face_picture(self, face: int) -> np.ndarray | None:
         """A face's crop as BGR pixels to show: brightened if dark, and without what lies past the picture's edge."""
-        return portrait(self.project, face)
+        return face_picture(self.project, face)
+
+    def portrait(self, person: Person) -> np.ndarray | None:
+        """The `face_picture` that shows them best, or the one that the user chose."""
+        return portrait(self.project, person)
 
     def crop(self, face: int) -> bytes | None:
         """A face's square picture as JPEG, or None if a new scan has replaced it."""

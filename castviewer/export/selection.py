@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from castviewer.engine.job import Job
+from castviewer.engine.portraits import portrait
 from castviewer.engine.shots import ShotFinder
 from castviewer.errors import CastviewerError
 from castviewer.export.formats import Choices
 from castviewer.export.text import distinct, plain
+from castviewer.faces import crops
 from castviewer.project.company import TOGETHER
 from castviewer.project.project import Project
 from castviewer.project.records import Face, Film, Person, Span, Track
@@ -23,6 +25,7 @@ from castviewer.video.clip import Layout
 from castviewer.video.layout import read_layout
 
 Lane = tuple[Person, list[Span]]
+_SCANNED_AGAIN = "A film was scanned again during the export: export once more."
 
 
 class Selection:
@@ -177,8 +180,15 @@ class Selection:
     def jpeg(self, face: Face) -> bytes:
         jpeg = read_crop(self.project.database, face.id)
         if jpeg is None:
-            raise CastviewerError("A film was scanned again during the export: export once more.")
+            raise CastviewerError(_SCANNED_AGAIN)
         return jpeg
+
+    def portrait(self, member: Person) -> bytes:
+        """As the window shows it, in JPEG."""
+        pixels = portrait(self.project, member)
+        if pixels is None:
+            raise CastviewerError(_SCANNED_AGAIN)
+        return crops.encode(pixels)
 
     @cached_property
     def _passed_over(self) -> dict[int, list[Span]]:

@@ -270,6 +270,7 @@ class Cast:
     def _person(self, id: int, tracks: tuple[Track, ...], before: Person | None) -> Person:
         texts = self.verdicts.texts.get(id, {})
         same = before if before and before.tracks == tracks else None
+        chosen = self._chosen_portrait(id, tracks)
         return Person(
             id=id,
             name=texts.get("name") or f"{'Object' if tracks[0].origin == 'object' else 'Person'} {id}",
@@ -278,18 +279,21 @@ class Cast:
             notes=texts.get("notes", ""),
             fields={field: text for field, text in texts.items() if text and field not in ("name", "role", "notes")},
             is_confirmed=same.is_confirmed if same else all(self.is_confirmed(track.id) for track in tracks),
-            portrait=same.portrait if same else self._portrait(id, tracks),
+            portrait=chosen or (same.portrait if same else self._clearest_face(tracks)),
             tracks=tracks,
             screen_time=same.screen_time if same else total_length(self.appearances(tracks)),
             shot_time=same.shot_time if same else total_length(self.shots(tracks)),
             is_recognised=id in self.verdicts.recognised,
+            has_chosen_portrait=chosen is not None,
         )
 
-    def _portrait(self, person: int, tracks: tuple[Track, ...]) -> Face:
+    def _chosen_portrait(self, person: int, tracks: tuple[Track, ...]) -> Face | None:
         mark = self.verdicts.portraits.get(person)
         if mark and (track := self.footage.find(mark)) and track in tracks:
             return min(track.faces, key=lambda face: abs(face.time - mark.time))
+        return None
 
+    def _clearest_face(self, tracks: tuple[Track, ...]) -> Face:
         def merit(track: Track) -> float:
             return track.quality * (0.5 + self.confidence(track.id))
 

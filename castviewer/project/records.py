@@ -153,11 +153,12 @@ class Person:
     notes: str
     fields: Mapping[str, str]  # the user's own, such as gender; none is empty
     is_confirmed: bool  # the user has vouched for every track
-    portrait: Face
+    portrait: Face  # the one that the user chose, or else the clearest
     tracks: tuple[Track, ...]  # by film, then time
     screen_time: float  # seconds with the face visible
     shot_time: float  # seconds of the shots that it is in
     is_recognised: bool = False  # the name came from another project, by their face
+    has_chosen_portrait: bool = False
 
 
 class Placement(NamedTuple):

@@ -35,7 +35,7 @@ def render(selection: Selection) -> bytes:
         methods=methods(figures),
         warnings=list(filter(None, map(shortcomings, selection.films.values()))),
         leads=selection.people[:_LEADS],
-        portraits={member.id: b64encode(selection.jpeg(member.portrait)).decode() for member in selection.members},
+        portraits={member.id: b64encode(selection.portrait(member)).decode() for member in selection.members},
         figures=figures,
         by_field=by_field[:_MOST_FIELDS] or [figures],
         fields_left=[each.by for each in by_field[_MOST_FIELDS:]],

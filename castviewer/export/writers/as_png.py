@@ -61,7 +61,7 @@ def _subtitle(selection: Selection) -> str:
 
 def _draw_member(sheet: Image.Image, selection: Selection, member: Person, left: int, top: int) -> None:
     selection.job.check()
-    with Image.open(io.BytesIO(selection.jpeg(member.portrait)), formats=["JPEG"]) as crop:
+    with Image.open(io.BytesIO(selection.portrait(member)), formats=["JPEG"]) as crop:
         portrait = crop.convert("RGB").resize((_TILE, _TILE), Image.Resampling.LANCZOS)
     portrait.paste(colour(member.id), (0, _TILE - _STRIPE, _TILE, _TILE))
     sheet.paste(portrait, (left, top), _rounded_corners())

@@ -166,7 +166,7 @@ class _CardPainter(NamingRow):
         face, field = inset(QRectF(cell.x(), cell.y(), cell.width(), cell.width()), _PADDING), field_area(cell)
         if option.state & QStyle.StateFlag.State_Selected:
             fill(painter, inset(cell, 2), look.chosen, 14)
-        paint_face(painter, face, self._thumbnails.get(person.portrait.id), 12)
+        paint_face(painter, face, self._thumbnails.portrait(person), 12)
         outline(painter, inset(face, 1), person_colour(person.id), 11, 2)
         fill(painter, field, look.panel, 7)
         outline(painter, inset(field, 0.5), look.line, 7)

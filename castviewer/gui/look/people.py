@@ -22,7 +22,7 @@ def person_colour(person: int) -> QColor:
 def paint_portrait(painter: QPainter, area: QRectF, person: Person | None, thumbnails: Thumbnails) -> None:
     """A round portrait in a ring of the person's colour; for the extras, a sign."""
     radius = area.width() / 2
-    paint_face(painter, inset(area, 3), thumbnails.get(person.portrait.id) if person else None, radius - 3)
+    paint_face(painter, inset(area, 3), thumbnails.portrait(person) if person else None, radius - 3)
     outline(painter, inset(area, 0.5), person_colour(person.id if person else EXTRAS), radius, 2)
     if person is None:
         paint_icon(painter, inset(area, radius / 2), "users-three", colours().muted)

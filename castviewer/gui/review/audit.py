@@ -180,7 +180,7 @@ class _TickPainter(RowPainter):
             painter, box, "check-square-fill" if is_ticked else "square", look.accent if is_ticked else look.muted
         )
         face = QRectF(box.right() + 8, cell.y() + 2, cell.height() - 4, cell.height() - 4)
-        paint_face(painter, face, self.view.document.thumbnails.get(person.portrait.id), 6)
+        paint_face(painter, face, self.view.document.thumbnails.portrait(person), 6)
         write(painter, cell.adjusted(face.right() - cell.x() + 10, 0, -28, 0), person.name, look.text, font())
         if place < NUMBERED:
             write(painter, cell.adjusted(0, 0, -10, 0), str(place + 1), look.muted, font(0.9), RIGHT)

@@ -45,7 +45,7 @@ class Document(OpenProject):
         self.people = list(cast.people)
         self.selection = Selection()
         self.playhead = Playhead(next(iter(cast.films), 0), self)
-        self.thumbnails = Thumbnails(self.workers.add("thumbnails"), session.portrait, notices.report, self)
+        self.thumbnails = Thumbnails(self.workers.add("thumbnails"), session, notices.report, self)
         self.analysis = Analysis(self, models)
         self.proposals = Proposals(self)
         self.analysis.changed.connect(self.choose_lead)

@@ -1,12 +1,14 @@
 """Face pictures, read when first painted."""
 
-from collections import OrderedDict, deque
-from collections.abc import Callable
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
+from castviewer.api import Person, Session
 from castviewer.gui.state.worker import Failed, Worker
 
 _KEPT = 1500  # about 120 MB
@@ -19,14 +21,13 @@ class Thumbnails(QObject):
 
     loaded = Signal()
 
-    def __init__(
-        self, worker: Worker, read: Callable[[int], np.ndarray | None], failed: Failed, parent: QObject
-    ) -> None:
+    def __init__(self, worker: Worker, session: Session, failed: Failed, parent: QObject) -> None:
         super().__init__(parent)
         self._worker = worker
-        self._read = read
-        self._images: OrderedDict[int, QImage] = OrderedDict()
-        self._wanted: deque[int] = deque(maxlen=_WAITING)
+        self._session = session
+        self._images: OrderedDict[Hashable, QImage] = OrderedDict()
+        self._wanted: OrderedDict[Hashable, Callable[[], np.ndarray | None]] = OrderedDict()
+        self._last_portraits: dict[int, Hashable] = {}  # by person
         self._is_loading = False
         self._failed = failed
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -34,14 +35,15 @@ class Thumbnails(QObject):
 
     def get(self, face: int) -> QImage | None:
         """The face's stored crop, or None until it has been read."""
-        if face in self._images:
-            self._images.move_to_end(face)
-            image = self._images[face]
-            return None if image.isNull() else image
-        if face not in self._wanted:
-            self._wanted.append(face)
-            self._soon.start()
-        return None
+        return self._get(face, partial(self._session.face_picture, face))
+
+    def portrait(self, person: Person) -> QImage | None:
+        """After an edit of their tracks, the last portrait stands in until the new one has been chosen."""
+        key = person.id, person.portrait.id, person.has_chosen_portrait, len(person.tracks), person.screen_time
+        if (image := self._get(key, partial(self._session.portrait, person))) is None:
+            return self._images.get(self._last_portraits.get(person.id))
+        self._last_portraits[person.id] = key
+        return image
 
     def clear(self) -> None:
         self._images.clear()
@@ -51,20 +53,34 @@ class Thumbnails(QObject):
         self._soon.timeout.disconnect()
         self._images.clear()
 
+    def _get(self, key: Hashable, read: Callable[[], np.ndarray | None]) -> QImage | None:
+        if key in self._images:
+            self._images.move_to_end(key)
+            image = self._images[key]
+            return None if image.isNull() else image
+        if key not in self._wanted:
+            self._wanted[key] = read
+            if len(self._wanted) > _WAITING:
+                self._wanted.popitem(last=False)
+            self._soon.start()
+        return None
+
     def _load(self) -> None:
         if self._is_loading or not self._wanted:
             return
         self._is_loading = True
-        faces = [self._wanted.pop() for _ in range(min(_BATCH, len(self._wanted)))]
+        batch = dict(self._wanted.popitem() for _ in range(min(_BATCH, len(self._wanted))))
 
         def fail(error: BaseException) -> None:
-            self._store(dict.fromkeys(faces, QImage()))
+            self._store(dict.fromkeys(batch, QImage()))
             self._failed(error)
 
-        self._worker.submit(lambda: {face: _image(self._read(face)) for face in faces}, self._store, fail)
+        self._worker.submit(lambda: {key: _image(read()) for key, read in batch.items()}, self._store, fail)
 
-    def _store(self, images: dict[int, QImage]) -> None:
+    def _store(self, images: dict[Hashable, QImage]) -> None:
         self._images.update(images)
+        for key in images:  # asked for again while it was being read
+            self._wanted.pop(key, None)
         while len(self._images) > _KEPT:
             self._images.popitem(last=False)
         self._is_loading = False
