@@ -119,6 +119,8 @@ class ProjectPage(QWidget):
     def show_workspace(self, title: str) -> None:
         if title not in self._built:
             self.document.workers.give_way()
+            self._stack.setUpdatesEnabled(False)  # building and painting in one turn would hold the window too long
+            QTimer.singleShot(1, self, partial(self._stack.setUpdatesEnabled, True))
         self.current = title
         self._stack.setCurrentWidget(self.workspace(title))
         self.workspace(title).setFocus()

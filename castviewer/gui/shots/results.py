@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from functools import partial
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -66,8 +67,11 @@ class Results(QObject):
 
     @property
     def ticked(self) -> list[Excerpt]:
-        unticked = self.unticked
-        return [each for each in self.shots if each not in unticked]
+        return list(filterfalse(self.unticked.__contains__, self.shots) if self.unticked else self.shots)
+
+    @property
+    def has_ticked(self) -> bool:
+        return len(self.shots) > len(self.unticked) or not self.unticked.issuperset(self.shots)
 
     def search(self, query: Query) -> None:
         """Work done on the last list can be had back with Undo."""
@@ -100,11 +104,12 @@ class Results(QObject):
 
     def trim(self, old: Excerpt, new: Excerpt) -> None:
         if new != old:
-            self.shots = {
-                new if each == old else each: shot._replace(start=new.start, end=new.end) if each == old else shot
-                for each, shot in self.shots.items()
-            }
-            unticked = frozenset(new if each == old else each for each in self.unticked)
+            listed, shots = list(self.shots), list(self.shots.values())
+            if old in self.shots:
+                place = listed.index(old)
+                listed[place], shots[place] = new, shots[place]._replace(start=new.start, end=new.end)
+            self.shots = dict(zip(listed, shots, strict=True))
+            unticked = self.unticked - {old} | {new} if old in self.unticked else self.unticked
             self._change("Trim", self._draft._replace(excerpts=tuple(self.shots), unticked=unticked))
 
     def move(self, chosen: Collection[Excerpt], place: int) -> None:
@@ -179,8 +184,11 @@ class Results(QObject):
         self.refresh()
 
     def _show_search(self, draft: _Draft) -> None:
-        self._searched = draft
-        self.refresh()
+        before, self._searched = self._searched, draft
+        if self.bin is None and before._replace(unticked=draft.unticked) == draft:  # ticks need no new search
+            self.changed.emit()
+        else:
+            self.refresh()
 
     def _take(self, job: Job, shots: dict[Excerpt, Shot]) -> None:
         if job is self._job:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import filterfalse
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShowEvent, QUndoStack
@@ -40,6 +41,7 @@ class ShotsWorkspace(QWidget):
         self._document = document
         self._commands = commands
         self._current: Excerpt | None = None  # the shot in the player
+        self._query = Query()  # that of the shots in the grid
         self.results = Results(document, self)
         self.search = SearchPanel(document, self.results)
         self.grid = ShotGrid(document, self.results)
@@ -95,7 +97,7 @@ class ShotsWorkspace(QWidget):
     def _add_commands(self) -> list[QWidget]:
         results, grid = self.results, self.grid
         add = partial(self._commands.add, owner=self)
-        on_list = partial(add, "Shots/list", enabled=lambda: results.ticked)
+        on_list = partial(add, "Shots/list", enabled=lambda: results.has_ticked)
         on_chosen = partial(add, "Shots/chosen", enabled=lambda: self.shot, contexts=["shots"])
         add("Edit/search", "Search the Words", self._focus_words, QKeySequence.StandardKey.Find)
         play = on_list("Play All", self._play_all, "Shift+Space", "play")
@@ -122,13 +124,14 @@ class ShotsWorkspace(QWidget):
         results, grid = self.results, self.grid
         if results.shots is not grid.contents.items:
             is_new = grid.contents.items.keys().isdisjoint(results.shots)
-            grid.show_items(results.shots, grid.selected_keys())
+            is_same_search, self._query = results.query == self._query, results.query
+            grid.show_items(results.shots, grid.selected_keys() if is_same_search else [self._current])
             if self.shot is None:
                 self.player.playback.pause()
                 self._choose(self._successor())
                 grid.scrollTo(grid.index_of(self._current)) if self._current and not is_new else grid.scrollToTop()
         ticked, count = results.ticked, counted(len(results.shots), "shot")
-        seconds = duration_text(sum(each.end - each.start for each in ticked))
+        seconds = duration_text(sum(end - start for _, start, end in ticked))
         self.title.setText(results.bin or count)
         part = f"{len(ticked):,} ticked" if len(ticked) < len(results.shots) else count if results.bin else ""
         self.totals.setText("  ·  ".join(filter(None, [part, seconds])))
@@ -168,7 +171,8 @@ class ShotsWorkspace(QWidget):
         """Playing goes on from this shot through the ticked ones that follow it."""
         shot, listed, unticked = self.shot, self.grid.contents, self.results.unticked
         later = listed.keys[listed.rows[shot.excerpt] + 1 :] if shot else []
-        self.player.playback.keep_to([shot.excerpt, *(each for each in later if each not in unticked)] if shot else [])
+        later = list(filterfalse(unticked.__contains__, later)) if unticked else later
+        self.player.playback.keep_to([shot.excerpt, *later] if shot else [])
         self.trim_bar.show_shot(shot)
         self._names.setText(", ".join(person.name for person in shot.people) if shot else "")
         self._place.setText(f"{shot.film.name}  ·  {timecodes(shot)}" if shot else "")

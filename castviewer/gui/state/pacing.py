@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 
 _GIL_TURN_SECONDS = 0.001  # Python's 5 ms would be paid at every event while a job runs
 _COLLECTING_MILLISECONDS = 100
+_MOST_OBJECTS = 20_000  # that one collection should walk
 
 
 class Pacing(QObject):
@@ -21,6 +22,7 @@ class Pacing(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._modules = 0
+        self._unfrozen = 0  # at most this many objects have been made since the last freeze, and are still there
         self._timer = QTimer(self, interval=_COLLECTING_MILLISECONDS)
         self._timer.timeout.connect(self._collect)
         self._timer.start()
@@ -32,7 +34,7 @@ class Pacing(QObject):
         gc.enable()
 
     def collect_frozen(self) -> None:
-        """A project that was open while a library loaded is frozen with it. This frees it, but walks every object."""
+        """What was frozen with a library or a large project may since have become garbage. This walks every object."""
         gc.unfreeze()
         gc.collect()
         gc.freeze()
@@ -42,8 +44,15 @@ class Pacing(QObject):
             self._modules = len(sys.modules)
             gc.freeze()  # or each full collection would walk every library
         due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-        if due[0]:
+        if not due[0]:
+            return
+        self._unfrozen += gc.get_count()[0]
+        if self._unfrozen < _MOST_OBJECTS:
             gc.collect(2 if due[2] else 1 if due[1] else 0)
+        else:  # so many are a large project's tracks or shots, which need no collector to free them
+            self._unfrozen = 0
+            gc.collect()
+            gc.freeze()
 
 
 class Steps(QObject):

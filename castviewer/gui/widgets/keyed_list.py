@@ -1,5 +1,6 @@
 """A list whose rows keep their identity, so that new contents disturb neither selection nor scrolling."""
 
+from collections import ChainMap
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import groupby
@@ -61,13 +62,13 @@ class KeyedModel(QStringListModel):
     def replace(self, items: Mapping[Any, Any]) -> None:
         """Show these, by key and in this order. The count changes at the end, and the rows then move."""
         old, new = self.keys, list(items)
-        self.items = {**self.items, **items}
         if new != old:
+            self.items = ChainMap(items, self.items)  # type: ignore[arg-type]
             if len(new) > len(old):
                 self.keys = old + new[len(old) :]
                 self.insertRows(len(old), len(new) - len(old))
             self.layoutAboutToBeChanged.emit()
-            self.rows = {key: row for row, key in enumerate(new)}
+            self.rows = dict(zip(new, range(len(new)), strict=True))
             self.keys = new + old[len(new) :]
             held = self.persistentIndexList()
             rows = [self.rows.get(old[index.row()]) if index.row() < len(old) else None for index in held]
@@ -118,6 +119,8 @@ class KeyedList(QListView):
 
     def show_selection(self, keys: Collection[Any], reveal: bool = False) -> None:
         """Follow a choice made elsewhere."""
+        if keys == self.selected_keys():
+            return
         rows = sorted(self.contents.rows[key] for key in keys if key in self.contents.rows)
         if {self.contents.keys[row] for row in rows} == set(self.selected_keys()):
             return
