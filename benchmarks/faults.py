@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.films import MODELS
 from castviewer import api
-from castviewer.engine.demo import write_demo
+from tests.two_people import write_demo
 
 KILLS = 50
 _SCAN_TABLES = ("chunks", "tracks", "faces", "descriptions", "crops")

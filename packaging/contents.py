@@ -4,24 +4,19 @@ from importlib.metadata import distribution
 from importlib.util import find_spec
 from pathlib import Path
 
-from castviewer.engine.demo import PORTRAITS
-
 ROOT = Path(__file__).parent.parent
 
-BORROWED = {
-    "qtawesome": ["fonts/phosphor*"],
-    **{portrait.package: [portrait.file] for portrait in PORTRAITS},
-}
+BORROWED = {"qtawesome": ["fonts/phosphor*"]}
 """Files that castviewer reads from other packages' folders."""
 
-NEVER_IMPORTED = ("qtawesome", "skimage")
+NEVER_IMPORTED = ("qtawesome",)
 """Their code is left out, but for the `__init__.py` by which `find_spec` finds the folder."""
 
 LEFT_OUT = (
     *NEVER_IMPORTED,
     *("dask", "distributed"),  # a cluster's workers and its client must share one Python installation
     *("IPython", "OpenGL", "pandas", "tkinter", "matplotlib.pyplot"),  # libraries' optional imports
-    *("hypothesis", "mypy", "onnx", "pytest", "setuptools"),
+    *("hypothesis", "mypy", "onnx", "pytest", "setuptools", "skimage"),
     *("PySide6.QtTest", "PySide6.QtUiTools"),
 )
 

@@ -1,5 +1,6 @@
-"""Makes texture-vocabulary.npz from the demo's two public-domain portraits, shifted, turned, blurred and relit.
+"""Makes texture-vocabulary.npz from the tests' two public-domain portraits, shifted, turned, blurred and relit.
 
+Run it as `python -m resources.make_vocabulary`.
 Other words make other embeddings: change `BuiltInEmbedder.name` with them.
 """
 
@@ -11,9 +12,9 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 
-from castviewer.engine.demo import PORTRAITS, cutout
 from castviewer.faces import crops
 from castviewer.faces.built_in_embedder import VOCABULARY_FILE, Vocabulary, patches
+from tests.two_people import PORTRAITS, cutout
 
 WORDS = 100
 KEPT_AXES = 24

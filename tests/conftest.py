@@ -37,7 +37,7 @@ def own_folders(tmp_path_factory, monkeypatch):
 @pytest.fixture(scope="session")
 def demo_film(tmp_path_factory):
     """Twenty seconds, seven shots, two people and sound. Copy it before opening it without a project."""
-    from castviewer.engine.demo import write_demo
+    from tests.two_people import write_demo
 
     return write_demo(tmp_path_factory.mktemp("demo") / "Demo.mp4")
 

@@ -33,9 +33,10 @@ class Face:
         self._eyes, self._mouth = Eyes(who, darkness, self.is_male), Mouth(who, self.skin, self.is_male, self.age)
         self._brows = Brows(who, self.hair, self.is_male)
 
-    def at(self, now: Chance) -> Sheet:
+    def at(self, now: Chance, mouth: tuple[float, float] | None = None) -> Sheet:
+        """`mouth` is how much it smiles and gapes, from 0 to 1. Without it, chance decides."""
         x, y, z, colour = self._x, self._y.copy(), self._z.copy(), self._colour.copy()
-        smile, gape = now.sometimes(0.4, 0.1, 1), now.sometimes(0.5, 0, 1) ** 2
+        smile, gape = mouth or (now.sometimes(0.4, 0.1, 1), now.sometimes(0.5, 0, 1) ** 2)
         self._mouth.draw(now, x[_MOUTH], y[_MOUTH], z[_MOUTH], colour[_MOUTH], smile, gape)
         self._eyes.draw(now, x[_EYES], y[_EYES], z[_EYES], colour[_EYES], smile)
         self._brows.draw(now, x[_BROWS], y[_BROWS], colour[_BROWS])

@@ -15,7 +15,7 @@ from training.person import Person
 from training.surfaces import Sheet
 
 FACE_HEIGHT = 17.3
-_FACE_MIDDLE = np.float32([0, -2.4, 6.5])
+FACE_MIDDLE = np.float32([0, -2.4, 6.5])
 
 
 class Figure(NamedTuple):
@@ -30,7 +30,7 @@ def figure(person: Person, now: Chance, yaw: float, side: int, margin: float, pr
     head = turn(yaw, pitch, now.about(0, 0.08))
     body = turn(yaw + now.about(-0.4 * np.sin(yaw), 0.3), 0.4 * pitch + now.about(0.08, 0.17), now.about(0, 0.13))
     sheets = [*(turned(each, head) for each in person.head(now)), turned(person.body(now), body)]
-    pixels, placed = drawn([*(moved(each, -head @ _FACE_MIDDLE) for each in sheets), *props], now, side, margin)
+    pixels, placed = drawn([*(moved(each, -head @ FACE_MIDDLE) for each in sheets), *props], now, side, margin)
     front = placed[0][FRONT].reshape(-1, 2)
     return Figure(pixels, np.vstack([front.min(axis=0), front.max(axis=0), placed[0][person.landmarks]]) / side, yaw)
 

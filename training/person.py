@@ -21,13 +21,13 @@ class Person:
         self._wears_glasses = 0.85 if who.happens(0.13) else 0.015
         self._neck = who.about(4.9 + 0.7 * self._face.is_male, 0.35)
 
-    def head(self, now: Chance) -> list[Sheet]:
+    def head(self, now: Chance, mouth: tuple[float, float] | None = None) -> list[Sheet]:
         """The face comes first."""
         worn = [*self._ears, *(self._glasses if now.happens(self._wears_glasses) else [])]
         if now.happens(0.04):
             worn.append(self._hat(now))
         placed = [Sheet(self._skull.personal(points), paint) for points, paint in worn]
-        return [self._face.at(now), *self._hairs[now.happens(0.15)].at(now), *placed]
+        return [self._face.at(now, mouth), *self._hairs[now.happens(0.15)].at(now), *placed]
 
     def body(self, now: Chance) -> Sheet:
         y, angle = grid(np.linspace(-27, -4, 36), np.linspace(-np.pi, np.pi, 48))

@@ -32,7 +32,7 @@ def open_window(
 
 @app.command()
 def demo(models: Models = None) -> None:
-    """Open the window on a short film that is made on the spot."""
+    """Open the window on a short film with drawn actors."""
     _show([], models, demo=True)
 
 

@@ -84,7 +84,7 @@ class Window(QMainWindow):
         self.requests.add([partial(self.open_asked.emit, list(paths))])
 
     def open_demo(self) -> None:
-        self.show_busy("Making the demo film…")
+        self.show_busy("Opening the demo…")
         self.requests.add([self.demo_asked.emit])
 
     def show_busy(self, words: str) -> None:

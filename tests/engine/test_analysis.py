@@ -8,8 +8,8 @@ import pytest
 import castviewer
 from castviewer import api
 from castviewer.engine import chunks
-from castviewer.engine.demo import PORTRAITS, SHOTS
 from castviewer.project.shared_frames import pairs_together
+from tests.two_people import PORTRAITS, SHOTS
 
 SHOT_STARTS = [0, *accumulate(shot.seconds for shot in SHOTS)]
 

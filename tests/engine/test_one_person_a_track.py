@@ -9,8 +9,8 @@ import pytest
 
 import castviewer
 from castviewer.engine.chunks import plan_chunks
-from castviewer.engine.demo import PORTRAITS, cutout
 from castviewer.video.film import open_video
+from tests.two_people import PORTRAITS, cutout
 
 WIDTH, HEIGHT, RATE = 320, 180, 12
 ACROSS = np.linspace(0, 1, WIDTH)[:, None]

@@ -3,10 +3,10 @@ import numpy as np
 import onnx
 import pytest
 
-from castviewer.engine.demo import PORTRAITS, cutout
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops
 from castviewer.faces.embedder import OnnxEmbedder, align, unit
+from tests.two_people import PORTRAITS, cutout
 
 LANDMARKS = np.array([[0.40, 0.42], [0.59, 0.46], [0.49, 0.54], [0.40, 0.62], [0.56, 0.66]])
 

@@ -14,13 +14,13 @@ import castviewer
 from castviewer import CastviewerError, Session
 from castviewer.common.boxes import Box
 from castviewer.engine import chunks
-from castviewer.engine.demo import PORTRAITS, cutout
 from castviewer.faces.detector import Detection
 from castviewer.faces.models import Models, load_models
 from castviewer.faces.photos import read_photo
 from castviewer.faces.tracker import ShotTracker
 from castviewer.project.credits import parse_credits, read_list
 from castviewer.video.film import open_video
+from tests.two_people import PORTRAITS, cutout
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="caps memory as Linux does")
 

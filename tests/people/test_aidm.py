@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 import castviewer
-from castviewer.engine.demo import PORTRAITS, SHOTS
 from castviewer.engine.research.distances import PARTS
 from castviewer.methods import aidm
 from castviewer.people.aidm.priors import default_prior
 from castviewer.people.cache import erase_cache
 from tests.staging import partition
+from tests.two_people import PORTRAITS, SHOTS
 
 ON_PIXELS = ("aidm-paper", "tangent", "euclidean")
 
