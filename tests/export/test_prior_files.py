@@ -8,7 +8,6 @@ from typer.testing import CliRunner
 import castviewer
 from castviewer import CastviewerError
 from castviewer.cli.commands import app
-from castviewer.engine.research.landmarks import shuffled_faces
 from castviewer.imports import prior_files
 
 SHAPE = np.array([[0.3, 0.38], [0.7, 0.38], [0.5, 0.78]])
@@ -18,7 +17,8 @@ SHAPE = np.array([[0.3, 0.38], [0.7, 0.38], [0.5, 0.78]])
 def taught(demo_project, tmp_path):
     with castviewer.open(shutil.copy(demo_project, tmp_path / "taught.cast")) as session:
         noise = np.random.default_rng(0)
-        for track, face in shuffled_faces(session.cast, seed=0)[:6]:
+        for track in list(session.cast.tracks.values())[:6]:
+            face = track.best_face
             points = face.box[:2] + (SHAPE + noise.normal(0, 0.01, (3, 2))) * face.box[2:]
             assert session.priors.place(track.mark(face), points.round(6).tolist(), [True, False, True]) is None
         session.priors.apply()
