@@ -65,14 +65,14 @@ class Part:
         database = self.session.project.database
         for id, label in self.track_labels.items():
             faces = [face for face in self.session.cast.track(id).faces if face.quality >= _CLEAR]
-            for vector in list(read_descriptions(database, "embedding", (face.id for face in faces)).values())[:1]:
+            for vector in read_descriptions(database, "embedding", (face.id for face in faces)).values():
                 yield label, vector.astype(np.float32)
 
     def gallery(self) -> Gallery:
         return Gallery(self.session.project, self.session.cast, self.session.cast.films[1].embedder)
 
 
-def across(known: Part, new: Part, others: Sequence[Path]) -> Counter[str]:
+def across(known: Part, new: Part, others: Sequence[Path], outsiders: np.ndarray) -> Counter[str]:
     """The `others` are projects of named strangers. Each lead is also tried as one, with their name taken off."""
     counts = Counter[str]()
     new.session.edit.go_to(new.unnamed)
@@ -87,6 +87,9 @@ def across(known: Part, new: Part, others: Sequence[Path]) -> Counter[str]:
             counts.update({"leads": 1, "named": any(each.match.is_alike for each in own), "or asked": bool(own)})
             counts.update({"misnamed as a stranger": is_misnamed})
     gallery = known.gallery()
+    counts.update(
+        {"outsiders": len(outsiders), "outsiders sure": (gallery.likeness(outsiders).max(axis=1) >= SURE).sum()}
+    )
     labels, vectors = zip(*new.clear_faces(), strict=True)
     table, theirs = gallery.likeness(np.array(vectors)), np.array([known.labels.get(p.id, "") for p in gallery.people])
     is_own = np.array(labels)[:, None] == theirs
@@ -101,7 +104,10 @@ def _photo_counts(table: np.ndarray, is_own: np.ndarray, strangers: np.ndarray) 
     return Counter(counts | {"strangers": len(strangers), "strangers sure": (strangers.max(axis=1) >= SURE).sum()})
 
 
-def in_films(scans: dict[str, Path], folder: Path) -> dict[str, Counter[str]]:
+def in_films(scans: dict[str, Path], models: Models, folder: Path) -> dict[str, Counter[str]]:
+    """A photo's strangers are the film's other people, when its own is left out, and the outsiders are from LFW."""
+    photos = pictures_in(films.SHARED / "stills" / "lfw_landmarks")
+    outsiders = np.array([face.embedding for face in _central_faces(photos, models)])
     pairs = {
         film: [Part(scan, film, half, folder) for half in (0, 1)]
         for film, scan in scans.items()
@@ -112,7 +118,7 @@ def in_films(scans: dict[str, Path], folder: Path) -> dict[str, Counter[str]]:
     results = {}
     for film, (one, other) in pairs.items():
         others = [Path(path) for each, path in named.items() if each != film]
-        results[film] = across(one, other, others) + across(other, one, others)
+        results[film] = across(one, other, others, outsiders) + across(other, one, others, outsiders)
     return results
 
 
@@ -121,9 +127,13 @@ def in_lfw(lfw: Path, models: Models, folder: Path) -> Counter[str]:
     people = np.random.default_rng(0).permutation(np.array(subfolders(lfw), object)).tolist()
     several = [each for each in people if len(pictures_in(each)) > 1][_FITTED[0] :]
     single = [each for each in people if len(pictures_in(each)) == 1][_FITTED[1] :]
-    faces = [_central_faces(each, models) for each in several]
+    faces = [_central_faces(pictures_in(each)[:3], models) for each in several]
     faces = [own for own in faces if len(own) > 1]
-    lone = [own for each in single[: _PEOPLE - len(faces) + _STRANGERS] if (own := _central_faces(each, models))]
+    lone = [
+        own
+        for each in single[: _PEOPLE - len(faces) + _STRANGERS]
+        if (own := _central_faces(pictures_in(each), models))
+    ]
     fillers, strangers = lone[: _PEOPLE - len(faces)], lone[_PEOPLE - len(faces) :]
     sought = [own[:1] for own in faces] + strangers
     with (
@@ -144,9 +154,9 @@ def in_lfw(lfw: Path, models: Models, folder: Path) -> Counter[str]:
     return Counter(counts) + _photo_counts(table[: len(faces)], is_own, table[len(faces) :])
 
 
-def _central_faces(person: Path, models: Models) -> list[FoundFace]:
+def _central_faces(photos: Sequence[Path], models: Models) -> list[FoundFace]:
     faces = []
-    for photo in pictures_in(person)[:3]:
+    for photo in photos:
         for face in sorted(
             photo_faces(photo, models), key=lambda each: np.abs(np.subtract(each.box.centre, 0.5)).sum()
         )[:1]:
@@ -177,12 +187,12 @@ def main() -> None:
         scans = {film: scan for scan in asked.scans for film in labelled if scan.name.startswith(film)}
         for film in () if scans else ("drama", "sitcom-a", "sitcom-b"):
             api.analyze(films.film_path(film), project=scans.setdefault(film, folder / film), models=asked.models)
-        results = in_films(scans, folder)
+        results = in_films(scans, models := load_models(asked.models, lambda _: None), folder)
         results["all films"] = sum(results.values(), Counter())
         if asked.lfw:
-            results["LFW"] = in_lfw(asked.lfw, load_models(asked.models, lambda _: None), folder)
+            results["LFW"] = in_lfw(asked.lfw, models, folder)
     columns = ["leads", "named", "or asked", "people", "misnamed", "misnamed as a stranger"]
-    columns += ["photos", "sure", "or possible", "strangers", "strangers sure"]
+    columns += ["photos", "sure", "or possible", "strangers", "strangers sure", "outsiders", "outsiders sure"]
     print(" " * 16, *columns, sep="  ")
     for title, counts in results.items():
         print(f"{title:16}", *(f"{counts[column]:{len(column)}}" for column in columns), sep="  ")

@@ -22,11 +22,12 @@ from castviewer.project.records import Person, Track
 SURE, POSSIBLE = 0.5, 0.35  # the least likeness of each
 
 _BAR, _BAR_OF_BUILT_IN = 0.45, 0.6  # the cosine that is sure among 1,000 people
-_LEAST_SHARE = 0.85  # of that, however few the people are
+_NAMING_BAR_OF_BUILT_IN = 0.8  # it takes like hair and clothes for one person
+_LEAST_SHARE = 0.75  # of that, however few the people are
 _STRANGER_SPREADS = 4.6
-_ENOUGH_PEOPLE = 100  # to measure how far strangers spread
+_ENOUGH_PEOPLE = 20  # to measure how far strangers spread
 _SAMPLE = 500
-_UNSEEN_PEOPLE = 2  # a small cast's mean is mostly its own people, so it is shrunk as if there were more
+_UNSEEN_PEOPLE = 6  # a small cast's mean is mostly its own people, so it is shrunk as if there were more
 _TRACKS_PER_PERSON, _TRACKS_IN_ALL = 24, 12_000
 _CANDIDATES, _TRACKS_TO_CHOOSE_BY = 100, 3  # people for each new film, and tracks of each
 
@@ -56,7 +57,7 @@ class Gallery:
         tracks_each: int = _TRACKS_PER_PERSON,
     ) -> None:
         """People whose tracks are as in an `earlier` gallery are not read again."""
-        self.cast, self.embedder = cast, embedder
+        self.cast, self.embedder, self._is_built_in = cast, embedder, embedder == BuiltInEmbedder.name
         tracks_each = min(tracks_each, max(_TRACKS_IN_ALL // max(len(cast.people), 1), 2 * _TRACKS_TO_CHOOSE_BY))
         known = earlier._means if earlier and earlier.embedder == embedder else {}
         new = [person.tracks for person in cast.people if person.tracks not in known]
@@ -74,12 +75,13 @@ class Gallery:
 
     def likeness_of_people(self, other: "Gallery") -> np.ndarray:
         """(its people, ours). A whole cast is many searches at once, so the bar is never that of a small one."""
-        return other._faces @ self._faces.T * (SURE / self._bar(max(len(self.people), 1000)))
+        bar = max(each._bar(max(len(self.people), 1000)) for each in (self, other))
+        return other._faces @ self._faces.T * (SURE / max(bar, _NAMING_BAR_OF_BUILT_IN * self._is_built_in))
 
     def _bar(self, people: int) -> float:
         """The likeness that a stranger reaches about once in a hundred searches. More people give more chances."""
-        bar = _BAR_OF_BUILT_IN if self.embedder == BuiltInEmbedder.name else _BAR
-        if len(self.people) >= _ENOUGH_PEOPLE:  # a weak embedder shows itself
+        bar = _BAR_OF_BUILT_IN if self._is_built_in else _BAR
+        if len(self.people) >= _ENOUGH_PEOPLE:  # a weak embedder shows itself, and so does a cast of look-alikes
             sample = self._faces[:_SAMPLE]
             pairs = (sample @ sample.T)[np.triu_indices(len(sample), 1)]
             bar = max(bar, _STRANGER_SPREADS * float(np.subtract(*np.quantile(pairs, [0.84, 0.16]))) / 2)
@@ -92,7 +94,10 @@ def mean_faces(project: Project, cast: Cast, groups: Sequence[Sequence[Track]]) 
     rows, faces, vectors = Evidence(project, cast, [track for group in groups for track in group]).described(
         "embedding"
     )
-    sums, weights = np.zeros((len(groups), vectors.shape[-1]), np.float32), np.array([f.quality + 1e-3 for f in faces])
+    sums, weights = (
+        np.zeros((len(groups), vectors.shape[-1]), np.float32),
+        np.array([f.quality**3 + 1e-6 for f in faces]),
+    )
     if faces:
         np.add.at(sums, owners[rows], vectors * weights[:, None].astype(np.float32))
         sums /= np.maximum(np.bincount(owners[rows], weights, len(groups)), 1e-9)[:, None]

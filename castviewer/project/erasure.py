@@ -101,25 +101,26 @@ class Erasure:
         return re.compile(f"(?P<kept>{_any_of(kept)})|{erased}", re.IGNORECASE)
 
     def _follow(self, source: "Erasure") -> set[int]:
-        """Ids differ here, so faces are known by time and box. A person is the erased one if they have the name, or
-        most of their time in the shared films is erased. Gives their tracks that are somebody else's in the source."""
+        """Ids differ here, so faces are known by time and box. A person is the erased one if most of their time in
+        the shared films is, or some of it and the name. Gives the tracks that are somebody else's in the source."""
         cast, theirs = self.cast, {film.fingerprint: id for id, film in source.cast.films.items()}
         self.names = set(filter(source.is_name, source.names))
         shared = {id: theirs[film.fingerprint] for id, film in cast.films.items() if film.fingerprint in theirs}
         self.places.update((film, list(source.places.get(there, ()))) for film, there in shared.items())
         balance: dict[int | None, float] = defaultdict(float)
-        spared = set()
+        spared, touched = set(), set()
         for track in cast.footage.tracks.values():
             if track.film in shared and track.origin != "object":
                 left = spans_left(track, self.places[track.film])
                 balance[cast.owner(track.id)] += track.duration - 2 * length(left)
                 if left != [(track.start, track.end)]:
                     self.left[track.id] = left
+                    touched.add(cast.owner(track.id))
                 here = FacePlace(track.start, track.end, path_of(track, track.start, track.end))
                 near = source.cast.footage.touching(shared[track.film], (track.start, track.end))
                 if any(source.cast.owner(t.id) and t.id not in source.left and here.holds(t) for t in near):
                     spared.add(track.id)
-        self.people = {id for id, seconds in balance.items() if id and (seconds > 0 or source.is_name(_name(cast, id)))}
+        self.people = {id for id in touched if id and (balance[id] > 0 or source.is_name(_name(cast, id)))}
         return spared
 
     def _reach(self, track: Track) -> Span:

@@ -31,7 +31,7 @@ class Newcomer:
         self._people: dict[int, int] = {}
         self._pairs: list[tuple[Track, Track]] = []  # in the films that both have scanned: their track, and ours
         self._ours: Cast | None = None  # with their cuts, if there are such films
-        self._made: set[str] = set()  # our own plain decisions, as stored
+        self._made: set[object] = set()  # the subjects of our own plain decisions
         database = project.database
         for film in self._theirs.films.values():
             if fingerprints is None or film.fingerprint in fingerprints:
@@ -68,7 +68,7 @@ class Newcomer:
     def pair(self, shared: Collection[int], ours: Cast) -> None:
         """Tracks are known by their places. A person is ours who has most of their time, if nobody has more of ours."""
         theirs, back = self._theirs, {self.films[film]: film for film in shared}
-        self._made = {d.to_json([each]) for each in _in_force(ours) if _is_plain(each)}
+        self._made = {_subject(each) for each in _in_force(ours) if _is_plain(each)}
         self._ours = ours = self._project.cast_after([each for each in self._plain() if isinstance(each, SHAPING)])
         seconds, totals = Counter[tuple[int, int]](), Counter[int]()
         for track in (track for track in ours.footage.tracks.values() if track.film in back):
@@ -118,7 +118,7 @@ class Newcomer:
                 yield d.Seen(self.films[film], time, tuple(people[each] for each in seen if each in people))
 
     def _plain(self) -> Iterator[d.Decision]:
-        """The decisions that are about a film and about nobody, but for those that we have made too."""
+        """The decisions that are about a film and about nobody, but for those on which we have made one too."""
         for each in filter(_is_plain, _in_force(self._theirs)):
             changes: dict[str, Any] = {}
             if isinstance(each, d.Draw):
@@ -127,7 +127,7 @@ class Newcomer:
                 changes["marks"] = (self._mark(marks[0]),) if marks[0].film in self.films else None
             else:
                 changes["film"] = self.films.get(each.film)  # type: ignore[union-attr]
-            if all(changes.values()) and d.to_json([moved := replace(each, **changes)]) not in self._made:
+            if all(changes.values()) and _subject(moved := replace(each, **changes)) not in self._made:
                 yield moved
 
     def _of_tracks(self) -> Iterator[d.Decision]:
@@ -231,6 +231,13 @@ def _is_plain(decision: d.Decision) -> bool:
     return bool(names & {"film", "marks", "track"}) and not (
         names & {"person", "people"} or isinstance(decision, d.NotFace)
     )
+
+
+def _subject(decision: d.Decision) -> object:
+    """Of two plain decisions with one subject, the later would replace the earlier."""
+    if isinstance(decision, d.LeaveOut):
+        return decision.film, decision.start, decision.end
+    return type(decision), getattr(decision, fields(decision)[0].name)
 
 
 def _is_sure(cast: Cast, track: int) -> bool:

@@ -156,13 +156,16 @@ def test_two_colleagues_join_their_copies_and_this_one_wins_a_dispute(episode, t
         theirs.edit.rename(ann.id, "Anna")
         theirs.edit.move([in_shot(theirs.cast, 7, 0).id], cy.id)
         theirs.edit.move([in_shot(theirs.cast, 0, 0).id], cy.id)
+        theirs.edit.leave_out(1, 0, 1)
+    ours.edit.leave_out(1, 0, 1)
+    ours.edit.leave_out(1, 0, 1, left_out=False)
     ours.edit.rename(ann.id, "Ann")
     ours.edit.move([in_shot(ours.cast, 0, 0).id], di.id)
     ours.films.add([theirs.path], job := Job())
     cast = ours.cast
     assert [cast.person(each.id).name for each in (ann, bob)] == ["Ann", "Bob"] and len(cast.people) == 4
     assert [cast.owner(in_shot(cast, shot, 0).id) for shot in (0, 7)] == [di.id, cy.id]
-    assert "disagree: 2" in job.notices[1]
+    assert "disagree: 2" in job.notices[1] and cast.duration == 20
 
 
 def test_somebody_erased_here_does_not_come_back_with_a_copy(episode, tmp_path):

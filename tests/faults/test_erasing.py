@@ -136,7 +136,7 @@ def test_her_name_leaves_every_edit_and_text_and_the_log(staged):
     staged.erase.person(heir)
     content = staged.path.read_bytes().lower().replace(b"mary zoe quill", b"") + log_file().read_bytes().lower()
     assert not [word for word in (b"quill", b"first alias", b"secret notes", b"spymaster") if word in content]
-    assert staged.cast.credits == [("Mary Zoe Quill", "Aunt")]
+    assert staged.cast.credits == [("Mary Zoe Quill", "Aunt", ())]
     described = [(each.name, each.role) for each in map(staged.cast.person, (bob.id, cy.id, di.id))]
     assert described == [("Bob", ""), (cy.name, "[erased]'s double"), ("Mary Zoe Quill", "Aunt")]
 
@@ -154,7 +154,7 @@ def test_a_film_takes_its_peoples_lines_in_the_cast_list(staged):
     staged.edit.rename(staged.cast.people[0].id, "Zoe Quill")
     copy = Path(shutil.copy(staged.path, staged.path.with_stem("copy")))
     staged.erase.film(1, job := Job())
-    assert staged.cast.credits == [("Not Seen Yet", "Aunt")] and b"Spymaster" not in staged.path.read_bytes()
+    assert staged.cast.credits == [("Not Seen Yet", "Aunt", ())] and b"Spymaster" not in staged.path.read_bytes()
     assert job.notices == [f"That footage is still in {copy}."] and b"Spymaster" in copy.read_bytes()
 
 
@@ -205,6 +205,15 @@ def elsewhere(staged, demo_film, tmp_path_factory):
         other.edit.rename(person_playing(other.regroup(), "A").id, "Other Alias")
         other.edit.move([in_shot(other.cast, 2, 0).id], other.cast.named("Other Alias")[0].id, force=True)
     return other.path
+
+
+def test_a_namesake_in_another_project_is_not_taken_for_her(staged, elsewhere):
+    with Session(elsewhere) as other:
+        other.edit.rename(person_playing(other.cast, "D").id, "Guard")
+    staged.edit.rename((ann := person_playing(staged.cast, "A")).id, "Guard")
+    staged.erase.person(ann.id)
+    with Session(elsewhere) as other:
+        assert len(other.cast.named("Guard")[0].tracks) == 4
 
 
 @pytest.mark.parametrize("everywhere", [True, False])

@@ -158,6 +158,7 @@ class FilmsWorkspace(Panel):
 
     def _show_shots(self) -> None:
         """In the chosen films, or else in all that are listed."""
+        self._document.set_scope(())
         films = self._chosen_ids() or self.films.contents.keys
         self._document.shots_asked.emit(
             Query([self._person], films=films if len(films) < self._counts[self._person] else ())
