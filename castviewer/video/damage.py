@@ -66,6 +66,8 @@ def is_cut_short(path: Path) -> bool:
             return _elements_overrun(file, at, size)
         file.seek(max(size - _TAIL_BYTES, 0))
         tail = file.read(_TAIL_BYTES)
+    if head.startswith(b"GIF8"):
+        return not tail.rstrip(b"\0").endswith(b";")
     if head.startswith(b"RIFF"):
         return size < 8 + int.from_bytes(head[4:8], "little") < 2**32  # all ones: written to a pipe
     if head.startswith(_ASF) and (at := head.find(_ASF_PROPERTIES)) > 0:

@@ -21,6 +21,7 @@ _SHORTFALL_SECONDS = 1.0
 _FASTEST_USUAL_RATE = 61
 _PLACEHOLDER_BYTES = 8
 _LEAST_HOLE_FRAMES = 8
+_AVI_CHUNK_HEADER_BYTES = 8
 
 
 class Keyframe(NamedTuple):
@@ -74,6 +75,8 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, openi
     packets = _Packets(container, stream, path)
     if not len(packets.sizes) or not stream.time_base:
         return None
+    if container.format.name == "avi" and len(packets.sizes) < len(stream.index_entries):
+        _restamp_from_index(packets, stream)
     tick, codec = float(stream.time_base), stream.codec_context
     may_hold_fields = opening.interlaced_frame and codec.name == "h264"
     stated_rate = (may_hold_fields and codec.framerate) or stream.guessed_rate or stream.average_rate or 25
@@ -139,6 +142,15 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, openi
         stamped_in_file_order=bool(codec.has_b_frames and (np.diff(shown) > 0).all() and not is_field.any()),
         missing=missing,
     )
+
+
+def _restamp_from_index(packets: _Packets, stream: VideoStream) -> None:
+    """FFmpeg times an AVI's frames by counting them, so after a hole only the file's index knows when they are."""
+    stamps = {entry.pos + _AVI_CHUNK_HEADER_BYTES: entry.timestamp for entry in stream.index_entries}
+    listed = np.array([stamps.get(position, np.nan) for position in packets.positions.tolist()])
+    lost = np.maximum.accumulate(np.nan_to_num(listed - packets.dts).clip(0))
+    packets.pts += lost
+    packets.dts += lost
 
 
 def _rate(stated: float, times: np.ndarray) -> float:

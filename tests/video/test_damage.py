@@ -77,6 +77,24 @@ def test_a_hole_in_the_middle_is_named_and_the_rest_is_read(name, whole, tmp_pat
     assert any(start < 2.5 and end > 1.6 for start, end in spans) and spans[0][0] > 1
 
 
+@pytest.mark.parametrize("codec", ["-c:v mpeg4 -q:v 2", f"{H264} -g 12"])
+def test_what_follows_a_hole_in_an_avi_keeps_its_time(codec, source, tmp_path, no_faces):
+    encode(codec, source, path := tmp_path / "a.avi")
+    content, (first, stop) = bytearray(path.read_bytes()), (place(path, at) for at in (13, 22))
+    content[first:stop] = bytes(stop - first)
+    path.write_bytes(content)
+    video, spans = unreadable(path, no_faces)
+    assert video.duration == pytest.approx(4, abs=0.05) and all(0.3 < start < end < 1.3 for start, end in spans)
+    assert spans and scan_chunk(video, *plan_chunks(video), no_faces, lambda _: None).cuts[-1] == pytest.approx(37 / 24)
+
+
+def test_a_gif_cut_short_says_so(source, tmp_path, no_faces):
+    encode("-t 1", source, path := tmp_path / "a.gif")
+    assert not unreadable(path, no_faces)[1]
+    (tmp_path / "half.gif").write_bytes(path.read_bytes()[: place(path, 12)])
+    assert unreadable(tmp_path / "half.gif", no_faces)[1]
+
+
 @pytest.mark.parametrize("name", KINDS)
 def test_a_download_that_left_the_end_blank_is_not_complete(name, whole, tmp_path, no_faces):
     content = (whole / name).read_bytes()
