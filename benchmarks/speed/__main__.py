@@ -1,13 +1,11 @@
 """Run it on a quiet machine with a display, or under xvfb-run. `inputs` only encodes the films."""
 
 from benchmarks.parts import run_parts
-from benchmarks.speed import features, inputs, long_film, scans, window
+from benchmarks.speed import cores, features, inputs, long_film, window
 
 PARTS = {
     "inputs": inputs.make_all,
-    "scan": scans.beside_peers,
-    "codecs": scans.codecs,
-    "cores": scans.cores,
+    "cores": cores.measure,
     "long": long_film.measure,
     "window": window.measure,
     "features": features.measure,

@@ -14,9 +14,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.editing import wait
-from benchmarks.films import MODELS, SHARED, scanned
+from benchmarks.films import SHARED, scanned
 from benchmarks.speed import inputs
-from benchmarks.speed.timing import command, seconds
+from benchmarks.speed.timing import SETTINGS, command, seconds
 from castviewer import api
 from castviewer.gui.app import make_window
 from castviewer.gui.page import WORKSPACES
@@ -94,7 +94,7 @@ def _outside_window(project: Path) -> Iterator[tuple[str, str]]:
 def _measure(project: Path) -> Iterator[tuple[str, ...]]:
     outside = list(_outside_window(project))  # first, as a window takes over collecting garbage
     with _copy_of(project) as for_window:
-        window = make_window(MODELS["models"])
+        window = make_window(SETTINGS["sface"])
         window.show()
         window.open(for_window)
         wait(lambda: window.page and window.page.workspace("Cast").player.playback.frame)
@@ -118,7 +118,7 @@ def _measure(project: Path) -> Iterator[tuple[str, ...]]:
 def measure() -> None:
     application = QApplication([])
     print("| seconds | Python | command line | window (event loop held) |")
-    with scanned("sitcom-b") as short:
+    with scanned("sitcom-b", "sface") as short:
         for title, project in (("one minute", short.path), ("two hours", inputs.LONG_PROJECT)):
             for feature, *cells in _measure(project) if project.exists() else ():
                 print(f"| {feature}, {title} | {' | '.join(cells)} |", flush=True)

@@ -74,6 +74,22 @@ def playing(window: Any) -> Callable[[], None]:
     return step
 
 
+def scanning(window: Any) -> Callable[[], None]:
+    """Times the likely leads and the whole analysis, from when it starts."""
+    moments: dict[str, float] = {}
+
+    def step() -> None:
+        analysis = window.page.document.analysis
+        if analysis.is_running:
+            moments.setdefault("start", time())
+            if analysis.leads:
+                moments.setdefault("leads", time())
+        elif moments:
+            finish(leads=moments.get("leads", time()) - moments["start"], analysis=time() - moments["start"])
+
+    return step
+
+
 def open_later(window: Any) -> None:
     """As when a project is chosen on the welcome page."""
     chosen = time()
@@ -93,6 +109,8 @@ def watch(window: Any) -> None:
         QTimer.singleShot(_IDLE_MILLISECONDS, lambda: open_later(window))
     elif WHAT == "people":
         poll(window, lambda: finish_painted(window) if window.page.document.cast.people else None)
+    elif WHAT == "scanned":
+        poll(window, scanning(window))
     else:
         poll(window, playing(window))
 

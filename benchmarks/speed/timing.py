@@ -9,7 +9,9 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
-from benchmarks.films import MODELS
+from benchmarks.films import SHARED
+
+SETTINGS = {"sface": str(SHARED / "sface"), "none": "none"}
 
 
 class Cost(NamedTuple):
@@ -31,13 +33,13 @@ def command(*arguments: str | Path) -> Cost:
     return process(sys.executable, "-m", "castviewer", *arguments)
 
 
-def analyze(film: Path, models: str = "models") -> Cost:
+def analyze(film: Path, models: str = "sface") -> Cost:
     with TemporaryDirectory() as folder:
-        return command("analyze", film, "--project", Path(folder) / "p.cast", "--models", MODELS[models])
+        return command("analyze", film, "--project", Path(folder) / "p.cast", "--models", SETTINGS[models])
 
 
 def decode(film: Path) -> Cost:
-    return process("ffmpeg", "-i", film, "-f", "null", "-")
+    return process("ffmpeg", "-i", film, "-an", "-f", "null", "-")
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -11,24 +11,24 @@ from time import time
 
 import av
 
-from benchmarks.films import MODELS, film_path, scanned
+from benchmarks.films import film_path, scanned
 from benchmarks.speed import inputs
-from benchmarks.speed.timing import seconds, show
+from benchmarks.speed.timing import SETTINGS, seconds, show
 from castviewer.video.reader import Reader
 
 _ROUNDS = 5
 
 
-def probe(what: str, path: Path | None = None, models: str = "models") -> dict[str, float]:
+def probe(what: str, path: Path | None = None, models: str = "sface") -> dict[str, float]:
     """As on a first run: no settings, caches or project yet."""
     with TemporaryDirectory() as folder:
         places = {f"XDG_{kind}_HOME": folder for kind in ("DATA", "CACHE", "CONFIG", "STATE")}
         if path and path.suffix != ".cast":
             (Path(folder) / path.name).symlink_to(path)
             path = Path(folder) / path.name
-        environment = os.environ | places | {"CASTVIEWER_MODELS": MODELS[models], "NUMBA_CACHE_DIR": folder}
+        environment = os.environ | places | {"CASTVIEWER_MODELS": SETTINGS[models], "NUMBA_CACHE_DIR": folder}
         arguments = [sys.executable, "-m", "benchmarks.speed.probe", str(time()), what, *([path] if path else [])]
-        return json.loads(subprocess.run(arguments, env=environment, stdout=subprocess.PIPE, timeout=300).stdout)
+        return json.loads(subprocess.run(arguments, env=environment, stdout=subprocess.PIPE, timeout=900).stdout)
 
 
 def measure() -> None:
@@ -41,10 +41,10 @@ def measure() -> None:
         show("two-hour project opened", typical("opened", inputs.LONG_PROJECT), "an empty window", empty, 2)
         show("two-hour project, from the start", typical("people", inputs.LONG_PROJECT), "an empty window", empty, 2)
         show("event loop held until then", probe("people", inputs.LONG_PROJECT)["held"], "the limit", 0.05, 1)
-    full_hd = inputs.LARGER["1080p H.264"]()
+    full_hd = inputs.CODECS["1080p H.264"]()
     for title, film, models in (
-        ("drama", film_path("drama"), "models"),
-        ("two hours", inputs.two_hours(), "models"),
+        ("drama", film_path("drama"), "sface"),
+        ("two hours", inputs.two_hours(), "sface"),
         ("drama, `--models none`", film_path("drama"), "none"),
     ):
         seen = probe("people", film, models)

@@ -1,38 +1,20 @@
-"""Whole analyses, beside the usual recipe and a plain decode. Times are seconds."""
+"""How a scan gains from more cores. Times are seconds."""
 
 import os
-import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 from time import sleep
 
-from benchmarks.films import MODELS, SHARED, film_path
-from benchmarks.speed import inputs
-from benchmarks.speed.timing import analyze, decode, process, seconds, show
+from benchmarks.films import film_path
+from benchmarks.speed.timing import SETTINGS, seconds, show
 from castviewer import api
 
 _ROUNDS = 3
 
 
-def beside_peers() -> None:
-    drama = film_path("drama")
-    baseline = process(sys.executable, SHARED / "tools" / "baseline.py", drama, os.devnull).seconds
-    ours, plain = map(min, zip(*((analyze(drama).seconds, decode(drama).seconds) for _ in range(_ROUNDS)), strict=True))
-    show("drama", ours, "baseline.py", baseline, 0.25)
-    show("drama", ours, "ffmpeg", plain, 1)
-    show("drama, `--models none`", analyze(drama, "none").seconds, "baseline.py", baseline, 1)
-    for title, film in inputs.LARGER.items():
-        show(title, analyze(film()).seconds, "ffmpeg", decode(film()).seconds, 1)
-
-
-def codecs() -> None:
-    for title, film in inputs.CODECS.items():
-        show(title, analyze(film()).seconds, "ffmpeg", decode(film()).seconds)
-
-
-def cores() -> None:
+def measure() -> None:
     """The serial share by Amdahl's law, with the models loaded.
 
     Busy cores slow each other whatever they run. So the second figure takes, as one thread's time, that of a scan while
@@ -53,4 +35,4 @@ def cores() -> None:
 
 def _scan_seconds(film: str, threads: int) -> float:
     with TemporaryDirectory() as folder, api.open_films([film_path(film)], Path(folder) / "p.cast") as session:
-        return seconds(lambda: session.analyze(MODELS["models"], threads=threads))
+        return seconds(lambda: session.analyze(SETTINGS["sface"], threads=threads))
