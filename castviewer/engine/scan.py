@@ -5,6 +5,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from ctypes import CDLL
 from itertools import islice
 from typing import NamedTuple, Protocol
 
@@ -48,11 +49,19 @@ class LocalScanners:
         self._pool = ThreadPoolExecutor(self.threads, "scan", _yield_to_others if yielding else None)
 
     def submit(self, film: Film, video: Video, chunk: Chunk, on_frame: Callable[[int], None]) -> Future[FoundChunk]:
-        return self._pool.submit(scan_chunk, video, chunk, self._models, on_frame)
+        future = self._pool.submit(scan_chunk, video, chunk, self._models, on_frame)
+        future.add_done_callback(_release_memory)
+        return future
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
         self._blas.restore_original_limits()
+
+
+def _release_memory(_: object) -> None:
+    """glibc keeps freed frames in ever more fragmented heaps, which doubles what a long scan takes."""
+    if sys.platform == "linux" and (trim := getattr(CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _yield_to_others() -> None:
