@@ -9,7 +9,7 @@ from PySide6.QtGui import QCursor, QDragEnterEvent, QDropEvent, QKeySequence, QS
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from castviewer.api import FILM_ORDERS, FILM_STATES, Cast, FilmSummary, Query, film_summaries, find_films, tracks_in
-from castviewer.common.clock import duration_text
+from castviewer.common.clock import clock_text, duration_text
 from castviewer.gui.cast.gallery_panel import Portrait
 from castviewer.gui.commands import Commands, Keys
 from castviewer.gui.films.actions import FilmActions
@@ -214,7 +214,7 @@ class FilmsWorkspace(Panel):
         if from_top:
             films.scrollToTop()
         facts = [(f"{len(found):,} of " if len(found) < len(everything) else "") + counted(len(everything), "film")]
-        facts.append(duration_text(sum(each.film.duration for each in found)))
+        facts.append(clock_text(sum(each.film.duration for each in found)))
         if waiting := sum(not each.film.is_scanned for each in everything):
             facts.append(f"{waiting:,} still to scan")
         self.summary.setText("  ·  ".join(facts) if everything else "")
