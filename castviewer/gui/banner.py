@@ -13,13 +13,15 @@ from castviewer.gui.widgets.parts import STRETCH, Glyph, Label, Panel, button, c
 _MOST_STRIPS = 3
 _MOST_LINES = 4
 _WIDTH = 620
-_ABOVE_FOOT = 56  # clear of the buttons there
+_ABOVE_FOOT = 10
+_ABOVE_BUTTONS = 60
 
 
 class Banner(QWidget):
     def __init__(self, notices: Notices, over: QWidget) -> None:
         super().__init__(over)
         self._over = over
+        self._lift = _ABOVE_FOOT
         self._strips: dict[str, tuple[Notice, QWidget]] = {}
         self._column = column(spacing=6)
         self.setLayout(self._column)
@@ -32,6 +34,11 @@ class Banner(QWidget):
     @property
     def texts(self) -> list[str]:
         return [notice.text for notice, _ in self._strips.values()]
+
+    def keep_clear(self, of_buttons: bool) -> None:
+        """Whether the window has buttons along its foot. If not, the cards lie low, where they hide least."""
+        self._lift = _ABOVE_BUTTONS if of_buttons else _ABOVE_FOOT
+        self._place()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -81,5 +88,5 @@ class Banner(QWidget):
         self.setVisible(bool(self._strips))
         room, width = self._over.size(), min(_WIDTH, self._over.width() - 32)
         height = self._column.totalHeightForWidth(width)
-        self.setGeometry((room.width() - width) // 2, room.height() - height - _ABOVE_FOOT, width, height)
+        self.setGeometry((room.width() - width) // 2, room.height() - height - self._lift, width, height)
         self.raise_()

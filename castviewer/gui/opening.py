@@ -15,6 +15,7 @@ from castviewer.gui.window import Window
 
 Then = Callable[[Document], None]
 """Called once the project shows."""
+_DEMO_ADVICE = "Things to try: name everyone, find the man who is listed twice, and search Shots for the word “key”."
 
 
 class Opener(QObject):
@@ -63,7 +64,11 @@ class Opener(QObject):
         self._open(partial(api.open_paths, paths, job), self._models, tell)
 
     def _open_demo(self) -> None:
-        self._open(lambda: api.open(api.demo_film()), self._models or BUILT_IN, lambda _: None)  # it needs no network
+        def suggest(document: Document) -> None:
+            if not document.cast.history.done:
+                document.notices.tell(_DEMO_ADVICE, ("Name Everyone", document.naming_asked.emit))
+
+        self._open(lambda: api.open(api.demo_film()), self._models or BUILT_IN, suggest)  # it needs no network
 
     def _open(self, make_session: Callable[[], Session], models: str | None, then: Then) -> None:
         window = self._window
@@ -93,6 +98,7 @@ class Opener(QObject):
         self._page = page = ProjectPage(document, window.commands)
         window.pages.setUpdatesEnabled(False)  # or the welcome page would flash between two projects
         window.pages.addWidget(page)
+        page.foot_changed.connect(window.banner.keep_clear)
 
         def unless_replaced(step: Callable[[], object]) -> None:
             if page is self._page:

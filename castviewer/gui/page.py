@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QKeySequence, QUndoStack
-from PySide6.QtWidgets import QFileDialog, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtCore import QSize, QTimer, Signal
+from PySide6.QtGui import QKeySequence, QResizeEvent, QUndoStack
+from PySide6.QtWidgets import QFileDialog, QProgressBar, QStackedWidget, QToolButton, QWidget
 
 from castviewer.api import Editor, Progress, Query, has_built_in_models
 from castviewer.common.clock import clock_text
@@ -34,6 +34,7 @@ from castviewer.gui.widgets.parts import (
     icon_button,
     named,
     row,
+    show_label,
     tab_button,
     tool_button,
 )
@@ -50,13 +51,17 @@ WORKSPACES: dict[str, tuple[str, Callable[[Document, Commands], QWidget]]] = {
 """By title, in the switcher's order: the icon, and the widget that is built when it is first shown."""
 
 _NAMING = "Names"  # a page of Cast that takes the whole window
-_FOR_RESEARCH = ("Distances", "Landmarks")  # few need them, so they stand apart as icons
+_FOR_RESEARCH = ("Distances", "Landmarks")  # few need them, so they stand apart
+_WITH_FOOT_BUTTONS = ("Review", "Landmarks")
+_ROOM_FOR_ALL_TITLES = 1560  # in a narrower window those two are icons
 _LONGEST_EDIT_TITLE = 60
 _STEPS = 1000
 _QUIET_MILLISECONDS = 300  # a job shorter than this would only flicker
 
 
 class ProjectPage(QWidget):
+    foot_changed = Signal(bool)  # whether the workspace that shows has buttons there
+
     def __init__(self, document: Document, commands: Commands) -> None:
         super().__init__()
         self.document = document
@@ -69,7 +74,10 @@ class ProjectPage(QWidget):
         self._stack = QStackedWidget()
         self._title, self.facts = ShortLabel(role="heading"), ShortLabel(role="caption")
         self._switcher = row(spacing=2)
+        self._research_tabs: list[QToolButton] = []
         left = row(column(STRETCH, self._title, self.facts, STRETCH, spacing=0), self.films)
+        left.setStretch(0, 1)
+        left.setStretch(1, 1)
         bar = row(left, self._switcher, row(STRETCH, self.status, self._tools), margins=(16, 0, 12, 0), spacing=16)
         bar.setStretch(0, 1)
         bar.setStretch(2, 1)
@@ -83,8 +91,11 @@ class ProjectPage(QWidget):
         for number, (title, (icon, _)) in enumerate(WORKSPACES.items(), 1):
             show, is_shown = partial(self.show_workspace, title), partial(self._is_current, title)
             action = commands.add("View/workspaces", title, show, f"Ctrl+{number}", icon, self, checked=is_shown)
-            self._switcher.addSpacing(12 if title == _FOR_RESEARCH[0] else 0)
-            self._switcher.addWidget(tab_button(action, labelled=title not in _FOR_RESEARCH))
+            if title == _FOR_RESEARCH[0]:
+                self._switcher.addWidget(Panel(role="divider"))
+            self._switcher.addWidget(tab := tab_button(action, labelled=True))
+            self._research_tabs += [tab] * (title in _FOR_RESEARCH)
+        self._fit_tabs()
         naming = partial(self.show_workspace, _NAMING)
         commands.add(
             "People/name", "Name Everyone", naming, "Ctrl+Shift+N", owner=self, enabled=lambda: document.cast.people
@@ -122,9 +133,17 @@ class ProjectPage(QWidget):
             self._stack.setUpdatesEnabled(False)  # building and painting in one turn would hold the window too long
             QTimer.singleShot(1, self, partial(self._stack.setUpdatesEnabled, True))
         self.current = title
+        self.foot_changed.emit(title in _WITH_FOOT_BUTTONS)
         self._stack.setCurrentWidget(self.workspace(title))
         self.workspace(title).setFocus()
         self._commands.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tabs()
+
+    def _fit_tabs(self) -> None:
+        for tab in self._research_tabs:
+            show_label(tab, self.width() >= _ROOM_FOR_ALL_TITLES)
 
     def _choose_models_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Choose the Folder with YuNet and SFace"):

@@ -15,7 +15,8 @@ class ScopeChoice(Choice):
     def __init__(self, document: Document) -> None:
         super().__init__("Films")
         self._document = document
-        self.setMinimumContentsLength(18)
+        self.setMinimumContentsLength(8)
+        self.setMaximumWidth(260)
         self.setMinimumWidth(100)  # or the bar would widen a small window while a job runs
         self.setToolTip("The films that the cast list, galleries, shots, figures and exports are of")
         self.activated.connect(self._choose)

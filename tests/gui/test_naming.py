@@ -1,5 +1,6 @@
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from castviewer.gui.cast.naming import beside_their_twins
@@ -44,3 +45,22 @@ def test_a_likely_duplicate_is_compared_and_merged_from_its_card(user):
 def test_duplicates_of_duplicates_and_circles_are_put_in_order():
     assert beside_their_twins([1, 2, 3, 4, 5, 6], {4: 1, 6: 4, 5: 1, 3: 9}) == [1, 4, 6, 5, 2, 3]
     assert sorted(beside_their_twins([1, 2, 3], {1: 3, 3: 1})) == [1, 2, 3]
+
+
+def test_somebody_is_set_aside_from_their_card(user):
+    grid = user.page.grid
+    place = grid.visualRect(grid.index_of(4)).center()
+    QTest.mouseClick(grid.viewport(), Qt.MouseButton.RightButton, pos=place)
+    grid.customContextMenuRequested.emit(place)
+    menu = QApplication.activePopupWidget()
+    user.click(menu, menu.actionGeometry(menu.actions()[-1]).center())
+    assert {actor(track) for track in user.settle().document.cast.extras} == {"D"}
+    assert grid.contents.keys == [1, 5, 2, 3] and not grid.is_typing
+
+
+def test_the_portraits_are_as_large_as_keeps_all_in_view(user):
+    grid = user.page.grid
+    large = grid.gridSize().width()
+    user.window.resize(1000, 620)
+    user.wait(lambda: grid.gridSize().width() < large)
+    assert large >= 250 and grid.viewport().rect().contains(grid.visualRect(grid.index_of(4)))

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QSplitter,
+    QToolButton,
     QWidget,
 )
 
@@ -26,6 +27,7 @@ import castviewer
 from benchmarks.archive import write_clips
 from castviewer.gui.page import WORKSPACES
 from castviewer.gui.preferences_dialog import PreferencesDialog
+from tests.staging import PLAIN, scan
 
 
 def test_a_dropped_film_is_analysed_and_a_tile_leads_to_its_frame_and_box(launch, fresh_film):
@@ -246,3 +248,36 @@ def test_the_shortcuts_of_the_workspace_are_listed(user):
     assert words[words.index("Undo") + 1] == "Ctrl+Z" and "Rename" in words
     assert 400 < dialog.height() <= dialog.screen().availableSize().height()
     user.click_button("Close")
+
+
+def test_the_top_bar_has_room_for_the_title_and_names_every_workspace_when_wide(launch, staged, demo_film, tmp_path):
+    (second := tmp_path / "Second.mp4").write_bytes(demo_film.read_bytes() + b"\0")
+    scan(staged, PLAIN, film=staged.add_film(second))
+    user = launch().open(staged.path).settle()
+    page = user.window.page
+    assert page.films.isVisible() and page.facts.width() >= page.facts.fontMetrics().horizontalAdvance(
+        "Built-in models"
+    )
+    tab = next(each for each in page.findChildren(QToolButton) if each.accessibleName() == "Landmarks")
+    narrow = tab.width()
+    user.window.resize(1920, 1080)
+    user.wait(lambda: tab.width() > 2 * narrow)
+
+
+def test_a_notice_lies_at_the_foot_but_clear_of_the_answers_in_review(user):
+    user.document.notices.tell("Something happened.")
+    banner, height = user.window.banner, user.window.height()
+    assert height - banner.geometry().bottom() < 20
+    user.click_button("Review")
+    assert height - banner.geometry().bottom() > 50
+
+
+def test_the_demo_says_what_to_try_and_leads_to_naming(launch):
+    user = launch()
+    user.click_button("Try the Demo")
+    user.wait(lambda: user.window.page and user.window.banner.texts)
+    user.document.jobs.cancel()
+    assert user.document.title == "The Launch" and "listed twice" in user.window.banner.texts[0]
+    offer = next(each for each in user.window.banner.findChildren(QAbstractButton) if each.text() == "Name Everyone")
+    user.click(offer, offer.rect().center())
+    assert user.window.page.current == "Names"

@@ -91,6 +91,7 @@ class CastListDialog(Dialog):
         self.verdict = Label(role="caption", wrap=True)
         self.kinds: list[QComboBox] = []  # one for each column
         self._columns = QGridLayout()
+        self._column_choices = QWidget(self)
         self._list = CastList("")
         self._corrected: list[str] | None = None
         self.choices.addWidget(button("Open a File…", self._browse))
@@ -105,8 +106,9 @@ class CastListDialog(Dialog):
             self._columns.setColumnStretch(place, 1)
         columns = well(scroller(column(self._columns, STRETCH, margins=(8, 6, 8, 6))))
         columns.setFixedHeight(140)
-        heading = Label("What each column holds", "heading")
-        self.show_parts(halves, heading, columns, self.verdict, focus=self.text, width=860, height=620)
+        self._column_choices.setLayout(column(Label("What each column holds", "heading"), columns))
+        self._column_choices.setVisible(bool(self.kinds))
+        self.show_parts(halves, self._column_choices, self.verdict, focus=self.text, width=860, height=620)
 
     def load(self, path: Path) -> None:
         try:
@@ -145,6 +147,7 @@ class CastListDialog(Dialog):
             self._columns.addWidget(Label(heading[:24], "caption"), 2 * line, place)
             self._columns.addWidget(choice, 2 * line + 1, place)
             self.kinds.append(choice)
+        self._column_choices.setVisible(bool(self.kinds))
 
     def _correct(self, at: int) -> None:
         """There is one column of names and one of roles, so the one that had that part takes this one's."""

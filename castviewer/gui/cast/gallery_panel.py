@@ -1,8 +1,8 @@
 """The chosen people's tracks, under a heading that says who they are."""
 
 from PySide6.QtCore import QModelIndex, QRectF, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolButton, QWidget
 
 from castviewer.api import total_length
 from castviewer.common.clock import duration_text
@@ -25,9 +25,11 @@ from castviewer.gui.widgets.parts import (
     keep_keys,
     named,
     row,
+    show_label,
     tool_button,
 )
 
+_AROUND_NAME = 185  # pixels of the portrait, the button with its word, and the margins
 _SORTS = {"Time": "By time", "Confidence": "Least sure first", "Likeness": "Odd ones first"}
 
 
@@ -53,8 +55,9 @@ class GalleryPanel(Panel):
         keep_keys(self.sort, Qt.Key.Key_Space, *ARROW_KEYS)
         self._heading = QWidget()
         self._heading.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.beside_name = row(self.name, spacing=2)  # features may add a button
-        words = column(STRETCH, self.beside_name, self._role, self.facts, STRETCH, spacing=1)
+        self._name_row = row(self.name, spacing=2)
+        self._beside_name: QToolButton | None = None
+        words = column(STRETCH, self._name_row, self._role, self.facts, STRETCH, spacing=1)
         parts = row(self.portrait, words, spacing=12), self._tools, row(self.sort, STRETCH, self.steps)
         self._heading.setLayout(column(*parts, margins=(16, 8, 14, 0), spacing=6))
         self.strip = ProposalStrip(document)
@@ -78,6 +81,18 @@ class GalleryPanel(Panel):
         tool.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         tool.setProperty("role", "tight")
         self._tools.addWidget(tool, len(word) + 2)
+
+    def add_beside_name(self, tool: QToolButton) -> None:
+        self._beside_name = tool
+        self._name_row.addWidget(tool)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_name()
+
+    def _fit_name(self) -> None:
+        """The button gives up its word to a long name."""
+        if self._beside_name:
+            show_label(self._beside_name, self.name.sizeHint().width() <= self.width() - _AROUND_NAME)
 
     def _choose(self, keys: list[object]) -> None:
         self._document.select(self._document.selection.people, self.tiles.chosen_tracks)
@@ -133,6 +148,7 @@ class GalleryPanel(Panel):
         )
         is_object = bool(tracks) and tracks[0].origin == "object"
         self.name.setText(", ".join(names))
+        self._fit_name()
         self._role.setText(traits(people[0]) if len(people) == len(names) == 1 else "")
         self._role.setVisible(bool(self._role.text()))
         self.facts.setText(f"{visible} {'visible' if is_object else 'face visible'}  ·  {in_shot} in shot")

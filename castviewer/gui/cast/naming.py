@@ -18,9 +18,11 @@ from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.keyed_list import Index, KeyedGrid
 from castviewer.gui.widgets.parts import Label, Panel, ShortLabel, button, column, row
 
+_ADVICE = "Click a face, type a name and press Enter. A name used twice offers a merge. Right-click to set one aside."
 _PADDING = 9
 _FIELD = 32
 _LINE = 24
+_CARD_WIDTHS = (250, 205, 168)
 
 
 class NamingPage(Panel):
@@ -35,15 +37,24 @@ class NamingPage(Panel):
         self.grid.empty = Empty("users", "Nobody to name")
         self.count = Label(role="muted")
         cards = _CardPainter(self.grid, document)
-        advice = ShortLabel(
-            "Click a face and type. Enter goes on to the next, and a name used twice offers a merge.", "muted"
-        )
+        advice = ShortLabel(_ADVICE, "muted")
         done = button("Done", document.cast_workspace_asked.emit, "primary")
         heading = row(column(Label("Name everyone", "title"), advice, spacing=2), self.count, done, spacing=14)
         heading.setStretch(0, 1)
         self.setLayout(column(row(heading, margins=(19, 12, 16, 0)), self.grid))
         self.setFocusProxy(self.grid)
         commands.add("View/panels", "Back to the Cast", document.cast_workspace_asked.emit, "Escape", owner=self)
+        commands.add(
+            "People/name",
+            "Move Person to Extras",
+            self._set_aside,
+            owner=self,
+            enabled=lambda: self.grid.contents.keys,
+            contexts=["names"],
+        )
+        self.grid.customContextMenuRequested.connect(
+            lambda point: commands.pop_up("names", self.grid.viewport().mapToGlobal(point))
+        )
         cards.named.connect(self._fixes.rename)
         cards.tabbed.connect(self._step)
         cards.closeEditor.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
@@ -57,6 +68,7 @@ class NamingPage(Panel):
             return
         self._order, self._is_started = [], False
         self._refresh()
+        self.grid.fit_cells()
         self.grid.setCurrentIndex(self.grid.contents.index(0))
         # Without them, as for retired models, names can be typed all the same.
         self._worker.submit(self._document.session.review.likely_duplicates, self._show_duplicates, lambda _: None)
@@ -75,6 +87,11 @@ class NamingPage(Panel):
             self._fixes.compare()
         else:
             self._start_typing(index)
+
+    def _set_aside(self) -> None:
+        entries = [self.grid.contents.items[key] for key in self.grid.selected_keys()]
+        if tracks := [track.id for entry in entries for track in entry.person.tracks]:
+            self._document.edit(lambda edit: edit.set_aside(tracks))
 
     def _start_typing(self, index: QModelIndex) -> None:
         self._is_started = True
@@ -125,7 +142,7 @@ def field_area(cell: QRectF) -> QRectF:
 
 
 class PortraitGrid(KeyedGrid):
-    narrowest = 168
+    narrowest = _CARD_WIDTHS[-1]
 
     def __init__(self) -> None:
         super().__init__("Everyone", Entry.describe)
@@ -139,6 +156,17 @@ class PortraitGrid(KeyedGrid):
 
     def cell_height(self, width: int) -> int:
         return width + _FIELD + _LINE + 4
+
+    def fit_cells(self) -> None:
+        """A small cast gets larger portraits, as long as all stay in view."""
+        room = self.viewport().size()
+
+        def holds_all(width: int) -> bool:
+            columns = max((room.width() - 1) // width, 1)
+            return columns * (room.height() // self.cell_height(room.width() // columns)) >= len(self.contents.keys)
+
+        self.narrowest = next(filter(holds_all, _CARD_WIDTHS), _CARD_WIDTHS[-1])
+        super().fit_cells()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """A letter starts the name."""

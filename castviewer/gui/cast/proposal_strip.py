@@ -29,7 +29,7 @@ class ProposalStrip(Panel):
                 spacing=2,
             )
         )
-        self.setLayout(column(row(10, self.words, spacing=0), self._buttons, margins=(6, 10, 6, 6), spacing=4))
+        self.setLayout(column(row(10, self.words, 10, spacing=0), self._buttons, margins=(6, 10, 6, 6), spacing=4))
         proposals.changed.connect(self._refresh)
         document.selection_changed.connect(self._refresh)
         self._refresh()

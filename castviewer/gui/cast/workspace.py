@@ -94,7 +94,7 @@ class CastWorkspace(QWidget):
             contexts=["people"],
         )
         shots.setIconText("Shots")
-        self.gallery.beside_name.addWidget(named(tool_button(shots, 16, labelled=True), "Find Their Shots"))
+        self.gallery.add_beside_name(named(tool_button(shots, 16, labelled=True), "Find Their Shots"))
         fixing = add_edit_commands(self, self._commands, document, self.fixes)
         self.people.list.activated.connect(self.people.rename)
         add("Edit/search", "Search the Cast", self._search, QKeySequence.StandardKey.Find)

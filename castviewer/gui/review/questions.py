@@ -201,10 +201,9 @@ def _title(question: Question) -> str:
 
 
 def _advice(question: Question) -> str:
-    at_stake = f"About {duration_text(question.stake)} of screen time is at stake."
     if len(question.candidates) == 1:
-        return at_stake
-    return f"If only some are, click them or press their numbers. {at_stake}"
+        return "Point at a face to see it in its frame, or play both. Skip if you cannot tell."
+    return "If only some are, click them or press their numbers."
 
 
 def _person_caption(person: Person) -> str:

@@ -199,12 +199,15 @@ class KeyedGrid(KeyedList):
         super().mouseMoveEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit_cells()
+        super().resizeEvent(event)
+
+    def fit_cells(self) -> None:
         room = self.viewport().width() - 1
         self.columns = max(room // self.narrowest, 1)
         if (width := room // self.columns) != self.gridSize().width():
             self.setGridSize(QSize(width, self.cell_height(width)))
             self.doItemsLayout()
-        super().resizeEvent(event)
 
 
 class RowPainter(QStyledItemDelegate):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QAction, QDropEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QDropEvent, QEnterEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
@@ -49,11 +49,14 @@ class Label(QLabel):
 
 
 class ShortLabel(Label):
-    """One line that is cut short rather than widen its panel."""
+    """One line that is cut short rather than widen its panel, and then shows whole as a tooltip."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__(text, role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.setToolTip(tooltip(self.text()) if self.sizeHint().width() > self.width() else "")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -86,12 +89,16 @@ def tool_button(action: QAction, size: int = 18, labelled: bool = False) -> QToo
     result = named(QToolButton(autoRaise=True), action.iconText())
     result.setIconSize(QSize(size, size))
     result.setDefaultAction(action)
-    if labelled:
-        result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        result.setIconSize(QSize(size + 8, size))  # the style leaves no gap before the words
+    show_label(result, labelled)
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     keep_keys(result, Key.Key_Space)
     return result
+
+
+def show_label(tool: QToolButton, shown: bool) -> None:
+    style, size = Qt.ToolButtonStyle, tool.iconSize().height()
+    tool.setToolButtonStyle(style.ToolButtonTextBesideIcon if shown else style.ToolButtonIconOnly)
+    tool.setIconSize(QSize(size + 8 * shown, size))  # the style leaves no gap before the words
 
 
 def tab_button(action: QAction, size: int = 18, labelled: bool = False) -> QToolButton:
@@ -118,7 +125,7 @@ def column(*parts: Part, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spac
 
 
 class Panel(QFrame):
-    """A surface. Roles: panel, side, bar, foot, card, well, notice, floating, error."""
+    """A surface. Roles: panel, side, bar, foot, card, well, notice, floating, error, divider."""
 
     def __init__(self, layout: QLayout | None = None, role: str = "panel") -> None:
         super().__init__()
