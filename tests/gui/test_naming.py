@@ -33,6 +33,18 @@ def test_names_are_typed_one_after_another(user):
     assert user.window.page.current == "Cast"
 
 
+def test_naming_goes_on_with_the_next_person_after_a_merge(user):
+    for name in ("Ann", "Ann", "Bo"):
+        user.type(name[:1])
+        user.type(name[1:])
+        user.press("Return")
+        if QApplication.activeModalWidget():
+            user.click_button("Merge")
+            user.activate()
+        user.settle()
+    assert {person.id: person.name for person in user.document.cast.people if person.is_named} == {1: "Ann", 2: "Bo"}
+
+
 def test_a_likely_duplicate_is_compared_and_merged_from_its_card(user):
     grid = user.page.grid
     card = grid.visualRect(grid.index_of(5))

@@ -100,8 +100,11 @@ class NamingPage(Panel):
             self.grid.edit(index)
 
     def _step(self, direction: int) -> None:
+        following = self.grid.contents.index(self.grid.currentIndex().row() + direction)
         if not QApplication.activeModalWidget():
-            self._start_typing(self.grid.contents.index(self.grid.currentIndex().row() + direction))
+            self._start_typing(following)
+        elif following.isValid():  # a merge is being offered; after it, a letter starts the next name
+            self.grid.setCurrentIndex(following)
 
     def _refresh(self) -> None:
         if not self.isVisible():
