@@ -198,6 +198,15 @@ def test_one_person_is_exported_and_shown_in_the_folder(user, tmp_path, file_man
     assert file_manager.shown == str(tmp_path)
 
 
+def test_the_notice_of_an_export_does_not_follow_into_another_workspace(user):
+    user.press("Ctrl+E")
+    QTest.mouseClick(shown(user, ExportDialog).yes, Qt.MouseButton.LeftButton)
+    shown(user, QFileDialog).accept()
+    user.wait(lambda: any(text.startswith("Exported") for text in user.window.banner.texts))
+    user.click_button("Films")
+    assert not user.window.banner.texts
+
+
 def test_a_persons_shots_become_a_timeline_with_no_choice_to_make(user, tmp_path):
     person = user.document.cast.people[1]
     user.document.select([person.id])
