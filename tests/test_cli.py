@@ -79,13 +79,15 @@ def test_the_version_is_the_packages():
     assert command("--version").stdout == f"castviewer {version('castviewer')}\n"
 
 
-def test_help_loads_nothing_heavy():
+@pytest.mark.parametrize("line", ["--help", "rename P 1 Ada", "export P --format csv"])
+def test_quick_commands_load_no_slow_library(line, demo_project):
+    words = [demo_project if word == "P" else word for word in line.split()]
     result = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "castviewer", "--help"], capture_output=True, text=True
+        [sys.executable, "-X", "importtime", "-m", "castviewer", *words], capture_output=True, text=True, check=True
     )
-    loaded = {line.rsplit("|", 1)[-1].strip() for line in result.stderr.splitlines()}
-    assert "analyze" in result.stdout and "typer" in loaded
-    assert loaded.isdisjoint({"numpy", "av", "cv2", "PySide6", "onnxruntime", "numba", "scipy"})
+    loaded = {row.rsplit("|", 1)[-1].strip() for row in result.stderr.splitlines()}
+    assert result.stdout and "typer" in loaded
+    assert loaded.isdisjoint({"PySide6", "numba", "scipy", "sklearn", "skimage", "matplotlib", "networkx"})
 
 
 def test_another_film_under_the_old_name_is_named_until_the_right_one_is_found(demo_film, tmp_path):

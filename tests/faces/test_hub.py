@@ -156,7 +156,7 @@ def default_models(server, shared, monkeypatch):
     monkeypatch.setattr(hub, "DEFAULT_FILES", files)
 
 
-def test_without_the_hub_the_built_in_path_stands_in_until_it_is_back(server, default_models, demo_film, tmp_path):
+def test_without_the_hub_the_built_in_path_stands_in_until_asked_again(server, default_models, demo_film, tmp_path):
     project, job = tmp_path / "p.cast", castviewer.Job()
     server.fault = "refusal"
     cast = castviewer.analyze(demo_film, project=project, job=job)
@@ -164,14 +164,17 @@ def test_without_the_hub_the_built_in_path_stands_in_until_it_is_back(server, de
     assert cast.films[1].detector.startswith("builtin") and len(cast.people) == 2
 
     server.fault, job = None, castviewer.Job()
-    cast = castviewer.analyze(project=project, job=job)
-    assert job.notices == []
+    assert castviewer.analyze(project=project, job=job).tracks.keys() == cast.tracks.keys()
+    assert "--models default" in job.notices[0]
+    cast = castviewer.analyze(project=project, models="default")
     assert cast.films[1].detector.startswith("yunet") and len(cast.people) == 2
 
     for model in hub.models_folder().iterdir():
         model.unlink()
-    server.fault = "refusal"
-    assert castviewer.analyze(project=project).tracks.keys() == cast.tracks.keys()  # the better scan stays
+    server.fault = "refusal"  # the better scan must stay
+    assert (
+        castviewer.analyze(project=project, models="default").tracks.keys() == cast.tracks.keys()
+    )  # the better scan stays
 
 
 def test_other_model_settings_never_ask_the_hub(server, shared, demo_film, tmp_path):

@@ -73,9 +73,9 @@ class User:
         view.scrollTo(view.index_of(key))
         self.click(view.viewport(), view.visualRect(view.index_of(key)).center(), modifier)
 
-    def click_button(self, name):
+    def click_button(self, name, inside=None):
         QApplication.processEvents()
-        buttons = self.window.findChildren(QAbstractButton)
+        buttons = (inside or self.window).findChildren(QAbstractButton)
         button = next(each for each in buttons if each.accessibleName() == name and each.isVisible())
         self.click(button, button.rect().center())
 

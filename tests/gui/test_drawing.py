@@ -29,7 +29,7 @@ def test_a_missed_face_is_drawn_suggested_and_confirmed(launch, demo_project):
     drag(view, area.bottomRight(), area.topLeft())
     user.wait(lambda: user.document.selection.tracks)
     assert user.document.selection.people == (person,)
-    user.click_button("Confirm")
+    user.click_button("Confirm", inside=user.window.banner)
     assert titles(user) == ["Draw a face", "Mark 1 track as Person 1"]
 
 
