@@ -25,7 +25,7 @@ _NEIGHBOURS = 2
 
 GRADUAL_SECONDS = (0.6, 1.0, 1.5, 2.2)
 _LEAST_GRADUAL_CHANGE = 0.5
-_MOST_DETOUR, _MOST_DOUBT = 0.8, 1.0  # the first only saves time
+_MOST_DETOUR, _MOST_DOUBT = 0.8, 0.93  # the first only saves time
 _BLANK, _BLANK_PART = 0.5, 0.2  # the spread of a thumbnail, or of a part, that shows nothing
 _REACH = (8, 4)  # pixels of a thumbnail
 _DETAIL_SIDE, _MATCH_BITS, _SHARED_FEATURES = 384, 64, 12  # unrelated pictures share up to eight by chance
