@@ -24,6 +24,7 @@ from castviewer.video.film import Video
 
 _REPORT_SECONDS = 0.1
 _NICENESS = 8
+_LARGE_PICTURE_PIXELS = 1_000_000  # of a smaller one, freed frames are not worth giving back
 _CHUNKS_AHEAD_PER_THREAD = 3
 
 
@@ -50,7 +51,8 @@ class LocalScanners:
 
     def submit(self, film: Film, video: Video, chunk: Chunk, on_frame: Callable[[int], None]) -> Future[FoundChunk]:
         future = self._pool.submit(scan_chunk, video, chunk, self._models, on_frame)
-        future.add_done_callback(_release_memory)
+        if video.width * video.height >= _LARGE_PICTURE_PIXELS:
+            future.add_done_callback(_release_memory)
         return future
 
     def close(self) -> None:
