@@ -1,82 +1,80 @@
-"""How right the first cast list is, by ../shared/tools/score.py."""
+"""How right the first cast list is, by ../shared/tools/score.py.
 
+    python -m benchmarks.accuracy [PART...] --long FOLDER
+
+Run benchmarks.fitting first: a film is scored with weights that were fitted without it.
+"""
+
+import argparse
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from dataclasses import replace
-from unittest import mock
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from benchmarks import footage
-from benchmarks.films import FILMS, MODELS, exported, labels, scanned, score, scorer
-from benchmarks.parts import run_parts
+from benchmarks import footage, labelled
+from benchmarks.films import FILMS, exported, scanned, scorer
+from benchmarks.labelled import Library
 from castviewer.api import Session
 from castviewer.common.boxes import Box
-from castviewer.people import auto
-from castviewer.people.auto import weights
-from castviewer.people.methods import METHODS
+from castviewer.people.auto import AUTO
+from castviewer.people.evidence import Evidence
+from castviewer.people.methods import METHODS, repeatable
+from castviewer.project.records import Track
 from castviewer.project.tracks import describe_face, read_descriptions
 from castviewer.video.film import open_video
 from castviewer.video.reader import Reader
 
 Scores = dict[str, float]
-_HEADER = (
-    "| | " + " | ".join([*FILMS, "mean `cast`", "lowest `precision`", "`fixes`", "`people` ratio", "`stray`"]) + " |"
-)
+USUAL_MODELS = ("sface", "none")
 _VARIANTS = {"mirrored": footage.mirrored, "black and white": footage.black_and_white}
-_CUES = {
-    "without hair and clothes": {"colours": 0},
-    "faces alone": {"colours": 0, "presence": 0},
-    "without who is in the scene": {"presence": 0},
-    "without single matches": {"match": 0},
-}
+_CLIPS = 10  # from each film
 
 
-def row(title: str, scores: list[Scores]) -> str:
-    cells = [
-        *(f"{each['cast']:.3f}" for each in scores),
-        f"{np.mean([each['cast'] for each in scores]):.3f}",
-        f"{min(each['precision'] for each in scores):.3f}",
-        str(sum(each["fixes"] for each in scores)),
-        f"{max(each['people'] / each['labelled_people'] for each in scores):.2f}",
-        f"{max(each['stray'] for each in scores):.2f}",
-    ]
-    return f"| {title} | {' | '.join(cells)} |"
+def score(session: Session, film: str) -> Scores:
+    return scorer().score(exported(session), labelled.labels(film))
 
 
-def after(change: Callable[[Session], None], models: str) -> list[Scores]:
-    """Each film's score when it is grouped again after a change."""
+def print_row(title: str, scores: Sequence[Scores]) -> None:
+    cells = (f"{each['cast']:.3f} ({each['precision']:.3f}, {each['fixes']}, {each['listed']})" for each in scores)
+    print(f"| {title} | {' | '.join(cells)} | {max(each['stray'] for each in scores):.2f} |", flush=True)
+
+
+def _print_header(films: Sequence[str]) -> None:
+    print(f"| `cast` (precision, fixes, listed) | {' | '.join(films)} | most `stray` |")
+
+
+def _scores(library: Library, models: str, films: Sequence[str], change: Callable[[Session], object]) -> list[Scores]:
     scores = []
-    for film in FILMS:
-        with scanned(film, models) as session:
+    for film in films:
+        with library.held_out(film, models) as session:
             change(session)
-            session.regroup()
             scores.append(score(session, film))
     return scores
 
 
-def methods() -> None:
-    print(_HEADER)
-    for models in MODELS:
-        for method in METHODS:
-            print(row(f"`{method}`, {models}", after(lambda session, m=method: session.choose_method(m), models)))
+def films(library: Library) -> None:
+    _print_header(library.films)
+    for models in (*USUAL_MODELS, "models"):
+        print_row(models, _scores(library, models, library.films, lambda _: None))
 
 
-def cues() -> None:
-    print(_HEADER)
-    for models, preset in zip(MODELS, (weights.MODEL_WEIGHTS, weights.BUILT_IN_WEIGHTS), strict=True):
-        for title, zeroed in _CUES.items():
-            if (without := replace(preset, **zeroed)) != preset:
-                with mock.patch.object(auto, "AUTO", auto.Auto(without)):
-                    print(row(f"{models}, {title}", after(lambda _: None, models)))
+def methods(library: Library) -> None:
+    _print_header(FILMS)
+    for method in METHODS:
+        scores = _scores(library, "sface", FILMS, lambda each, name=method: (each.choose_method(name), each.regroup()))
+        print_row(f"`{method}`", scores)
 
 
-def variants() -> None:
-    """The same films, changed in ways that should matter little. They show how much of a score is luck."""
-    print(_HEADER)
-    for models in MODELS:
+def variants(_: Library) -> None:
+    """The short films, changed in ways that should matter little. They show how much of a score is luck."""
+    _print_header(FILMS)
+    for models in USUAL_MODELS:
         for title, make in _VARIANTS.items():
-            print(row(f"{models}, {title}", [_score(make(film), models) for film in FILMS]), flush=True)
+            scores = []
+            for film in FILMS:
+                with labelled.without(film):
+                    scores.append(_score(make(film), models))
+            print_row(f"{models}, {title}", scores)
 
 
 def _score(film: footage.Footage, models: str) -> Scores:
@@ -97,52 +95,73 @@ def squeeze_cosines(session: Session, shift: float, shrink: float) -> None:
         session.project.store_scanned({}, session.cast.films, is_final=False)
 
 
-def scale() -> None:
-    print(_HEADER)
-    for shift, shrink in ((0.0, 1.0), (0.12, 0.88), (0.25, 0.75), (0.15, 0.7)):
-        scores = after(lambda session, a=shift, b=shrink: squeeze_cosines(session, a, b), "models")
-        print(row(f"{shift} + {shrink} × cosine", scores))
+def scale(library: Library) -> None:
+    _print_header(FILMS)
+    for shift, shrink in ((0.12, 0.88), (0.25, 0.75), (0.15, 0.7)):
+        scores = _scores(
+            library, "sface", FILMS, lambda each, a=shift, b=shrink: (squeeze_cosines(each, a, b), each.regroup())
+        )
+        print_row(f"{shift} + {shrink} × cosine", scores)
 
 
-def _matches(session: Session, moments: footage.Labels) -> list[tuple[str, dict]]:
-    return scorer().match(exported(session)["tracks"], moments)[0]
+def _excerpts(tracks: Sequence[Track], faces: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+    starts, is_labelled = np.array([track.start for track in tracks]), faces.any(axis=1)
+    for seconds in (10, 60):
+        for start in np.quantile(starts[is_labelled], np.arange(_CLIPS) / _CLIPS, method="lower"):
+            yield f"{seconds} seconds", (start <= starts) & (starts < start + seconds)
+    for person in np.argsort(-faces.sum(axis=0))[:3]:
+        yield "one person", faces[:, person] > 0
 
 
-def confidence() -> None:
-    """On the films and their variants. A track is wrong if its person holds another label more."""
-    for models in MODELS:
+def excerpts(library: Library) -> None:
+    """Some of a film's tracks, grouped as if they were all that there is: the mean of found times f, and precision."""
+    for models in USUAL_MODELS:
+        figures = defaultdict(list)
+        for film in library.films:
+            with library.held_out(film, models) as session, repeatable():
+                tracks = list(session.cast.tracks.values())
+                faces = labelled.faces_by_track(session, labelled.labels(film))[0]
+                for title, kept in _excerpts(tracks, faces):
+                    evidence = Evidence(session.project, session.cast, [tracks[row] for row in np.flatnonzero(kept)])
+                    figures[title].append(_of_groups(AUTO.group(evidence, None, lambda _: None).labels, faces[kept]))
+        for title, each in figures.items():
+            print(f"{models}, {len(each)} of {title}:", *np.mean(each, axis=0).round(3))
+
+
+def _of_groups(labels: np.ndarray, faces: np.ndarray) -> tuple[float, float]:
+    held = np.array([faces[labels == label].sum(axis=0) for label in range(labels.max() + 1)])
+    if not held.any():
+        return 0, 1
+    precision, recall = ((held**2 / np.maximum(held.sum(axis, keepdims=True), 1)).sum() / held.sum() for axis in (1, 0))
+    return held.sum() / faces.sum() * 2 * precision * recall / (precision + recall), precision
+
+
+def confidence(library: Library) -> None:
+    """A track is wrong if its person holds another label more."""
+    commonest = scorer().commonest
+    for models in USUAL_MODELS:
         tracks = []
-        for path, moments in (make(film) for film in FILMS for make in (footage.plain, *_VARIANTS.values())):
-            with scanned(path, models) as session:
-                pairs = _matches(session, moments)
-                listed = [track for track in exported(session)["tracks"] if track["person"]]
-            commonest = scorer().commonest
+        for film in library.films:
+            with library.held_out(film, models) as session:
+                pairs = scorer().match(exported(session)["tracks"], labelled.labels(film))[0]
             label_of = commonest((track["id"], label) for label, track in pairs)
             holds = commonest((track["person"], label) for label, track in pairs)
-            home = commonest((label, track["person"]) for label, track in pairs)
-            for track in listed:
-                if label := label_of.get(track["id"]):
-                    tracks.append(
-                        (track["confidence"], holds[track["person"]] != label, home[label] != track["person"])
-                    )
-        _, misplaced, split = np.array(sorted(tracks)).T
-        for kind, wrong in (
-            ("in another's group", misplaced),
-            ("in another's group or split from their own", np.maximum(misplaced, split)),
-        ):
-            tenth, third = (wrong[: len(wrong) // part].sum() for part in (10, 3))
-            print(f"{models}: {wrong.sum():.0f} of {len(wrong)} tracks are {kind}; the least confident tenth holds"
-                  f" {tenth:.0f} of them, and the least confident third {third:.0f}")  # fmt: skip
+            by_id = {track["id"]: track for _, track in pairs}
+            tracks += [(track["confidence"], holds[track["person"]] != label_of[id]) for id, track in by_id.items()]
+        sureness, is_wrong = np.array(tracks).T
+        print(f"{models}: {is_wrong.sum():.0f} of {len(tracks)} tracks are wrong;"
+              f" {is_wrong[sureness < 0.5].sum():.0f} of the {np.sum(sureness < 0.5)} doubtful ones")  # fmt: skip
 
 
-def parts() -> None:
+def parts(library: Library) -> None:
     """For each labelled person: their faces, the share found, and the share that is in their main group."""
-    for models in MODELS:
-        for film in FILMS:
-            faces = Counter(who for moment in labels(film).values() for _, who in moment if who not in "?-")
+    for models in USUAL_MODELS:
+        for film in library.films:
+            moments = labelled.labels(film)
+            faces = Counter(who for moment in moments.values() for _, who in moment if who not in "?-")
             groups: dict[str, Counter[int]] = defaultdict(Counter)
-            with scanned(film, models) as session:
-                for label, track in _matches(session, labels(film)):
+            with library.held_out(film, models) as session:
+                for label, track in scorer().match(exported(session)["tracks"], moments)[0]:
                     groups[label][track["person"]] += 1
             shares = (
                 f"{who} {count}: {groups[who].total() / count:.2f} {max(groups[who].values(), default=0) / count:.2f}"
@@ -151,7 +170,7 @@ def parts() -> None:
             print(f"{film}, {models}:", "; ".join(shares))
 
 
-def tones() -> None:
+def tones(_: Library) -> None:
     """The forty people by the brightness of their faces, darkest ten first: the share found, precision and recall."""
     film = footage.forty_people()
     video, brightness = open_video(film.path), defaultdict(list)
@@ -159,7 +178,7 @@ def tones() -> None:
         for time, [(box, who)] in film.labels.items():
             brightness[who].append(reader.picture(video.frame_at(time)).grey(Box(*box).square(1, 0.5), 8, 8).mean())
     quarters = np.array_split(sorted(brightness, key=lambda who: np.mean(brightness[who])), 4)
-    for models in MODELS:
+    for models in USUAL_MODELS:
         with scanned(film.path, models) as session:
             cast = exported(session)
         moments = ({time: faces for time, faces in film.labels.items() if faces[0][1] in people} for people in quarters)
@@ -180,19 +199,29 @@ EXTREMES: dict[str, Callable[[], footage.Footage]] = {
 }
 
 
-def extremes(models: str = "models") -> None:
-    print("| | `cast` | `precision` | `fixes` | people labelled | people listed |")
-    for title, make in EXTREMES.items():
-        result = _score(make(), models)
-        figures = [result["fixes"], result["labelled_people"], result["listed"]]
-        print(
-            f"| {title} | {result['cast']:.3f} | {result['precision']:.3f} | {' | '.join(map(str, figures))} |",
-            flush=True,
-        )
+def extremes(_: Library) -> None:
+    """Films that are scanned afresh. They have the weights that users get, which saw all but the forty people."""
+    _print_header(list(EXTREMES))
+    for models in USUAL_MODELS:
+        print_row(models, [_score(make(), models) for make in EXTREMES.values()])
 
 
-PARTS = {part.__name__: part for part in (methods, cues, variants, scale, confidence, parts, tones, extremes)}
-PARTS["extremes-built-in"] = lambda: extremes("none")
+PARTS = {
+    part.__name__: part for part in (films, excerpts, confidence, parts, scale, methods, variants, tones, extremes)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; all by default")
+    Library.add_arguments(parser)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"no part is called {', '.join(unknown)}")
+    for name in arguments.parts or PARTS:
+        print(f"\n## {name}", flush=True)
+        PARTS[name](Library(arguments.long, arguments.scans))
+
 
 if __name__ == "__main__":
-    run_parts(PARTS, __doc__)
+    main()

@@ -20,6 +20,7 @@ SHARED = ROOT.parent / "shared"
 BUILD = ROOT / "build"
 FILMS = ("drama", "sitcom-a", "sitcom-b", "steel")
 MODELS = {"models": str(SHARED / "models"), "none": "none"}
+_SETTINGS = {"sface": str(SHARED / "sface"), **MODELS}
 _SCAN_CODE = ("video", "faces", "engine/chunks.py", "project/schema.py")
 
 
@@ -48,8 +49,15 @@ def scanned(film: str | Path, models: str = "models") -> Iterator[api.Session]:
     path = film if isinstance(film, Path) else film_path(film)
     kept = BUILD / "scans" / f"{path.stem}-{models}-{_scan_version()}.cast"
     kept.parent.mkdir(parents=True, exist_ok=True)
-    api.analyze(path, project=kept, models=MODELS[models])
-    with TemporaryDirectory() as folder, api.Session(shutil.copy(kept, folder)) as session:
+    api.analyze(path, project=kept, models=_SETTINGS[models])
+    with regrouped(kept) as session:
+        yield session
+
+
+@contextmanager
+def regrouped(project: Path) -> Iterator[api.Session]:
+    """A copy of the project, with the first cast that this version would give it."""
+    with TemporaryDirectory() as folder, api.Session(shutil.copy(project, folder)) as session:
         session.project.store_scanned({}, session.cast.films, is_final=False)  # the grouping may have changed
         session.regroup()
         yield session

@@ -1,15 +1,14 @@
 """How many answers the review takes to a right cast, when the films' labels answer it.
 
-    python -m benchmarks.review [--method M] [--speed]
+    python -m benchmarks.review --long FOLDER [--method M] [--speed]
 
 An answer is one screen: one "same person?", or one batch of up to nine candidates. Skips count as answers.
+Run benchmarks.fitting first: a film is reviewed with weights that were fitted without it.
 """
 
 import argparse
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -17,18 +16,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks import films
+from benchmarks import films, labelled
+from benchmarks.labelled import Library
 from benchmarks.synthetic import make_project
 from castviewer.api import Session
-from castviewer.people.auto.cues import Cues
-from castviewer.people.evidence import Evidence
 from castviewer.people.methods import DEFAULT_METHOD, METHODS
 from castviewer.people.review.questions import Question
 from castviewer.project.records import Track
-from castviewer.project.shared_frames import shared_frame
 
-TARGETS = {"models": (0.99, 10), "none": (0.95, 40)}  # f, within so many answers
-MOST_ANSWERS = 200
+TARGETS = {"sface": (0.97, 15), "none": (0.95, 40)}  # f, within so many answers
 
 
 class Effort(NamedTuple):
@@ -43,16 +39,12 @@ class Oracle:
     def __init__(self, session: Session, film: str) -> None:
         tracks = [track | {"person": 0} for track in films.exported(session)["tracks"]]
         self._labels: dict[int, Counter[str]] = defaultdict(Counter)
-        for label, track in films.scorer().match(tracks, films.labels(film))[0]:
+        for label, track in films.scorer().match(tracks, labelled.labels(film))[0]:
             self._labels[track["id"]][label] += 1
 
     def who(self, tracks: Iterable[Track]) -> str | None:
         labels = sum((self._labels[track.id] for track in tracks), Counter())
         return max(labels, key=labels.__getitem__, default=None)
-
-
-Asker = Callable[[Session, Oracle], Iterator[Effort]]
-"""Makes one answer at a time, and gives what it took."""
 
 
 def the_queue(session: Session, oracle: Oracle) -> Iterator[Effort]:
@@ -72,82 +64,40 @@ def the_queue(session: Session, oracle: Oracle) -> Iterator[Effort]:
             yield Effort(1, 1 + min(len(same), count - len(same)), count)
 
 
-def closest_pair_first(session: Session, oracle: Oracle) -> Iterator[Effort]:
-    """The usual way, with the same cues and regrouping after each answer, and spared the pairs that share a frame."""
-    tracks = list(session.cast.tracks.values())
-    cues = Cues(Evidence(session.project, session.cast, tracks))
-    skipped = set()
-    while True:
-        cast = session.cast
-        groups = [person.tracks for person in cast.people] + [(track,) for track in cast.extras]
-        places = {track.id: place for place, group in enumerate(groups) for track in group}
-        labels = np.array([places[track.id] for track in tracks])
-        cues.learn_from(labels)
-        ones, others = np.triu_indices(len(cast.people), 1)
-        order = np.argsort(-cues.odds(labels).between(ones, others), kind="stable")
-        for one, other in ((cast.people[ones[pair]], cast.people[others[pair]]) for pair in order):
-            ids = frozenset((one.id, other.id))
-            if ids not in cast.verdicts.apart | skipped and not shared_frame(one.tracks, other.tracks):
-                break
-        else:
-            return
-        first, second = oracle.who(one.tracks), oracle.who(other.tracks)
-        if first is None and second is None:
-            skipped.add(ids)
-        elif first == second:
-            session.edit.merge([one.id, other.id])
-        else:
-            session.edit.keep_apart(one.id, other.id)
-        session.regroup()
-        yield Effort(1, 1, 1)
+def misplaced_seconds(session: Session, oracle: Oracle) -> float:
+    """Of the labelled tracks that are not with their person. Each person is the listed one that has most of them."""
+    cast, seconds = session.cast, Counter[tuple[str, int | None]]()
+    for track in cast.tracks.values():
+        if who := oracle.who([track]):
+            seconds[who, cast.owner(track.id)] += track.duration
+    homes: dict[str, int] = {}
+    for (who, person), _ in seconds.most_common():
+        if person and who not in homes and person not in homes.values():
+            homes[who] = person
+    return seconds.total() - sum(seconds[pair] for pair in homes.items())
 
 
-def steps(session: Session, film: str, asker: Asker) -> Iterator[tuple[Effort, dict[str, float]]]:
-    """The effort so far and the scores, before the first answer and after each."""
-    spent = Effort()
-    yield spent, films.score(session, film)
-    for effort in islice(asker(session, Oracle(session, film)), MOST_ANSWERS):
+def figures(session: Session, film: str, target: float, most: int) -> list[str]:
+    oracle, moments = Oracle(session, film), labelled.labels(film)
+    doubt = f"{session.review.queue().stake:.0f} s, {misplaced_seconds(session, oracle):.0f} s"
+    efforts, spent = the_queue(session, oracle), Effort()
+    start = f = films.scorer().score(films.exported(session), moments)["f"]
+    while f < target and spent.answers < most and (effort := next(efforts, None)):
         spent = Effort(*map(sum, zip(spent, effort, strict=True)))
-        yield spent, films.score(session, film)
+        f = films.scorer().score(films.exported(session), moments)["f"]
+    return [f"{start:.3f}", doubt, f"{spent.answers} ({spent.keys}, {spent.looks})", f"{f:.3f}"]
 
 
-def to_target(session: Session, film: str, asker: Asker, target: float) -> str:
-    for spent, scores in steps(session, film, asker):
-        if scores["f"] >= target:
-            return f"{spent.answers} ({spent.keys}, {spent.looks})"
-    return f"never: {scores['f']:.3f} after {spent.answers}"
-
-
-def to_little_left(session: Session, film: str) -> tuple[str, str]:
-    """The scores at the start, and when the queue says that little is left."""
-    said = []
-    for spent, scores in steps(session, film, the_queue):
-        said.append(f"{scores['f']:.3f}, {scores['found']:.3f}" + (f" after {spent.answers}" if spent.answers else ""))
-        if session.review.queue().is_little_left:
-            break
-    return said[0], said[-1]
-
-
-def table(models: str, method: str) -> None:
+def table(library: Library, models: str, method: str) -> None:
     target, answers = TARGETS[models]
-    print(f"\nModels: {models}, method: {method}. Answers (keys, candidates) to f {target}; the aim is {answers}.")
-    print("| film | f, found at the start | the queue | closest pair first | f, found when little is left |")
-    for film in films.FILMS:
-        with grouped(film, models, method) as session:
-            start, end = to_little_left(session, film)
-        efforts = []
-        for asker in (the_queue, closest_pair_first):
-            with grouped(film, models, method) as session:
-                efforts.append(to_target(session, film, asker, target))
-        print("|", " | ".join([film, start, *efforts, end]), "|", flush=True)
-
-
-@contextmanager
-def grouped(film: str, models: str, method: str) -> Iterator[Session]:
-    with films.scanned(film, models) as session:
-        session.choose_method(method)
-        session.regroup()
-        yield session
+    print(f"\nModels: {models}, method: {method}. The aim is f {target} in {answers} answers.")
+    print("| film | f at first | in doubt, misplaced | answers (keys, candidates) | f then |")
+    for film in library.films:
+        with library.held_out(film, models) as session:
+            if method != DEFAULT_METHOD:
+                session.choose_method(method)
+                session.regroup()
+            print("|", " | ".join([film, *figures(session, film, target, 2 * answers)]), "|", flush=True)
 
 
 def speed() -> None:
@@ -172,12 +122,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD)
     parser.add_argument("--speed", action="store_true", help="time the queue on a large made-up project instead")
+    parser.add_argument("--models", choices=TARGETS, nargs="+", default=list(TARGETS))
+    Library.add_arguments(parser)
     arguments = parser.parse_args()
     if arguments.speed:
         speed()
         return
-    for models in TARGETS:
-        table(models, arguments.method)
+    for models in arguments.models:
+        table(Library(arguments.long, arguments.scans), models, arguments.method)
 
 
 if __name__ == "__main__":

@@ -19,8 +19,7 @@ from castviewer.methods.linkage import SET_ASIDE, linked_clusters, standard_like
 from castviewer.methods.spectral import cluster_confidence
 from castviewer.people.aidm.adapters import AffinePair
 from castviewer.people.aidm.priors import prior_in_use, switches_of
-from castviewer.people.auto.context import context_links, track_outfits
-from castviewer.people.auto.weights import MODEL_WEIGHTS
+from castviewer.people.auto.scenes import scene_links
 from castviewer.people.cache import Arrays, cached
 from castviewer.people.evidence import Evidence
 from castviewer.people.maps import TrackMaps
@@ -116,7 +115,7 @@ def group_beside_scene(evidence: Evidence, distances: np.ndarray, people: int | 
     qualities, scores = np.array([(track.best_face.quality, track.score) for track in evidence.tracks]).T
     known = np.minimum(qualities / _CLEAR_QUALITY, 1) * np.interp(scores, _SCORES, (0.1, 1)) + 0.01
     likeness = _without_quality(standard_likeness(distances), known)
-    source, target, odds = context_links(evidence, track_outfits(evidence), MODEL_WEIGHTS)
+    source, target, odds = scene_links(evidence)
     links = csr_array((balance.scene * odds, (source, target)), likeness.shape)
     labels = linked_clusters(likeness, known**2, links.maximum(links.T), evidence.together, balance.bar, people)
     confidence = cluster_confidence(distances, labels)

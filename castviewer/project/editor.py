@@ -1,6 +1,6 @@
 """Every edit that the window, the command line and Python can make. Each is saved at once and can be undone."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import combinations
 from math import isfinite
@@ -21,7 +21,7 @@ from castviewer.project.records import SET_ASIDE, Excerpt, Mark, Person, Placeme
 from castviewer.project.shots import bin_named
 
 MAX_NOTES = 100_000
-_ANSWERED_CONFIDENCE = 0.9
+ANSWERED_CONFIDENCE = 0.9
 
 
 class Editor:
@@ -186,13 +186,17 @@ class Editor:
                 self._project.record(f"Mark {' and '.join(said)} {who.name}", decisions + _rejection(cast, no, who))
 
     def answer(self, person: int, same: Sequence[Sequence[int]], different: Sequence[Sequence[int]]) -> None:
-        """`judge` groups of tracks. A group that is all of somebody is merged with the person, or kept apart."""
+        """`judge` groups of tracks. A group that is all of somebody is merged with the person, or kept apart.
+
+        Several of the person's own tracks that are not theirs become somebody new.
+        """
         with self._editing() as cast:
             who = cast.person(person)
             yes, no = ([_chosen(cast, group) for group in groups] for groups in (same, different))
             require_one_kind([who.tracks[0], *(group[0] for group in yes)])
             said = [f"{len(groups)} {word}" for groups, word in ((yes, "yes"), (no, "no")) if groups]
-            self._project.record(f"Review {who.name}: {', '.join(said)}", answer_decisions(cast, who, yes, no))
+            decisions = answer_decisions(cast, who, yes, no, self._project.new_person)
+            self._project.record(f"Review {who.name}: {', '.join(said)}", decisions)
 
     def see(self, film: int, time: float, people: Iterable[int]) -> None:
         """For the audit: these people's faces, and no other listed person's, are visible in that frame."""
@@ -312,24 +316,34 @@ class Editor:
 
 
 def answer_decisions(
-    cast: Cast, who: Person, same: Sequence[Sequence[Track]], different: Sequence[Sequence[Track]]
+    cast: Cast,
+    who: Person,
+    same: Sequence[Sequence[Track]],
+    different: Sequence[Sequence[Track]],
+    new_person: Callable[[], int],
 ) -> list[d.Decision]:
     decisions = _anchors(cast, [who], leaving=[track for group in different for track in group])
     for group in same:
-        marks = cast.footage.marks(group)
         if other := _somebody_else(cast, group, who):
             decisions += [_anchor_all(cast, other), d.Merge(other.id, who.id)]
-        elif len(group) > 1:  # the user saw some of these faces, so none is confirmed
-            placed = {track.id: Placement(who.id, _ANSWERED_CONFIDENCE) for track in group}
-            decisions += [d.Place.of(placed), d.Anchor(marks, who.id)]
+        elif len(group) > 1:
+            decisions += _given(cast, group, who.id)
         if len(group) == 1:
-            decisions.append(d.Assign(marks, who.id))
+            decisions.append(d.Assign(cast.footage.marks(group), who.id))
     for group in different:
         if len(group) > 1 and (other := _somebody_else(cast, group, who)):
             decisions += [*_anchors(cast, [other]), d.Apart(other.id, who.id)]
+        elif len(group) > 1 and all(cast.person_of(track.id) is who for track in group):
+            decisions += [*_given(cast, group, new := new_person()), d.Apart(new, who.id)]
         else:
             decisions += _rejection(cast, group, who)
     return decisions
+
+
+def _given(cast: Cast, tracks: Sequence[Track], person: int) -> list[d.Decision]:
+    """The user saw only some of these faces, so none is confirmed."""
+    placed = {track.id: Placement(person, ANSWERED_CONFIDENCE) for track in tracks}
+    return [d.Place.of(placed), d.Anchor(cast.footage.marks(tracks), person)]
 
 
 def _anchors(cast: Cast, people: Iterable[Person], leaving: Collection[Track] = ()) -> list[d.Decision]:

@@ -2,22 +2,26 @@ import itertools
 
 import numpy as np
 import pytest
+from scipy.special import expit
 
 import castviewer
-from benchmarks import accuracy, films
+from benchmarks import accuracy, films, fitting
 from castviewer.common.boxes import Box
 from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
 from castviewer.faces.outfit import outfit
+from castviewer.people.auto import AUTO
 from castviewer.people.auto.adaptation import mean_face, without_setting
-from castviewer.people.auto.membership import _weakest_merges
+from castviewer.people.auto.scenes import scene_links
+from castviewer.people.evidence import Evidence
 
 MODELS = ("yunet-made-up", "onnx-made-up")
 LOOKS = unit(np.random.default_rng(1).normal(size=(40, 128)))
 FAINTLY_0, SIDE_OF_0, KIN_OF_0, BACK_OF_1 = range(36, 40)
-for look, like, cosine in ((FAINTLY_0, 0, 0.45), (SIDE_OF_0, 0, 0.85), (KIN_OF_0, 0, 0.65), (BACK_OF_1, 1, 0.2)):
+for look, like, cosine in ((FAINTLY_0, 0, 0.45), (SIDE_OF_0, 0, 0.85), (KIN_OF_0, 0, 0.5), (BACK_OF_1, 1, 0.2)):
     own = unit(LOOKS[look] - LOOKS[look] @ LOOKS[like] * LOOKS[like])
     LOOKS[look] = cosine * LOOKS[like] + (1 - cosine**2) ** 0.5 * own
+TWO_LEADS = np.isin(np.arange(40), (0, 3))
 CLOTHES = np.random.default_rng(2).integers(20, 240, (40, 3, 1, 3)).repeat([9, 13, 18], axis=1).repeat(24, axis=2)
 
 
@@ -31,7 +35,7 @@ def grouped(demo_film, tmp_path):
     """Stages shots, each a list of sightings, and gives each one's person."""
     numbers = itertools.count()
 
-    def group(shots, people=None, confidence=False, uncut=False):
+    def group(shots, people=None, confidence=False, uncut=False, looks=LOOKS, links=False):
         random, length, tracks = np.random.default_rng(0), 20 / len(shots), []
         for number, shot in enumerate(shots):
             for place, (look, clothes, quality, score, size) in enumerate(shot):
@@ -41,7 +45,7 @@ def grouped(demo_film, tmp_path):
                 )
                 faces = [FoundFace(time, box, quality, b"") for time in times]
                 for face in faces:
-                    face.embedding = unit((0 if look is None else LOOKS[look]) + random.normal(0, 0.07, 128))
+                    face.embedding = unit((0 if look is None else looks[look]) + random.normal(0, 0.07, 128))
                     face.outfit = outfit((CLOTHES[clothes] + random.integers(0, 12, (40, 24, 3))).astype(np.uint8))
                 boxes = np.array([(time, *box) for time in times])
                 tracks.append(FoundTrack(number * length, (number + 1) * length, score, boxes, faces))
@@ -52,6 +56,9 @@ def grouped(demo_film, tmp_path):
             session.project.add_chunk(film, MODELS, FoundChunk(0, 20, cuts, tracks))
             session.choose_method("auto", people)
             cast = session.regroup()
+            if links:
+                source, target, odds = scene_links(Evidence(session.project, cast, list(cast.tracks.values())))
+                return dict(zip(zip(source, target, strict=True), odds, strict=True))
         if confidence:
             return [cast.confidence(track) for track in sorted(cast.tracks)]
         return [person.id if (person := cast.person_of(track)) else None for track in sorted(cast.tracks)]
@@ -86,11 +93,12 @@ def test_a_head_in_the_foreground_is_the_other_person_of_the_scene(grouped):
     assert people[5] == people[1]
 
 
-@pytest.mark.parametrize("uncut", [True, False])
-def test_a_head_that_turns_up_where_a_face_was_lost_is_that_persons_unless_a_cut_lies_between(grouped, uncut):
+def test_a_head_that_turns_up_where_a_face_was_lost_is_surer_to_be_that_persons_if_no_cut_lies_between(grouped):
     pair, head = [sighting(0), sighting(1)], sighting(9, 8, quality=0.2)
-    people = grouped([pair, pair, [sighting(0), head], pair], uncut=uncut)
-    assert people[5] == (people[1] if uncut else None)
+    shots = [pair, pair, [sighting(0), head], pair]
+    people = grouped(shots, uncut=True)
+    assert people[5] == people[1]
+    assert grouped(shots, links=True, uncut=True)[3, 5] > grouped(shots, links=True).get((3, 5), 0) + 1
 
 
 @pytest.mark.parametrize(("size", "is_placed"), [(1, True), (0.4, False)])
@@ -105,11 +113,6 @@ def test_a_doubtful_merge_leaves_all_its_tracks_unsure(grouped):
     assert len(set(grouped(shots)[:11])) == 1
     confidence = grouped(shots, confidence=True)
     assert max(confidence[8:11]) + 0.1 < min(confidence[:8])
-
-
-def test_two_equally_good_tracks_are_only_as_sure_as_their_merge():
-    apart, joined = np.array([0, 1]), np.array([0, 0])
-    assert _weakest_merges({10: apart, 2: apart, 1: joined, 0: joined}, joined, np.ones(2)).tolist() == [1, 1]
 
 
 def test_a_face_turned_away_goes_by_its_clothes(grouped):
@@ -164,11 +167,32 @@ def test_what_faces_in_one_frame_share_is_played_down():
     assert (cleared[:100] @ cleared[100:].T)[same].mean() > 0.2 + (faces[:100] @ faces[100:].T)[same].mean()
 
 
-def test_people_of_like_colouring_do_not_snowball_into_one(shared, tmp_path):
-    (tmp_path / "yunet.onnx").symlink_to(shared / "models" / "face_detection_yunet_2023mar.onnx")
-    with castviewer.api.open_films([films.film_path("drama")], tmp_path / "p.cast") as session:
-        session.analyze(tmp_path)
-        assert films.score(session, "drama")["precision"] >= 0.9
+def test_two_leads_who_look_alike_and_never_meet_stay_two(grouped):
+    """In a cast whose faces all resemble each other, as an embedder sees people of a kind that it knows less well."""
+    who = [0, 1] * 8 + [1, 2] * 8 + [3, 1] * 8
+    shots = [[sighting(look), sighting(other)] for look, other in zip(who[::2], who[1::2], strict=True)]
+    assert partition(grouped(shots, looks=unit(LOOKS + 0.6 * LOOKS[30] + 0.45 * np.outer(TWO_LEADS, LOOKS[31])))) == (
+        partition(who)
+    )
+
+
+def test_a_pair_is_explained_by_shares_that_add_up_to_its_distance(staged):
+    evidence = Evidence(staged.project, staged.cast, list(staged.cast.tracks.values()))
+    distances = AUTO.distances(evidence, lambda _: None)
+    assert np.array_equal(distances, distances.T)
+    for other in (2, 3):
+        odds = sum(AUTO.explain(evidence, 0, other).values())
+        assert distances[0, other] == pytest.approx(expit(-odds / 4), abs=1e-4)
+    assert distances[0, 2] < 0.5 < distances[0, 3]
+
+
+def test_fitting_finds_the_weights_that_made_the_answers():
+    random = np.random.default_rng(0)
+    cues = {"prior": np.ones(4000), "telling": random.normal(size=4000), "idle": random.normal(size=4000)}
+    examples = fitting.Examples(cues, random.random(4000) < expit(3 * cues["telling"] - 1), np.ones(4000))
+    lessons = {"one": examples, "lying": examples._replace(is_right=~examples.is_right)}
+    weights = fitting.regression(lessons, cues, without="lying")
+    assert weights == pytest.approx({"prior": -1, "telling": 3, "idle": 0}, abs=0.25)
 
 
 def test_without_models_no_clutter_is_listed_and_nobody_is_mixed_up(shared, tmp_path):

@@ -13,7 +13,7 @@ def faces():
 
 
 def test_the_index_finds_nearly_all_true_neighbours(faces):
-    rows, others = neighbours.nearest(faces, faces, 6)
+    rows, others = neighbours.nearest(faces, 6)
     assert not (rows == others).any()
     products = faces[:300] @ faces.T
     np.fill_diagonal(products, -np.inf)

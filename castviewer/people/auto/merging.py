@@ -5,75 +5,104 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from castviewer.people.auto.arrays import compact, set_free
+from castviewer.people.auto.comparison import Comparison, Pairs
 from castviewer.people.auto.cues import Cues
 from castviewer.people.evidence import Evidence
 
-
-def compact(labels: np.ndarray) -> np.ndarray:
-    """The same groups, numbered from 0."""
-    return np.unique(labels, return_inverse=True)[1]
+_CLASH_ODDS = -20.0  # for a group that is always in frame with the other
+_MOST_CLASH = 0.3
+_MOST_ROUNDS = 30
 
 
 def starting_labels(evidence: Evidence) -> np.ndarray:
     """A group for each person that the user has decided on, and for each other track."""
-    return compact(np.where(evidence.pinned > 0, evidence.pinned, -1 - np.arange(len(evidence.tracks))))
+    return set_free(evidence.pinned, evidence.pinned <= 0)
 
 
-def merge(
-    labels: np.ndarray, cues: Cues, level: float, fewest: int = 1, waiting: np.ndarray | None = None
-) -> np.ndarray:
-    """Merge until no pair has log odds above `level`, or only `fewest` groups are left. `waiting` tracks stay out."""
-    while (count := int(labels.max()) + 1) > fewest:
-        odds = cues.odds(labels)
-        pairs = odds.candidates
-        order = np.flatnonzero(pairs.odds > level)
-        order = order[np.argsort(-pairs.odds[order], kind="stable")]
-        ranked = zip(pairs.one[order].tolist(), pairs.other[order].tolist(), strict=True)
-        joins = _joins(ranked, odds.faces.weight.tolist(), Bars(labels, cues.evidence, waiting), count - fewest)
-        if not joins:
+def merge(cues: Cues, labels: np.ndarray, level: float, fewest: int = 1, rounds: int = _MOST_ROUNDS) -> np.ndarray:
+    """Merge until no pair has log odds above `level`, or only `fewest` groups are left."""
+    for _ in range(rounds):
+        if (count := int(labels.max()) + 1) <= fewest:
+            break
+        comparison = Comparison(cues, labels, labels)
+        follower, leader = pairs = lighter_first(comparison)
+        odds, clash = merge_odds(cues, comparison, *pairs), comparison.clash(*pairs)
+        order = np.flatnonzero((odds > level) & (clash < _MOST_CLASH))
+        order = order[np.argsort(-odds[order], kind="stable")]
+        ranked = zip(follower[order].tolist(), leader[order].tolist(), (clash[order] > 0).tolist(), strict=True)
+        if not (joins := _joins(ranked, _Bars(labels, cues.evidence), count - fewest)):
             break
         leaders = np.arange(count)
         leaders[list(joins)] = list(joins.values())
-        labels = compact(leaders)[labels]
+        labels = _without_clashes(cues, leaders[labels])
     return labels
 
 
-class Bars:
-    """Which groups cannot be one person: they share a frame, or the user has said so."""
+def lighter_first(comparison: Comparison) -> Pairs:
+    """The candidates among whole groups, each pair once."""
+    weight = comparison.group_weight
+    one, other = comparison.candidates
+    is_lighter = (weight[one] < weight[other]) | ((weight[one] == weight[other]) & (one > other))
+    keys = np.where(is_lighter, one * len(weight) + other, other * len(weight) + one)
+    return Pairs(*np.divmod(np.unique(keys), len(weight)))
 
-    def __init__(self, labels: np.ndarray, evidence: Evidence, waiting: np.ndarray | None) -> None:
-        self._barred: dict[int, set[int]] = defaultdict(set)
+
+def merge_odds(cues: Cues, comparison: Comparison, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """A rare shared frame only speaks against a merge: it may show a mirror, a photo or a track that went astray."""
+    return comparison.odds(cues.weights.merge, one, other) + _CLASH_ODDS * comparison.clash(one, other)
+
+
+def _without_clashes(cues: Cues, labels: np.ndarray) -> np.ndarray:
+    """Of two tracks of a group that share a frame, the poorer leaves it, unless the user put it there."""
+    together, is_pinned = cues.evidence.together, cues.evidence.pinned > 0
+    one, other = together[labels[together[:, 0]] == labels[together[:, 1]]].T
+    standing = np.where(is_pinned, np.inf, cues.faces.weight)
+    leaving = np.isin(np.arange(len(labels)), np.where(standing[one] < standing[other], one, other))
+    return set_free(compact(labels), leaving & ~is_pinned)
+
+
+class _Bars:
+    """Which groups the user has told apart, and which share a frame."""
+
+    def __init__(self, labels: np.ndarray, evidence: Evidence) -> None:
         pinned = evidence.pinned
         groups = dict(zip(pinned[pinned > 0].tolist(), labels[pinned > 0].tolist(), strict=True))
         self._decided = set(groups.values())
-        rejections = [(int(labels[row]), groups[person]) for row, person in evidence.rejections if person in groups]
-        self._closed = set(labels[pinned < 0 if waiting is None else waiting | (pinned < 0)].tolist())
-        for one, other in labels[evidence.together].tolist() + rejections:
-            self._barred[one].add(other)
-            self._barred[other].add(one)
+        self._closed = set(labels[pinned < 0].tolist())
+        self._refused = _both_ways((labels[row], groups[id]) for row, id in evidence.rejections if id in groups)
+        self._met = _both_ways(labels[evidence.together].tolist())
 
-    def allow(self, one: int, other: int) -> bool:
-        if one in self._closed or other in self._closed:
+    def allow(self, one: int, other: int, is_clash_weighed: bool) -> bool:
+        if one in self._closed or other in self._closed or (one in self._decided and other in self._decided):
             return False
-        return other not in self._barred[one] and not (one in self._decided and other in self._decided)
+        return other not in self._refused[one] and (is_clash_weighed or other not in self._met[one])
 
     def join(self, follower: int, leader: int) -> None:
         if follower in self._decided:
             self._decided.add(leader)
-        for third in self._barred[follower]:
-            self._barred[third].add(leader)
-            self._barred[leader].add(third)
+        for barred in (self._refused, self._met):
+            for third in barred[follower] - {leader}:
+                barred[third].add(leader)
+                barred[leader].add(third)
 
 
-def _joins(ranked: Iterable[tuple[int, int]], weight: list[float], bars: Bars, most: int) -> dict[int, int]:
+def _both_ways(pairs: Iterable[tuple[int, int]]) -> dict[int, set[int]]:
+    others = defaultdict(set)
+    for one, other in pairs:
+        others[one].add(other)
+        others[other].add(one)
+    return others
+
+
+def _joins(ranked: Iterable[tuple[int, int, bool]], bars: _Bars, most: int) -> dict[int, int]:
     """Follower to leader. A group joins only its best partner, and no chain forms in one round."""
     joins: dict[int, int] = {}
     busy: set[int] = set()
-    for one, other in ranked:
+    for follower, leader, clashes in ranked:
         if len(joins) == most:
             break
-        follower, leader = (one, other) if weight[one] < weight[other] else (other, one)
-        if follower in busy or not bars.allow(follower, leader):
+        if follower in busy or not bars.allow(follower, leader, clashes):
             continue
         busy.add(follower)
         if leader not in joins:

@@ -8,21 +8,21 @@ from castviewer.faces.embedder import unit
 from castviewer.people.auto.arrays import pooled
 
 _BLOCK = 512
-_MOST_EXACT = 8000  # rows; beyond that, only the nearest cells are searched
+_MOST_EXACT = 3000  # rows; beyond that, only the nearest cells are searched
 _PROBES = 8  # cells searched for each row
 _TRAINING_ROWS = 40  # for each cell
 _TRAINING_ROUNDS = 4
 
 
-def nearest(first: np.ndarray, second: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs of rows: each row of `first` with the `count` other rows of `second` that give the highest products.
+def nearest(vectors: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of rows: each with the `count` others that give the highest dot products.
 
     Among very many rows the search is approximate, but the same on every run.
     """
-    count = min(count, len(first) - 1)
-    best, products = np.full((len(first), count), -1), np.full((len(first), count), -np.inf, np.float32)
-    for rows, columns in _searches(first, second):
-        new = first[rows] @ second[columns].T
+    count = min(count, len(vectors) - 1)
+    best, products = np.full((len(vectors), count), -1), np.full((len(vectors), count), -np.inf, np.float32)
+    for rows, columns in _searches(vectors) if count else ():
+        new = vectors[rows] @ vectors[columns].T
         new[rows[:, None] == columns] = -np.inf
         places, products[rows] = _highest(np.hstack([products[rows], new]), count)
         kept = np.take_along_axis(best[rows], np.minimum(places, count - 1), axis=1)
@@ -32,27 +32,23 @@ def nearest(first: np.ndarray, second: np.ndarray, count: int) -> tuple[np.ndarr
 
 
 def _highest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The columns and values of each row's highest. For so few, this is quicker than a partition."""
-    places, highest, rows = np.empty((len(values), count), int), np.empty((len(values), count)), np.arange(len(values))
-    for rank in range(count):
-        places[:, rank] = values.argmax(axis=1)
-        highest[:, rank] = values[rows, places[:, rank]]
-        values[rows, places[:, rank]] = -np.inf
-    return places, highest
+    """The columns and values of each row's highest, in no order."""
+    places = np.argpartition(values, -count, axis=1)[:, -count:]
+    return places, np.take_along_axis(values, places, axis=1)
 
 
-def _searches(first: np.ndarray, second: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Rows of `first` with the rows of `second` to compare them to: all, or an inverted file's nearest cells."""
-    every = np.arange(len(second))
-    if len(second) <= _MOST_EXACT:
+def _searches(vectors: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Rows, with the rows to compare them to: all, or an inverted file's nearest cells."""
+    every = np.arange(len(vectors))
+    if len(vectors) <= _MOST_EXACT:
         return [(rows, every) for rows in _blocks(every)]
-    cells = isqrt(len(second))
-    sample = second[:: max(len(second) // (cells * _TRAINING_ROWS), 1)]
+    cells = isqrt(len(vectors))
+    sample = vectors[:: max(len(vectors) // (cells * _TRAINING_ROWS), 1)]
     centres = sample[np.linspace(0, len(sample) - 1, cells, dtype=int)]
     for _ in range(_TRAINING_ROUNDS):  # spherical k-means
         centres = unit(pooled(sample, (sample @ centres.T).argmax(axis=1), np.ones(len(sample)), cells))
-    homes = np.concatenate([(second[rows] @ centres.T).argmax(axis=1) for rows in _blocks(every)])
-    probes = np.vstack([_highest(first[rows] @ centres.T, _PROBES)[0] for rows in _blocks(every)])
+    homes = np.concatenate([(vectors[rows] @ centres.T).argmax(axis=1) for rows in _blocks(every)])
+    probes = np.vstack([_highest(vectors[rows] @ centres.T, _PROBES)[0] for rows in _blocks(every)])
     return [
         (rows, np.flatnonzero(homes == cell))
         for cell in np.unique(homes)

@@ -1,73 +1,86 @@
-"""Second thoughts about single tracks, once the merging has shown who there is."""
+"""Second thoughts about pieces and single tracks, once the merging has shown who there is."""
+
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
+from castviewer.people.auto.arrays import compact
+from castviewer.people.auto.comparison import Comparison
 from castviewer.people.auto.cues import Cues
-from castviewer.people.auto.listing import listed_groups, presence_links
-from castviewer.people.auto.membership import Membership, membership
-from castviewer.people.auto.merging import compact, merge
+from castviewer.people.auto.weights import Model
 
-_FORCED_ODDS = -3.0
-_GLIMPSE_PROBABILITY, _GLIMPSE_SECONDS = 0.6, 0.45
-_MOVING_MARGIN = 1.0
-_PLAIN_ODDS = 5.0
-_RARE_MEETINGS = 0.3  # of the smaller group's tracks: twins meet more often
+_MOVING_MARGIN = 0.5
 
 
-def reconsidered(cues: Cues, labels: np.ndarray, fewest: int) -> np.ndarray:
-    """A few tracks must not keep apart two groups that share no other frame: those tracks join last."""
-    labels = _settled(cues, labels)
-    late = _glimpses(cues) | _obstacles(cues, labels)
-    labels = compact(np.where(late, -1 - np.arange(len(labels)), labels))
-    labels = merge(labels, cues, 0, fewest, waiting=late)
-    for level in cues.weights.levels[1::2]:
-        labels = merge(labels, cues, level, fewest)
-    return labels
+class Fit(NamedTuple):
+    """A row for each part. Odds are log odds."""
+
+    own: np.ndarray  # with the rest of its group; minus infinity if there is no rest
+    rival: np.ndarray  # the other group that it fits best, of those that it shares no frame with
+    rival_odds: np.ndarray  # minus infinity if there is none
+
+    @property
+    def chance(self) -> np.ndarray:
+        """That the part is where it belongs, and not with its rival or with somebody else altogether."""
+        return expit(np.where(np.isfinite(self.own), self.own - np.logaddexp(0, self.rival_odds), -self.rival_odds))
 
 
-def _glimpses(cues: Cues) -> np.ndarray:
-    """The brief or doubtful tracks that share a frame with another."""
-    evidence = cues.evidence
-    slight = (cues.face.face_probability < _GLIMPSE_PROBABILITY) | (evidence.durations < _GLIMPSE_SECONDS)
-    return slight & (evidence.pinned == 0) & np.isin(np.arange(len(slight)), evidence.together)
+def fit(comparison: Comparison, model: Model, is_open: np.ndarray | None = None) -> Fit:
+    """`is_open` says of each group whether it may be a rival."""
+    part, group = comparison.candidates
+    odds, is_own = comparison.odds(model, part, group), comparison.home[part] == group
+    own, rival_odds = np.full((2, len(comparison.home)), -np.inf)
+    own[part[is_own]] = odds[is_own]
+    rivals = np.flatnonzero(~is_own & (comparison.clash(part, group) == 0) & (is_open is None or is_open[group]))
+    rivals = rivals[np.lexsort((-odds[rivals], part[rivals]))]
+    best = rivals[np.unique(part[rivals], return_index=True)[1]]
+    rival = comparison.home.copy()
+    rival[part[best]], rival_odds[part[best]] = group[best], odds[best]
+    return Fit(own, rival, rival_odds)
 
 
-def _obstacles(cues: Cues, labels: np.ndarray) -> np.ndarray:
-    """The few tracks that keep apart two groups which are plainly one person: a mirror, a photo, or a mistake."""
-    evidence = cues.evidence
-    one, other = evidence.together[:, 0], evidence.together[:, 1]
-    lesser = np.where(cues.faces.weight[one] < cues.faces.weight[other], one, other)
-    sizes = np.bincount(labels)
-    low, high = np.minimum(labels[one], labels[other]), np.maximum(labels[one], labels[other])
-    _, pair, meetings = np.unique(low * len(sizes) + high, return_inverse=True, return_counts=True)
-    is_rare = meetings[pair] <= np.ceil(_RARE_MEETINGS * np.minimum(sizes[low], sizes[high]))
-    is_plain = cues.odds(labels).between(low, high) > _PLAIN_ODDS
-    return np.isin(np.arange(len(labels)), lesser[is_rare & is_plain]) & (evidence.pinned == 0)
+def track_fit(cues: Cues, labels: np.ndarray, is_open: np.ndarray | None = None) -> Fit:
+    return fit(Comparison(cues, np.arange(len(labels)), labels), cues.weights.place, is_open)
 
 
-def _settled(cues: Cues, labels: np.ndarray) -> np.ndarray:
-    """A track that joined early, on little evidence, moves if it now clearly fits another person better."""
-    member = membership(cues, labels, listed_groups(cues, labels))
-    return compact(_moved(cues, labels, member, member.rival_odds > np.maximum(member.own + _MOVING_MARGIN, 0)))
+def pieces_of(labels: np.ndarray, early: np.ndarray) -> np.ndarray:
+    """The parts of the groups that were together in an `early` grouping too."""
+    return compact(labels * (early.max() + 1) + early)
 
 
-def rescued(cues: Cues, labels: np.ndarray, listed: np.ndarray) -> np.ndarray:
-    """Turned heads gather in groups that are not listed. Those that clearly fit a person go there.
+def with_pieces_moved(cues: Cues, labels: np.ndarray, early: np.ndarray) -> np.ndarray:
+    """A piece that joined when little was known leaves again, if it does not fit the person that has come of it."""
+    pieces = pieces_of(labels, early)
+    comparison = Comparison(cues, pieces, labels)
+    own, _, rival_odds = fit(comparison, cues.weights.merge)
+    is_minor = comparison.part_weight <= comparison.group_weight[comparison.home] / 2
+    is_free = np.bincount(pieces, cues.evidence.pinned != 0) == 0
+    leaving = is_minor & is_free & (own + _MOVING_MARGIN < np.maximum(rival_odds, 0))
+    return compact(np.where(leaving[pieces], -1 - pieces, labels))
 
-    A clear face that is not listed only because the number of people was given needs less.
+
+def with_tracks_moved(
+    cues: Cues, labels: np.ndarray, needed: np.ndarray, is_open: np.ndarray | None = None
+) -> np.ndarray:
+    """Each track goes to the group that it fits clearly best, if that has the log odds that it `needed`.
+
+    The user's decisions hold, and two tracks that share a frame never arrive together.
     """
-    member = membership(cues, labels, listed, presence_links(cues))
-    needed = np.where(listed_groups(cues, labels)[labels], _FORCED_ODDS, _MOVING_MARGIN)
-    return _moved(cues, labels, member, ~listed[labels] & (member.rival_odds > needed))
-
-
-def _moved(cues: Cues, labels: np.ndarray, member: Membership, moving: np.ndarray) -> np.ndarray:
-    """With those tracks in their rival groups, unless the user or a shared frame speaks against it."""
     evidence = cues.evidence
-    moving = moving & (evidence.pinned == 0)
-    moving[[row for row, _ in evidence.rejections]] = False
-    moved = np.where(moving, member.rival, labels)
+    is_open = (np.bincount(labels, evidence.pinned < 0) == 0) & (True if is_open is None else is_open)
+    own, rival, rival_odds = track_fit(cues, labels, is_open)
+    own = np.where(is_open[labels], own, -np.inf)
+    moving = (rival_odds > np.maximum(own + _MOVING_MARGIN, needed)) & (evidence.pinned == 0)
+    for row, person in evidence.rejections:
+        moving[row] &= rival[row] not in labels[evidence.pinned == person]
+    moving &= ~(moving & (np.bincount(labels)[labels] == 1))[_first_rows(labels)[rival]]  # two must not trade places
+    moved = np.where(moving, rival, labels)
     one, other = evidence.together[moved[evidence.together[:, 0]] == moved[evidence.together[:, 1]]].T
-    worse = np.where(member.rival_odds[one] < member.rival_odds[other], one, other)
+    worse = np.where(rival_odds[one] < rival_odds[other], one, other)
     moved[worse] = labels[worse]
     return moved
+
+
+def _first_rows(labels: np.ndarray) -> np.ndarray:
+    return np.unique(labels, return_index=True)[1]

@@ -11,6 +11,7 @@ from castviewer.project.shared_frames import shared_frame
 BATCH = 9  # a digit key each
 _EXAMPLES = 6
 _PREPARED = 12
+_HALF, _ALONE = 0.1, 1.0  # a part this large of a person is asked about alone, if it outweighs the rest of a batch
 _WORTH_A_LOOK = 0.03  # of the batch's first stake: a big question is not held up by trifles
 
 
@@ -24,7 +25,7 @@ def batched(doubts: Iterable[Doubt], trust: Callable[[Track], float]) -> list[Qu
     while waiting and len(questions) < _PREPARED:
         person = max(waiting, key=lambda each: sum(candidate.stake for candidate in waiting[each][:BATCH]))
         anchor = max(person.tracks, key=trust)
-        batch = _take(waiting[person], anchor, offered[person])
+        batch = _take(person, waiting[person], anchor, offered[person])
         if batch:
             asked = {track for candidate in batch for track in candidate.tracks}
             shown = examples([track for track in person.tracks if track not in asked], trust, _EXAMPLES)
@@ -52,12 +53,16 @@ def _with_shared_frame(candidate: Candidate, person: Person) -> Candidate:
     return candidate._replace(shared=shared_frame(candidate.tracks, others))
 
 
-def _take(waiting: list[Candidate], anchor: Track, offered: list[Track]) -> tuple[Candidate, ...]:
+def _take(person: Person, waiting: list[Candidate], anchor: Track, offered: list[Track]) -> tuple[Candidate, ...]:
     """The next batch. The `anchor` defines the person, and faces `offered` to one person never share a frame."""
     batch: list[Candidate] = []
     while waiting and len(batch) < BATCH and not (batch and waiting[0].stake < _WORTH_A_LOOK * batch[0].stake):
         candidate = waiting.pop(0)
-        if anchor not in candidate.tracks and not shared_frame(candidate.tracks, offered):
+        is_half = candidate.is_part_of(person) and candidate.seconds >= _HALF * person.screen_time
+        if is_half and not batch and candidate.stake >= _ALONE * sum(each.stake for each in waiting[: BATCH - 1]):
+            return (candidate,)
+        is_new = set(offered).isdisjoint(candidate.tracks)
+        if is_new and anchor not in candidate.tracks and not shared_frame(candidate.tracks, offered):
             batch.append(candidate)
             offered += candidate.tracks
     return tuple(batch)

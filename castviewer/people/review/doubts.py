@@ -1,38 +1,27 @@
 """Where the cast may be wrong, and how much screen time hangs on it. It judges the result of any method."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from math import isclose
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import expit
 
-from castviewer.faces.built_in_embedder import BuiltInEmbedder
+from castviewer.people.auto.arrays import PairTable, highest
+from castviewer.people.auto.comparison import Comparison
 from castviewer.people.auto.cues import Cues
-from castviewer.people.auto.membership import Membership, membership
+from castviewer.people.auto.merging import merge_odds
+from castviewer.people.auto.revising import Fit, fit, pieces_of
+from castviewer.people.auto.splitting import halves
+from castviewer.people.auto.weights import Model
 from castviewer.people.review.questions import Candidate
 from castviewer.project.cast import Cast
-from castviewer.project.records import Person
+from castviewer.project.editor import ANSWERED_CONFIDENCE
+from castviewer.project.records import Person, Track
 
-_TEMPERATURE = 1.2  # the cues are not independent, so their sum overstates the odds
-_PER_FACE_FIT, _PER_LEAD = 0.5, 0.1  # how far a track's fit speaks against its being misplaced
-_SUSPECTS = 3  # people that one group is put to, at most
-_LEAST_CHANCE = 0.04  # a long part is not put to somebody that it is plainly not
-_PATIENCE = 0.5  # each "no" about some faces makes them likelier to be nobody's
-_MURKIEST_WORTH = 0.2  # of an extra's seconds: it may be no face, or one that the user cannot place either
-
-
-class _Prior(NamedTuple):
-    """Log odds, before the cues."""
-
-    stranger: float  # that a group is nobody better known
-    misplaced: float  # that a track is with the wrong person
-    beside: float  # that a group is somebody it always shares a frame with: a mirror, or two boxes on one face
-
-
-_WITH_MODEL = _Prior(stranger=1.0, misplaced=-3.5, beside=-8.0)
-_LEARNT = {
-    BuiltInEmbedder.name: _Prior(stranger=-1.0, misplaced=-3.0, beside=-6.0),
-}
+_LEAST_CHANCE = 0.02  # a long part is not put to somebody that it is plainly not
+_MURKIEST_WORTH = 0.2  # of a poor face's seconds: it may be no face, or one that the user cannot place either
+_TRUST = 1.0  # log odds that a face is where it belongs, from its having been put there
 
 
 class Doubt(NamedTuple):
@@ -43,9 +32,9 @@ class Doubt(NamedTuple):
 class Doubts:
     """Groups are the people, best known first, and then each of the Extras alone."""
 
-    def __init__(self, cues: Cues, cast: Cast) -> None:
-        self._cues, self._cast = cues, cast
-        self._prior = _LEARNT.get(cues.face.embedder, _WITH_MODEL)
+    def __init__(self, cues: Cues, cast: Cast, groupings: Sequence[np.ndarray]) -> None:
+        """The people are doubted in the pieces that these `groupings` of the tracks cut them into."""
+        self._cast, self._groupings = cast, groupings
         self._tracks = tracks = cues.evidence.tracks
         self._rows = {track.id: row for row, track in enumerate(tracks)}
         self._people = sorted(cast.people, key=lambda person: not person.is_named)
@@ -53,98 +42,117 @@ class Doubts:
         self._labels = np.zeros(len(tracks), int)
         for label, group in enumerate(self._groups):
             self._labels[[self._rows[track.id] for track in group]] = label
-        cues.learn_from(self._labels)
+        self._cues = cues = cues.adapted(self._labels)
+        self._wholes = Comparison(cues, self._labels, self._labels)
         self._listed = np.arange(len(self._groups)) < len(self._people)
-        self._fit = self._without_settled_rivals(membership(cues, self._labels, self._listed))
-        self._misplaced = self._chances_misplaced()
-        trust = cues.face.clarity * (1 - self._misplaced) ** 8 * np.minimum(cues.evidence.durations, 2) ** 0.25
+        self._named = np.flatnonzero([person.is_named for person in self._people])
+        faces, durations = cues.faces, cues.evidence.durations
+        self._seconds = durations * np.clip(2 * faces.quality * faces.face_probability, _MURKIEST_WORTH, 1)
+        every = np.arange(len(tracks))
+        self._track_fit = self._fit(Comparison(cues, every, self._labels), every, cues.weights.place)
+        sureness = np.where([cast.is_confirmed(track.id) for track in tracks], 1, self._track_fit.chance)
+        trust = faces.quality * sureness**4 * np.minimum(durations, 2) ** 0.25
         self.trust = dict(zip(tracks, trust.tolist(), strict=True))  # how well each stands for its person
 
     def above(self, least: float) -> list[Doubt]:
         """Those with at least this many seconds at stake, most first."""
-        return sorted([*self._joins(least), *self._misfits(least)], key=lambda doubt: -doubt.candidate.stake)
+        cues, labels = self._cues, self._labels
+        doubts = [*self._joins(least), *self._misfits(np.arange(len(labels)), self._track_fit, least)]
+        for parts in (halves(cues, labels), *(pieces_of(labels, grouping) for grouping in self._groupings)):
+            part_fit = self._fit(Comparison(cues, parts, labels), parts, cues.weights.merge)
+            doubts += self._misfits(parts, part_fit, least, fewest=2)
+        best = {(d.person, d.candidate.tracks): d for d in sorted(doubts, key=lambda doubt: doubt.candidate.stake)}
+        return sorted(best.values(), key=lambda doubt: -doubt.candidate.stake)
 
     def _joins(self, least: float) -> Iterator[Doubt]:
         """Groups that may be part of a better known person."""
-        count, cues, refused = len(self._people), self._cues, self._refused()
+        cues, labels, count = self._cues, self._labels, len(self._groups)
+        comparison = self._wholes
+        pairs = np.unique(np.sort(comparison.candidates, axis=0), axis=1)
+        better, lesser = pairs[:, self._listed[pairs[0]]]
+        is_open = (self._refusals(labels).at(lesser, better) == 0) & ~self._are_apart(lesser, better)
+        better, lesser = better[is_open], lesser[is_open]
+        odds = self._merge_odds(lesser, better)
+        is_single = np.bincount(labels)[lesser] == 1
+        odds[is_single] = np.minimum(odds, comparison.odds(cues.weights.place, lesser, better))[is_single]
+        ratios = np.exp(np.minimum(odds, 30))
+        chances = ratios / (1 + np.bincount(lesser, ratios, count)[lesser])
         confirmed = self._cast.verdicts.confirmed
-        is_open = [confirmed.get(track.id, 0) is not None for track in self._tracks]  # not set aside by the user
-        seconds = np.bincount(self._labels, cues.evidence.durations * is_open)
-        worth = np.maximum(cues.face.face_probability * cues.face.clarity, _MURKIEST_WORTH)
-        seconds[count:] *= np.bincount(self._labels, worth)[count:]
-        chances = self._chances_joined(refused)
-        stakes = chances * (chances >= _LEAST_CHANCE) * (seconds * _PATIENCE ** refused.sum(axis=1))[:, None]
-        suspects = np.argsort(-stakes, axis=1, kind="stable")[:, :_SUSPECTS]
-        for group, rank in np.argwhere(np.take_along_axis(stakes, suspects, axis=1) >= least).tolist():
-            owner, place = self._people[group] if group < count else None, suspects[group, rank]
-            yield Doubt(self._people[place], Candidate(self._groups[group], owner, float(stakes[group, place])))
+        is_wanted = [confirmed.get(track.id, 0) is not None for track in self._tracks]  # not set aside by the user
+        stakes = chances * np.bincount(labels, self._seconds * is_wanted)[lesser]
+        for pair in np.flatnonzero((stakes >= least) & (chances >= _LEAST_CHANCE)).tolist():
+            group = lesser[pair]
+            owner = self._people[group] if self._listed[group] else None
+            yield Doubt(self._people[better[pair]], Candidate(self._groups[group], owner, float(stakes[pair])))
 
-    def _misfits(self, least: float) -> Iterator[Doubt]:
-        """Tracks that may not be their person's. Where they fit another better, a yes to that one settles both."""
-        stakes, member = self._misplaced * self._cues.evidence.durations, self._fit
-        for row in np.flatnonzero(stakes >= least).tolist():
-            track, owner, rival = self._tracks[row], self._people[self._labels[row]], self._people[member.rival[row]]
-            fits_rival = member.rival_odds[row] > max(member.own[row], self._prior.stranger)
-            is_open = rival.id not in self._cast.verdicts.rejected.get(track.id, ())
-            yield Doubt(rival if fits_rival and is_open else owner, Candidate((track,), owner, float(stakes[row])))
-
-    def _chances_joined(self, refused: np.ndarray) -> np.ndarray:
-        """(groups, people)"""
-        groups, people = np.arange(len(self._groups))[:, None], np.arange(len(self._people))
-        odds = self._cues.odds(self._labels).between(groups, people[None])
-        odds += self._prior.beside * np.sqrt(self._beside())
-        odds[refused | (groups <= people)] = -np.inf
-        odds[: sum(person.is_named for person in self._people)] = -np.inf  # two names are two people
-        stranger = np.full(len(groups), self._prior.stranger)
-        return softmax(np.column_stack([odds, stranger]) / _TEMPERATURE, axis=1)[:, :-1]
-
-    def _chances_misplaced(self) -> np.ndarray:
-        """For each track."""
-        cues, labels, listed, member = self._cues, self._labels, self._listed, self._fit
-        lead = member.own - np.maximum(member.rival_odds, self._prior.stranger)
-        odds = (
-            self._prior.misplaced
-            - _PER_FACE_FIT * membership(cues.faces_alone(), labels, listed).own
-            - _PER_LEAD * lead
+    def _misfits(self, parts: np.ndarray, fits: Fit, least: float, fewest: int = 1) -> Iterator[Doubt]:
+        """Parts that may not be their person's. Where they fit another better, a yes to that one settles both."""
+        count, labels = len(fits.own), self._labels
+        homes = highest(labels, parts, count).astype(int)
+        chances = expit(np.logaddexp(0, fits.rival_odds) - fits.own - _TRUST)
+        seconds = np.bincount(parts, self._seconds)
+        is_lesser = (
+            np.bincount(parts, self._cues.faces.weight) <= np.bincount(labels, self._cues.faces.weight)[homes] / 2
         )
-        odds = np.maximum(odds, self._prior.misplaced + (member.rival_odds - member.own) / _TEMPERATURE)
-        is_settled = np.array([self._cast.is_confirmed(track.id) for track in self._tracks])
-        return np.where(is_settled | (np.bincount(labels)[labels] == 1), 0, expit(odds))
+        is_open = np.isfinite(fits.own) & (is_lesser | (fewest == 1)) & (np.bincount(parts) >= fewest)
+        is_open &= np.bincount(parts, self._seconds * self._vouched_for(as_pieces=fewest > 1)) < 0.9 * seconds
+        members = np.split(np.argsort(parts, kind="stable"), np.cumsum(np.bincount(parts))[:-1])
+        for part in np.flatnonzero(is_open & (chances >= _LEAST_CHANCE) & (chances * seconds >= least)).tolist():
+            owner, tracks = self._people[homes[part]], tuple(self._tracks[row] for row in members[part])
+            asked = self._people[fits.rival[part]] if fits.rival_odds[part] > max(fits.own[part], 0) else owner
+            yield Doubt(asked, Candidate(tracks, owner, float(chances[part] * seconds[part])))
 
-    def _without_settled_rivals(self, member: Membership) -> Membership:
-        """Two people that the user has told apart must not come back as a question, track by track."""
-        people, apart = self._people, self._cast.verdicts.apart
-        is_settled = [
-            own < len(people)
-            and ((people[own].is_named and people[rival].is_named) or {people[own].id, people[rival].id} in apart)
-            for own, rival in zip(self._labels.tolist(), member.rival.tolist(), strict=True)
+    def _vouched_for(self, as_pieces: bool) -> list[bool]:
+        """For each track. A yes to several tracks at once settles their piece, but not each of them."""
+        cast = self._cast
+        return [
+            cast.is_confirmed(track.id)
+            or (
+                as_pieces
+                and track.id in cast.pinned
+                and isclose(cast.confidence(track.id), ANSWERED_CONFIDENCE, abs_tol=1e-4)
+            )
+            for track in self._tracks
         ]
-        return member._replace(rival_odds=np.where(is_settled, -np.inf, member.rival_odds))
 
-    def _beside(self) -> np.ndarray:
-        """(groups, people): the share of the group's tracks that are in a frame with the person."""
-        together = self._cues.evidence.together
-        rows, others = np.vstack([together, together[:, ::-1]]).T
-        rows, people = np.unique(np.stack([rows, self._labels[others]]), axis=1)
-        return self._counted(self._labels[rows], people) / np.bincount(self._labels)[:, None]
+    def _fit(self, comparison: Comparison, parts: np.ndarray, model: Model) -> Fit:
+        """Two people must not come back piece by piece if the user has told them apart, or may merge them whole."""
+        own, rival, rival_odds = fit(comparison, model, self._listed)
+        is_refused = self._refusals(parts).at(np.arange(len(own)), rival) > 0
+        is_settled = self._are_apart(comparison.home, rival) | (self._merge_odds(comparison.home, rival) > 0)
+        return Fit(own, rival, np.where(is_refused | is_settled, -np.inf, rival_odds))
 
-    def _refused(self) -> np.ndarray:
-        """(groups, people): the user has said that they differ."""
-        verdicts = self._cast.verdicts
+    def _merge_odds(self, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+        weight, count = self._wholes.group_weight, len(self._groups)
+        lighter, heavier = np.where(weight[one] <= weight[other], [one, other], [other, one])
+        pairs, places = np.unique(lighter * count + heavier, return_inverse=True)
+        return merge_odds(self._cues, self._wholes, *np.divmod(pairs, count))[places]
+
+    def _are_apart(self, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+        """For pairs of groups: the user has said that they differ, or has given them two names."""
         places = {person.id: place for place, person in enumerate(self._people)}
-        pairs = [[places[person] for person in pair] for pair in verdicts.apart if pair <= places.keys()]
-        pairs += [
-            [self._labels[self._rows[track]], places[person]]
-            for track, people in verdicts.rejected.items()
+        pairs = [[places[person] for person in pair] for pair in self._cast.verdicts.apart if pair <= places.keys()]
+        first, second = np.array(pairs, int).reshape(-1, 2).T
+        apart = PairTable(first, second, np.ones(len(first)), len(self._groups))
+        return (apart.at(one, other) + apart.at(other, one) > 0) | np.isin([one, other], self._named).all(axis=0)
+
+    def _refusals(self, parts: np.ndarray) -> PairTable:
+        """For a part and a group: how many of the part's tracks the user has said are not that person."""
+        places = {person.id: place for place, person in enumerate(self._people)}
+        pairs = [
+            (parts[self._rows[track]], places[person])
+            for track, people in self._cast.verdicts.rejected.items()
             for person in people
             if track in self._rows and person in places
         ]
-        better, lesser = np.sort(np.array(pairs, int).reshape(-1, 2)).T
-        return self._counted(lesser, better) > 0
+        part, group = np.array(pairs, int).reshape(-1, 2).T
+        return PairTable(part, group, np.ones(len(part)), len(self._groups))
 
-    def _counted(self, groups: np.ndarray, others: np.ndarray) -> np.ndarray:
-        """(groups, people): how often each pair occurs."""
-        counts = np.zeros((len(self._groups), len(self._people)))
-        is_person = others < len(self._people)
-        np.add.at(counts, (groups[is_person], others[is_person]), 1)
-        return counts
+
+def seconds_in_doubt(doubts: Sequence[Doubt]) -> float:
+    """Doubts overlap, so each track counts once, by the gravest that it is part of."""
+    chances: dict[Track, float] = {}
+    for _, candidate in doubts:
+        chance = candidate.stake / candidate.seconds
+        chances |= {track: chance for track in candidate.tracks if chance > chances.get(track, 0)}
+    return sum(track.duration * chance for track, chance in chances.items())

@@ -2,18 +2,22 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from itertools import count
 from typing import NamedTuple
 
 from castviewer.errors import CastviewerError
 from castviewer.project.cast import Cast
 from castviewer.project.changes import Change
+from castviewer.project.decisions import Describe
 from castviewer.project.editor import answer_decisions
 from castviewer.project.records import Person, Track
 from castviewer.project.shared_frames import SharedFrame
 
+_TRIAL_ID = 10**9  # for people who exist only in a preview
+
 
 class Candidate(NamedTuple):
-    """Faces that may be the asked person's: all of somebody else, a proposal, a doubtful track or an extra."""
+    """Faces that may be the asked person's: all of somebody else, a proposal, a piece, a track or an extra."""
 
     tracks: tuple[Track, ...]
     owner: Person | None  # who has them now
@@ -21,9 +25,17 @@ class Candidate(NamedTuple):
     shared: SharedFrame | None = None  # a frame that they share with the asked person
 
     @property
+    def seconds(self) -> float:
+        return sum(track.duration for track in self.tracks)
+
+    @property
     def is_somebody(self) -> bool:
         """Whether these are all of their owner's tracks."""
         return self.owner is not None and len(self.owner.tracks) == len(self.tracks)
+
+    def is_part_of(self, person: Person) -> bool:
+        """Whether these are several of that person's own tracks, which a no makes somebody new."""
+        return self.owner is not None and self.owner.id == person.id and len(self.tracks) > 1
 
 
 class Question(NamedTuple):
@@ -43,12 +55,20 @@ class Question(NamedTuple):
         return len(self.candidates) == 1 and self.candidates[0].is_somebody
 
     @property
+    def is_split(self) -> bool:
+        """Whether it is "is this two people?": the examples stand for one half, and the candidate is the other."""
+        return len(self.candidates) == 1 and self.candidates[0].is_part_of(self.person)
+
+    @property
     def asked_tracks(self) -> set[int]:
         return {track.id for candidate in self.candidates for track in candidate.tracks}
 
     def change(self, cast: Cast, same: Collection[int]) -> Change:
         """What it would do to the cast, to answer that the candidates at these positions are the person."""
-        return Change.between(cast, cast.after(answer_decisions(cast, self.person_in(cast), *self.groups(same))))
+        yes, no = self.groups(same)
+        decisions = answer_decisions(cast, self.person_in(cast), yes, no, count(_TRIAL_ID).__next__)
+        decisions += [Describe(_TRIAL_ID + number, "name", "somebody new") for number in range(len(no))]
+        return Change.between(cast, cast.after(decisions))
 
     def groups(self, same: Collection[int]) -> tuple[list[tuple[Track, ...]], list[tuple[Track, ...]]]:
         """The tracks of the candidates at these positions, and of the others."""

@@ -4,11 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from threading import Lock
 
+import numpy as np
+
+from castviewer.people.auto import stages
 from castviewer.people.auto.cues import Cues
 from castviewer.people.evidence import Evidence
 from castviewer.people.grouper import DEFAULT_OPTIONS, Grouper
+from castviewer.people.methods import repeatable
 from castviewer.people.review.batches import batched
-from castviewer.people.review.doubts import Doubt, Doubts
+from castviewer.people.review.doubts import Doubt, Doubts, seconds_in_doubt
 from castviewer.people.review.questions import Candidate, Question, Queue
 from castviewer.project.cast import Cast
 from castviewer.project.changes import proposals_from
@@ -27,6 +31,7 @@ class Review:
         self._grouper = grouper
         self._project = project
         self._cues: Cues | None = None
+        self._groupings: list[np.ndarray] = []
         self._lock = Lock()
 
     def queue(self, skipped: Collection[Question] = ()) -> Queue:
@@ -35,15 +40,15 @@ class Review:
         if not cast.people:
             return Queue((), 0.0, True)
         passed = {(each.person.id, track) for each in skipped for track in each.asked_tracks}
-        with self._lock:
-            doubts = Doubts(self._cues_for(cast), cast)
+        with self._lock, repeatable():
+            doubts = Doubts(self._cues_for(cast), cast, self._groupings)
             open_doubts = [
                 doubt
                 for doubt in _with_proposals(doubts.above(_LEAST_SECONDS), self._proposed(cast))
                 if not any((doubt.person.id, track.id) in passed for track in doubt.candidate.tracks)
             ]
             questions = batched(open_doubts, doubts.trust.__getitem__)
-        stake = float(sum(candidate.stake for _, candidate in open_doubts)) if questions else 0.0
+        stake = seconds_in_doubt(open_doubts) if questions else 0.0
         return Queue(tuple(questions), stake, stake < _LITTLE_SHARE * sum(each.screen_time for each in cast.people))
 
     def likely_duplicates(self) -> dict[int, int]:
@@ -80,7 +85,9 @@ class Review:
         """Reading every face is the slow part, and most edits change no track."""
         tracks = [track for track in cast.tracks.values() if track.origin != "object"]
         if self._cues is None or self._cues.evidence.tracks != tracks:
-            self._cues = Cues(Evidence(self._project, cast, tracks))
+            self._cues = Cues(Evidence(self._project, cast, tracks, {}))
+            *_, last = stages(self._cues)
+            self._groupings = [last.pieces, last.labels]
         return self._cues
 
 

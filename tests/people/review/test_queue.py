@@ -75,6 +75,23 @@ def test_a_face_that_is_nobody_elses_is_doubted_and_no_sets_it_free(staged):
     assert sorted(actors(staged.regroup()).values()) == ["AAAAAA", "BBBBB", "CCC", "DD"]
 
 
+def test_two_people_listed_as_one_are_asked_about_in_halves_and_no_parts_them(staged):
+    misgroup(staged, {(1, 1): 4, (2, 1): 4, (5, 1): 4})
+    question = staged.review.queue().questions[0]
+    assert question.is_split and question.person.id == 4
+    halves = question.examples, question.candidates[0].tracks
+    assert sorted("".join(map(actor, half)) for half in halves) == ["CCC", "DD"]
+    assert staged.review.queue().stake == pytest.approx(5, abs=1)
+    assert "somebody new +5" in question.change(staged.cast, []).summary
+    staged.review.answer(question, [])
+    assert sorted(actors(staged.cast).values()) == ["AAAAAA", "BBBBB", "CCC", "DD"]
+    assert not staged.review.queue().questions
+    staged.edit.undo()
+    staged.review.answer(question, [0])
+    assert len(staged.cast.people) == 3
+    assert not any(each.is_split for each in staged.review.queue().questions)
+
+
 def test_a_name_survives_and_two_names_are_never_questioned(staged):
     misgroup(staged, {(4, 0): 5})
     staged.edit.rename(5, "Ann")
