@@ -29,6 +29,7 @@ from castviewer.export.timecode import Clock
 from castviewer.faces.photos import PhotoFace
 from castviewer.faces.settings import BUILT_IN, DEFAULT
 from castviewer.people.methods import DEFAULT_METHOD, METHODS
+from castviewer.project.billing import BACKGROUND, SECTIONS, billing
 from castviewer.project.cast import Cast
 from castviewer.project.changes import Change, Proposal
 from castviewer.project.company import TOGETHER, time_together

@@ -19,12 +19,15 @@ from castviewer.project.records import SET_ASIDE, Excerpt, Face, Film, Person, P
 from castviewer.project.spans import joined, length, total_length, without
 from castviewer.project.verdicts import Verdicts
 
+_PICTURE_SECONDS = 5.0  # anybody may keep still for less
+
 
 class Cast:
     """
     films     by id
     tracks    by id, without those that are not faces or lie wholly in a range left out
-    people    largest screen time first
+    people    largest screen time first, but pictures last
+    pictures  the ids of the people who never move, as on a poster
     objects   the same, for what the user follows that is not a person
     extras    the face tracks set aside, by film and time
     provisional  the films whose scans have not ended, so that their people may still change by themselves
@@ -65,7 +68,11 @@ class Cast:
 
     def _rank(self) -> None:
         ranked = sorted(self._everyone.values(), key=lambda person: (-person.screen_time, person.id))
-        self.people = tuple(person for person in ranked if person.tracks[0].origin != "object")
+        people = [person for person in ranked if person.tracks[0].origin != "object"]
+        long_seen = [person for person in people if person.screen_time >= _PICTURE_SECONDS]
+        still = {person.id for person in long_seen if all(t.origin == "scan" and t.is_still for t in person.tracks)}
+        self.pictures = still if len(still) < len(long_seen) else set()  # in a slide show, the pictures are the cast
+        self.people = tuple(sorted(people, key=lambda person: person.id in self.pictures))
         self.objects = tuple(person for person in ranked if person.tracks[0].origin == "object")
 
     @property

@@ -49,6 +49,18 @@ def test_an_answer_is_said_of_the_picked_and_the_opposite_of_the_rest(reviewer, 
     assert [person for person in (5, 6) if verdicts.survivor(person) == 1] == joined
 
 
+@pytest.mark.parametrize(("words", "people"), [("Two People", ["CCC", "DD"]), ("One Person", ["CCDCD"])])
+def test_two_people_in_one_are_shown_as_halves(launch, staged, words, people):
+    store_owners(staged, {track.id: min(IDS[actor(track)], 3) for track in staged.cast.tracks.values()})
+    user = launch().open(staged.path).settle()
+    user.press("Ctrl+2")
+    page = user.window.page.workspace("Review").questions
+    user.wait(lambda: page.asking.question)
+    assert page.title.text() == "Is Person 3 two people?"
+    user.click_button(words)
+    assert sorted(actors(user.settle().document.cast).values()) == ["AAAAAA", "BBBBB", *people]
+
+
 def test_the_mouse_picks_and_answers(reviewer):
     card = reviewer.page.asked.cards[1]
     QTest.mouseMove(card, card.face_areas()[1].center().toPoint())

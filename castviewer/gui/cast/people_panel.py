@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QWidget
 
-from castviewer.api import Cast
+from castviewer.api import BACKGROUND, SECTIONS, Cast, billing
 from castviewer.common.clock import clock_text, duration_text
 from castviewer.gui.cast.dragging import Cargo, drag
 from castviewer.gui.cast.likely_leads import LikelyLeads
@@ -76,12 +76,16 @@ class PeoplePanel(Panel):
         self.bins = QWidget(visible=False)  # places to drop on, while something is dragged
         self.provisional = Label("Provisional: the list may change until the scan ends.", "caption", wrap=True)
         self.name_everyone = button("Name Everyone", document.naming_asked.emit, "quiet", "squares-four")
+        self.fold = button("", self._toggle_background, "quiet")
+        self._shows_background = False
+        self._folded: set[int] = set()
         title = row(Label("Cast", "title"), STRETCH, self._count, self.tools)
         heading = column(title, self.provisional, LikelyLeads(document), self.search, margins=(16, 10, 16, 0))
         self.setLayout(
             column(
                 heading,
                 self.list,
+                row(self.fold, STRETCH, margins=(6, 0, 6, 0)),
                 self.bins,
                 row(self.name_everyone, STRETCH, margins=(6, 0, 6, 0)),
                 row(self.totals, margins=(16, 0, 16, 10)),
@@ -137,8 +141,31 @@ class PeoplePanel(Panel):
         self.list.setFocus()
 
     def _follow_selection(self) -> None:
+        if not self._folded.isdisjoint(self._document.selection.people):
+            self._refresh()
         if not self.is_renaming:
             self.list.show_selection(self._document.selection.people, reveal=True)
+
+    def _toggle_background(self) -> None:
+        self._shows_background = not self._shows_background
+        self._refresh()
+        firsts = (key for key, entry in self.list.contents.items.items() if entry.heading == BACKGROUND)
+        if self._shows_background and (first := next(firsts, None)):
+            self.list.scrollTo(self.list.index_of(first), QListView.ScrollHint.PositionAtTop)
+
+    def _in_sections(self, entries: dict[int, Entry]) -> dict[int, Entry]:
+        """The background is folded away, but for those who are chosen or searched for."""
+        sections, arranged = billing(self._document.shown), {}
+        background = {id for id in entries if sections.get(id) == BACKGROUND}
+        is_open = self._shows_background or bool(self.search.text())
+        self._folded = set() if is_open else background - set(self._document.selection.people)
+        self.fold.setVisible(bool(background) and not self.search.text())
+        self.fold.setText("Hide the Background" if is_open else f"Show {len(background):,} in the Background")
+        self.fold.setAccessibleName(self.fold.text())
+        for section in SECTIONS:
+            members = [id for id in entries if sections.get(id) == section and id not in self._folded]
+            arranged |= {id: entries[id]._replace(heading=section * (id == members[0])) for id in members}
+        return arranged | {id: entry for id, entry in entries.items() if id not in sections}
 
     def _refresh(self) -> None:
         cast, search = self._document.shown, self.search.text()
@@ -154,12 +181,12 @@ class PeoplePanel(Panel):
         )
         for first in list(objects)[:1]:
             objects[first] = objects[first]._replace(heading="Objects")
-        entries = people | objects
+        entries = self._in_sections(people) | objects
         if self.is_renaming:  # rows must not move under a name being typed
             self.list.contents.replace({key: entries.get(key, old) for key, old in self.list.contents.items.items()})
             self.list.viewport().update()
             return
-        self.list.setUniformItemSizes(not objects)
+        self.list.setUniformItemSizes(not any(entry.heading for entry in entries.values()))
         self.name_everyone.setVisible(bool(cast.people))
         self.totals.setText(_totals(cast))
         self._count.setText(counted(len(cast.people), "person", "people") if cast.people else "")

@@ -113,11 +113,14 @@ class QuestionsPage(QWidget):
             card.click()
 
     def _same(self, is_yes: bool) -> set[int]:
-        """An answer is said of the picked candidates, and the opposite of the rest. With none picked, it is of all."""
+        """An answer is said of the picked candidates, and the opposite of the rest. With none picked, it is of all.
+
+        A yes to "two people?" says that the candidate is not the person.
+        """
         assert self.asking.question
         everyone = set(range(len(self.asking.question.candidates)))
         meant = self._picked() or everyone
-        return meant if is_yes else everyone - meant
+        return meant if is_yes != self.asking.question.is_split else everyone - meant
 
     def _answer(self, is_yes: bool) -> None:
         self.asking.answer(self._same(is_yes))
@@ -162,7 +165,7 @@ class QuestionsPage(QWidget):
         count = len(question.candidates)
         self.title.setText(_title(question))
         self._advice.setText(_advice(question))
-        self.known.cards[0].present(person_sightings(question), _person_caption(question.person))
+        self.known.cards[0].present(person_sightings(question), _known_caption(question))
         for card in self.asked.cards[count:]:
             card.setChecked(False)
         for number, (card, candidate) in enumerate(zip(self.asked.cards, question.candidates, strict=False), 1):
@@ -195,12 +198,16 @@ class QuestionsPage(QWidget):
 
 def _title(question: Question) -> str:
     name = question.person.name
+    if question.is_split:
+        return f"Is {name} two people?"
     if question.is_pair:
         return "Are these the same person?"
     return f"Is this {name}?" if len(question.candidates) == 1 else f"Which of these are {name}?"
 
 
 def _advice(question: Question) -> str:
+    if question.is_split:
+        return "These are the two halves that differ most. Skip if you cannot tell."
     if len(question.candidates) == 1:
         return "Point at a face to see it in its frame, or play both. Skip if you cannot tell."
     return "If only some are, click them or press their numbers."
@@ -210,12 +217,20 @@ def _person_caption(person: Person) -> str:
     return f"{person.name}  ·  {duration_text(person.screen_time)} in {counted(len(person.tracks), 'track')}"
 
 
+def _known_caption(question: Question) -> str:
+    person, half = question.person, question.candidates[0]
+    if not question.is_split:
+        return _person_caption(person)
+    seconds, tracks = max(person.screen_time - half.seconds, 0), len(person.tracks) - len(half.tracks)
+    return f"The rest of {person.name}  ·  {duration_text(seconds)} in {counted(tracks, 'track')}"
+
+
 def _candidate_caption(candidate: Candidate) -> str:
     if candidate.owner and candidate.is_somebody:
         return _person_caption(candidate.owner)
     tracks = candidate.tracks
     where = f"at {clock_text(tracks[0].start)}" if len(tracks) == 1 else f"in {len(tracks):,} tracks"
-    seconds = duration_text(sum(track.duration for track in tracks))
+    seconds = duration_text(candidate.seconds)
     return f"Now {candidate.owner.name if candidate.owner else 'in Extras'}  ·  {seconds} {where}"
 
 
@@ -225,6 +240,8 @@ def _warning(candidate: Candidate) -> str:
 
 def _choices(question: Question, picked: int) -> tuple[str, str]:
     """What yes and no would say."""
+    if question.is_split:
+        return "Two People", "One Person"
     if question.is_pair:
         return "Same Person", "Different People"
     if len(question.candidates) == 1:

@@ -13,6 +13,7 @@ from castviewer.people.evidence import Evidence
 
 _REACH = 30  # tracks to each side that may be of the same scene
 _SCENE_SECONDS = 60.0  # a link counts half across this gap
+_BEST_LINKS = 8
 _COLOURS_SIZE = 64
 _CLOSEST = 0.05  # of the usual distance: any closer is no more telling
 _LEAST_USUAL = 0.3  # where all outfits are closer than this, they may all be one person's
@@ -57,14 +58,20 @@ class Scenes:
 
 
 def scene_links(evidence: Evidence) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For methods with a face distance of their own: pairs of rows, and how far above even their odds are."""
-    source, target, odds, nearness = Scenes(evidence).links(fitted(is_built_in=False).scene)
-    return source[odds > 0], target[odds > 0], (odds * nearness)[odds > 0]
+    """For methods with a face distance of their own: each track's few best links, and the log odds that they add."""
+    model = fitted(is_built_in=False).scene
+    source, target, odds, nearness = Scenes(evidence).links({**model, "prior": 0})
+    odds = odds + np.log(nearness)
+    order = np.lexsort((-odds, source))
+    ranks = np.arange(len(order)) - np.searchsorted(source[order], source[order])
+    kept = order[(ranks < _BEST_LINKS) & (odds[order] > 0)]
+    return source[kept], target[kept], odds[kept]
 
 
 def _closeness(vectors: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
     """The log of how many times closer each pair is than is usual here: all may be in uniform, or in grey."""
-    is_known = vectors.any(axis=1)[one] & vectors.any(axis=1)[other]
+    sizes = np.count_nonzero(vectors, axis=1)
+    is_known = (sizes[one] > 0) & (sizes[other] > 0)
     if not is_known.any():
         return np.zeros(len(one))
     distances = np.maximum(2 - 2 * paired_products(vectors, vectors, one, other), 0)

@@ -1,0 +1,22 @@
+import numpy as np
+import pytest
+
+from castviewer.api import Session, billing
+from castviewer.faces.found import FoundChunk
+from tests.staging import PLAIN, found_track
+
+
+@pytest.mark.parametrize(("sway", "first", "sections"), [(0.05, 2, {1: "Background", 2: "Principal"}), (0, 1, {})])
+def test_a_poster_comes_last_unless_nobody_moves(demo_film, tmp_path, sway, first, sections):
+    poster, actor = found_track(PLAIN, "A", 0, 0, 20), found_track(PLAIN, "B", 1, 0, 8)
+    actor.boxes[:, 1] += sway * np.arange(4)
+    models = "yunet-made-up", "onnx-made-up"
+    with Session(tmp_path / "Poster.cast", create=True) as session:
+        film = session.add_film(demo_film)
+        session.project.start_scan(film, *models)
+        session.project.add_chunk(film, models, FoundChunk(0, 20, [], [poster, actor]))
+        cast = session.regroup()
+        assert (cast.people[0].id, billing(cast)) == (first, sections)
+        assert cast.person(1).screen_time == 20
+        session.edit.rename(1, "The founder")
+        assert "Background" not in billing(session.cast).values()
