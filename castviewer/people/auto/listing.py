@@ -6,10 +6,11 @@ from castviewer.people.auto.arrays import highest
 from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.weights import log_odds
 
-_POOR, _UNLIKELY_FACE, _SURE = 0.3, 0.1, 0.95
+_POOR, _UNLIKELY_FACE, _SURE = 0.3, 0.1, 0.5
 _BACKGROUND = 0.55  # a face's height over the largest in frame with it
 _LEAST_SHARE = 0.002  # of all the faces' time; so that a small part is the same in any long film
-_LEAST_ODDS = -1.5  # a person too many is folded away in the list, but a small part among the Extras is lost
+# A clear face needs less: a person too many is folded away in the list, but a small part among the Extras is lost.
+_CLEAR, _CLEAR_ODDS, _POOR_ODDS = 0.4, -2.5, 0.5
 
 
 def listing_cues(cues: Cues, labels: np.ndarray) -> dict[str, np.ndarray]:
@@ -50,4 +51,4 @@ def listed_groups(cues: Cues, labels: np.ndarray, people: int | None = None) -> 
     odds[labels[pinned < 0]], odds[labels[pinned > 0]] = -np.inf, np.inf
     if people:
         return (odds == np.inf) | (np.argsort(np.argsort(-odds, kind="stable")) < people)
-    return odds > _LEAST_ODDS
+    return odds > np.where(listing_cues(cues, labels)["clearest"] > _CLEAR, _CLEAR_ODDS, _POOR_ODDS)

@@ -20,8 +20,10 @@ from castviewer.project.editor import ANSWERED_CONFIDENCE
 from castviewer.project.records import Person, Track
 
 _LEAST_CHANCE = 0.02  # a long part is not put to somebody that it is plainly not
-_MURKIEST_WORTH = 0.2  # of a poor face's seconds: it may be no face, or one that the user cannot place either
-_TRUST = 1.0  # log odds that a face is where it belongs, from its having been put there
+_MURKIEST_WORTH = 0.2  # of a poor or fleeting face's seconds: it may be no face, or one that the user cannot place either
+# Log odds that a part is where it belongs, from its having been put there. A piece's tracks vouch only for each other.
+_TRACK_TRUST, _PIECE_TRUST = 1.5, 0.5
+_SMALL_PARTS_DOUBT = 0.7  # log odds that a group is somebody else's after all: the built-in looks leave many pieces
 
 
 class Doubt(NamedTuple):
@@ -48,6 +50,7 @@ class Doubts:
         self._named = np.flatnonzero([person.is_named for person in self._people])
         faces, durations = cues.faces, cues.evidence.durations
         self._seconds = durations * np.clip(2 * faces.quality * faces.face_probability, _MURKIEST_WORTH, 1)
+        self._seconds *= np.clip(durations, _MURKIEST_WORTH, 1)
         every = np.arange(len(tracks))
         self._track_fit = self._fit(Comparison(cues, every, self._labels), every, cues.weights.place)
         sureness = np.where([cast.is_confirmed(track.id) for track in tracks], 1, self._track_fit.chance)
@@ -75,7 +78,7 @@ class Doubts:
         odds = self._merge_odds(lesser, better)
         is_single = np.bincount(labels)[lesser] == 1
         odds[is_single] = np.minimum(odds, comparison.odds(cues.weights.place, lesser, better))[is_single]
-        ratios = np.exp(np.minimum(odds, 30))
+        ratios = np.exp(np.minimum(odds, 30) + _SMALL_PARTS_DOUBT * cues.faces.is_built_in)
         chances = ratios / (1 + np.bincount(lesser, ratios, count)[lesser])
         confirmed = self._cast.verdicts.confirmed
         is_wanted = [confirmed.get(track.id, 0) is not None for track in self._tracks]  # not set aside by the user
@@ -89,7 +92,7 @@ class Doubts:
         """Parts that may not be their person's. Where they fit another better, a yes to that one settles both."""
         count, labels = len(fits.own), self._labels
         homes = highest(labels, parts, count).astype(int)
-        chances = expit(np.logaddexp(0, fits.rival_odds) - fits.own - _TRUST)
+        chances = expit(np.logaddexp(0, fits.rival_odds) - fits.own - (_PIECE_TRUST if fewest > 1 else _TRACK_TRUST))
         seconds = np.bincount(parts, self._seconds)
         is_lesser = (
             np.bincount(parts, self._cues.faces.weight) <= np.bincount(labels, self._cues.faces.weight)[homes] / 2
