@@ -155,7 +155,8 @@ class PeoplePanel(Panel):
 
     def _in_sections(self, entries: dict[int, Entry]) -> dict[int, Entry]:
         """The background is folded away, but for those who are chosen or searched for."""
-        sections, arranged = billing(self._document.shown), {}
+        sections = billing(self._document.shown)
+        arranged: dict[int, Entry] = {}
         background = {id for id in entries if sections.get(id) == BACKGROUND}
         is_open = self._shows_background or bool(self.search.text())
         self._folded = set() if is_open else background - set(self._document.selection.people)

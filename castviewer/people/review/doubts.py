@@ -20,10 +20,10 @@ from castviewer.project.editor import ANSWERED_CONFIDENCE
 from castviewer.project.records import Person, Track
 
 _LEAST_CHANCE = 0.02  # a long part is not put to somebody that it is plainly not
-_MURKIEST_WORTH = 0.2  # of a poor or fleeting face's seconds: it may be no face, or one that the user cannot place either
+_MURKIEST_WORTH = 0.2  # of a poor or fleeting face's seconds: the user may not be able to place it either
 # Log odds that a part is where it belongs, from its having been put there. A piece's tracks vouch only for each other.
 _TRACK_TRUST, _PIECE_TRUST = 1.5, 0.5
-_SMALL_PARTS_DOUBT = 0.7  # log odds that a group is somebody else's after all: the built-in looks leave many pieces
+_BUILT_IN_DOUBT = 0.7  # log odds that a group is somebody else's after all: the built-in looks leave many pieces
 
 
 class Doubt(NamedTuple):
@@ -78,7 +78,7 @@ class Doubts:
         odds = self._merge_odds(lesser, better)
         is_single = np.bincount(labels)[lesser] == 1
         odds[is_single] = np.minimum(odds, comparison.odds(cues.weights.place, lesser, better))[is_single]
-        ratios = np.exp(np.minimum(odds, 30) + _SMALL_PARTS_DOUBT * cues.faces.is_built_in)
+        ratios = np.exp(np.minimum(odds, 30) + _BUILT_IN_DOUBT * cues.faces.is_built_in)
         chances = ratios / (1 + np.bincount(lesser, ratios, count)[lesser])
         confirmed = self._cast.verdicts.confirmed
         is_wanted = [confirmed.get(track.id, 0) is not None for track in self._tracks]  # not set aside by the user
