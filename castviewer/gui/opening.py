@@ -15,7 +15,9 @@ from castviewer.gui.window import Window
 
 Then = Callable[[Document], None]
 """Called once the project shows."""
-_DEMO_ADVICE = "Things to try: name everyone, find the man who is listed twice, and search Shots for the word “key”."
+_DEMO_ADVICE = (
+    "Things to try: play the film, name everyone, merge the man who is listed twice, and search Shots for “key”."
+)
 
 
 class Opener(QObject):

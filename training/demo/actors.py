@@ -63,7 +63,7 @@ def _body(role: Role, skin: np.ndarray) -> Sheet:
 
 
 def _disguise() -> list[Sheet]:
-    """A knitted cap and dark glasses."""
+    """A knitted cap, dark glasses and a false beard."""
     up, around = grid(np.linspace(0, np.pi / 2, 24), np.linspace(-np.pi, np.pi, 120))
     girth = np.abs(np.cos(up)) ** 0.7
     wool = np.float32([0.03, 0.03, 0.3]) * (1 + 0.25 * np.sin(30 * around) - 0.5 * bump(up - 0.3, 0.05))[..., None]
@@ -72,4 +72,17 @@ def _disguise() -> list[Sheet]:
     lenses = 1 - np.abs((np.abs(x) - 3.6) / 3.1) ** 3 - np.abs((y + 0.4) / 2.1) ** 3
     frame = 0.3 - np.abs(y - 0.8)
     glasses = sheet(x, y, 11 - 0.04 * x**2, np.float32([0.012, 0.01, 0.01]), 0.6, np.maximum(lenses, frame))
-    return [cap, glasses]
+    return [cap, glasses, _false_beard()]
+
+
+def _false_beard() -> Sheet:
+    y, angle = grid(np.linspace(-17, -2, 90), np.linspace(-1.7, 1.7, 130))
+    curls = Chance(0).noise((y.size, angle.size), 14, 44)
+    girth = np.sqrt(1.02 - (np.minimum(y + 8, 0) / 9) ** 2) * (1 + 0.015 * curls)
+    x = 8 * girth * np.sin(angle)
+    under_cheeks = curve(np.abs(x), (0, 2.5, 5, 8), (-4.9, -5, -4.2, -2)) - y + 0.15 * curls
+    around_mouth = (x / 2.1) ** 2 + ((y + 7.2) / 0.75) ** 2 - 1
+    colour = np.float32([0.42, 0.46, 0.5]) * (1 + 0.14 * curls)[..., None]
+    return sheet(
+        x, y, 6 * (1 - girth) + 10.8 * girth * np.cos(angle), colour, 0, np.minimum(under_cheeks, around_mouth)
+    )

@@ -31,10 +31,10 @@ PRIYA = Role("Priya", 18, (0.08, 0.015, 0.08))
 SAM = Role("Sam", 56, (0.02, 0.14, 0.22))
 TOMAS_AT_NIGHT = TOMAS._replace(clothes=(0.03, 0.03, 0.1), is_disguised=True)
 
-_CLOSE, _MEDIUM, _WIDE = 0.4, 0.26, 0.17
+_CLOSE, _MEDIUM, _GROUP = 0.4, 0.26, 0.17
 SHOTS = (
     Shot(2.5, "pad", line="One day before the launch."),
-    Shot(3.5, "control", _WIDE, (OKORO, MARA, TOMAS), "Good morning. Is the rocket ready?"),
+    Shot(3.5, "control", _GROUP, (OKORO, MARA, TOMAS), "Good morning. Is the rocket ready?"),
     Shot(3, "control", _CLOSE, (MARA,), "It is, Professor. But the launch key is gone."),
     Shot(2.5, "control", _CLOSE, (OKORO,), "Gone? Who had the key last?", True),
     Shot(3, "control", _MEDIUM, (TOMAS, MARA), "Don't look at me, Mara.", True),
@@ -42,17 +42,17 @@ SHOTS = (
     Shot(2, "coffee"),
     Shot(3.5, "canteen", _MEDIUM, (MARA, INES), "Ines, have you seen a small red key?"),
     Shot(3, "canteen", _CLOSE, (INES,), "Only coffee cups. Ask Priya.", True),
-    Shot(3, "canteen", _WIDE, (PRIYA, INES, MARA), "Somebody walks out to the rocket every night.", True),
-    Shot(2.5, "canteen", _CLOSE, (PRIYA,), "He wears a cap and dark glasses.", True),
+    Shot(3, "canteen", _GROUP, (PRIYA, INES, MARA), "Somebody walks out to the rocket every night.", True),
+    Shot(2.5, "canteen", _CLOSE, (PRIYA,), "He has a red cap and a white beard.", True),
     Shot(2.5, "canteen", _CLOSE, (MARA,), "Then I shall wait up for him."),
     Shot(2, "stars", line="That night."),
     Shot(3, "night", _MEDIUM, (TOMAS_AT_NIGHT,), "Now, where did I drop it?", True),
-    Shot(2.5, "night", _CLOSE, (MARA,), "Tomas! I would know that beard anywhere."),
+    Shot(2.5, "night", _CLOSE, (MARA,), "Tomas! Take off that false beard."),
     Shot(3, "night", _CLOSE, (TOMAS_AT_NIGHT,), "I lost the key in the grass. Help me look.", True),
     Shot(3, "field", _MEDIUM, (SAM, MARA), "Is this yours? I found it by the gate.", True),
     Shot(2.5, "field", _CLOSE, (MARA,), "The key! Thank you, Sam."),
     Shot(2, "field", _CLOSE, (SAM,), "Have a good launch.", True),
-    Shot(3, "control", _WIDE, (PRIYA, OKORO, INES, TOMAS), "All is ready for the launch."),
+    Shot(3, "control", _GROUP, (PRIYA, OKORO, INES, TOMAS), "All is ready for the launch."),
     Shot(2.5, "control", _CLOSE, (TOMAS,), "May I turn the key?", True),
     Shot(3, "control", _MEDIUM, (MARA, OKORO), "No. Three, two, one…"),
     Shot(2.5, "pad"),
