@@ -37,6 +37,7 @@ def run() -> None:
                 session.priors.switch(**switches._asdict())
                 for given, wanted in enumerate((None, people)):
                     session.choose_method(method, wanted)
+                    session.regroup()
                     figures = score(session, film)
                     scores[row, column, given] = figures["f"], figures["precision"]
     rows = [

@@ -9,7 +9,15 @@ from castviewer.engine.job import Job
 from castviewer.engine.models import models_setting
 from castviewer.engine.research.agreement import QUICK_TRACKS, Scores, longest, people_of, scored_tracks
 from castviewer.engine.research.dealing import FacesToMark
-from castviewer.engine.research.distances import MAX_TRACKS, MEASURES, PARTS, SCORED, WITH_MEDOIDS, WITH_NETWORK
+from castviewer.engine.research.distances import (
+    MAX_TRACKS,
+    MEASURES,
+    PARTS,
+    SCORED,
+    WITH_MEDOIDS,
+    WITH_NETWORK,
+    CuePair,
+)
 from castviewer.engine.research.figures import Cluster, PriorEffect
 from castviewer.engine.research.image_sets import Clustering, cluster_items, list_items
 from castviewer.engine.research.landmarks import POINTS, Card, Point
@@ -38,6 +46,7 @@ __all__ = [
     "AffinePair",
     "Card",
     "Cluster",
+    "CuePair",
     "Point",
     "PriorEffect",
     "PriorFit",

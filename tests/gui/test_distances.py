@@ -258,3 +258,13 @@ def test_the_slider_sets_the_number_of_medoids(user, view):
     user.wait(lambda: len(gallery.rows.clusters) == 5)
     assert not gallery.rows.grab().isNull()
     user.click_button("Done")
+
+
+def test_automatic_explains_a_pair_cue_by_cue(user, view):
+    pane, totals = view.panes[0], []
+    for column in (1, pane.chart.picture.bands[1].start):
+        user.click(pane.chart.plane.viewport(), cell(pane, 0, column))
+        user.wait(lambda: view.pair.detail and view.pair.detail.odds["Together"] not in totals)
+        totals.append(view.pair.detail.odds["Together"])
+        assert view.pair.pair.distance == pytest.approx(1 / (1 + np.exp(totals[-1] / 4)), abs=1e-3)
+    assert len(view.pair.detail.odds) > 3 and totals[0] > 0 > totals[1]

@@ -1,7 +1,7 @@
 """Each method's distances between tracks, an explanation of one pair, and the method's scores."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,10 @@ from castviewer.engine.research.agreement import Scores, agreement, scored_track
 from castviewer.engine.research.figures import Cluster, medoid_clusters
 from castviewer.errors import CastviewerError
 from castviewer.people.aidm import adapters
+from castviewer.people.auto import AUTO
 from castviewer.people.evidence import Evidence
 from castviewer.people.methods import (
+    DEFAULT_METHOD,
     MAX_TRACKS,
     METHODS,
     PIXEL_METHODS,
@@ -50,6 +52,10 @@ SCORED = WITH_NETWORK | PIXEL_METHODS | {"aidm/default": _DEFAULT_PRIOR, "aidm/b
 WITH_MEDOIDS = {"aidm-paper": adapters.AIDM, "tangent": adapters.TANGENT, "euclidean": adapters.EUCLIDEAN}
 
 
+class CuePair(NamedTuple):
+    odds: dict[str, float]  # by cue, its share of the log odds that two tracks are one person
+
+
 class Distances:
     """A `measure` is a key of `MEASURES`."""
 
@@ -77,16 +83,24 @@ class Distances:
         require_method(method, {name: METHODS[name] for name in WITH_MEDOIDS})
         if count < 1:
             raise CastviewerError("The number of clusters must be 1 or more.")
-        if not (tracks := [track for track in self._project.cast.tracks.values() if track.origin != "object"]):
+        if not (tracks := self._face_tracks()):
             return []
         with repeatable():
             report = (job or Job()).stage("Finding medoids")
             return medoid_clusters(WITH_MEDOIDS[method], self._evidence(tracks), count, report)
 
     def explain(self, measure: str, first: Track, second: Track) -> Any:
-        """What the method's `explain(evidence)` says of the pair, or None if it has none."""
+        """What the method's `explain(evidence)` says of the pair, or None if it has none. `auto` gives a `CuePair`."""
+        if measure == DEFAULT_METHOD:  # its cues are measured against the film's other tracks
+            pair, every = self._evidence([first, second]).tracks, self._face_tracks()
+            every += [track for track in pair if track not in every]
+            with repeatable():
+                return CuePair(AUTO.explain(self._evidence(every), *map(every.index, pair)))
         explain = getattr(_load(measure), "explain", None)
         return explain and explain(self._evidence([first, second]))
+
+    def _face_tracks(self) -> list[Track]:
+        return [track for track in self._project.cast.tracks.values() if track.origin != "object"]
 
     def _evidence(self, tracks: Sequence[Track]) -> Evidence:
         cast = self._project.cast

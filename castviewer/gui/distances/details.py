@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from castviewer.api.research import AffinePair, ProfilePair
+from castviewer.api.research import AffinePair, CuePair, ProfilePair
 from castviewer.common.boxes import Box
 from castviewer.gui.look.painting import CENTRE, RIGHT, SMOOTH, fill, outline, paint_face, write
 from castviewer.gui.look.theme import colours, font
@@ -19,6 +19,7 @@ _TERMS = {"image": "Image", "deformation": "Deformation", "speed": "Speed", "sho
 _GAP = 5
 _TILE = (PANEL_WIDTH + _GAP) / len(_STAGES)
 _TERM_ROW = 21
+_CUE_ZERO, _CUE_BAR = 194, 42  # where a cue's bar starts, and its greatest length
 _CONTRAST = 55  # grey levels to a standard deviation
 _REGIONS = ("Hair", "Brow", "Middle", "Mouth", "Chin")
 _REGION_ROW = 23
@@ -27,6 +28,36 @@ _MATRIX = 160  # four pixels to an entry
 _PICTURES_TOP = (len(_REGIONS) + 2) * _REGION_ROW + 8
 _FULL_COLOUR = 0.5  # a correlation
 _NEGATIVE, _POSITIVE = np.array([33, 102, 172]), np.array([178, 24, 43])
+
+
+class CueDetail(QWidget):
+    """A bar for each cue: to the right if it speaks for one person, and to the left if for two."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.odds: dict[str, float] = {}
+        self.setAccessibleName("Cues")
+
+    def show_pair(self, pair: CuePair) -> None:
+        self.odds = pair.odds | {"Together": sum(pair.odds.values())}
+        self.setAccessibleDescription(", ".join(f"{name} {odds:+.1f}" for name, odds in self.odds.items()))
+        self.setFixedSize(PANEL_WIDTH, (len(self.odds) + 2) * _TERM_ROW)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look, line = colours(), QRectF(0, 0, PANEL_WIDTH, _TERM_ROW)
+        pixels = _CUE_BAR / max([1, *map(abs, self.odds.values())])
+        with QPainter(self) as painter:
+            painter.setRenderHints(SMOOTH)
+            write(painter, line, "Each cue's log odds", look.text, font(bold=True))
+            for place, (name, odds) in enumerate(self.odds.items(), 1):
+                line.translate(0, _TERM_ROW)
+                lettering, bar = font(0.9, place == len(self.odds)), QRectF(_CUE_ZERO, line.top() + 7, odds * pixels, 6)
+                write(painter, QRectF(0, line.top(), _CUE_ZERO - _CUE_BAR, _TERM_ROW), name, look.muted, lettering)
+                fill(painter, bar.normalized(), look.accent if odds > 0 else look.faint, 2)
+                fill(painter, QRectF(_CUE_ZERO - 0.5, line.top(), 1, _TERM_ROW), look.line, 0)
+                write(painter, line, f"{odds:+.1f}", look.text, lettering, RIGHT)
+            write(painter, line.translated(0, _TERM_ROW), "Above 0 speaks for one person.", look.muted, font(0.85))
 
 
 class AffineDetail(QWidget):

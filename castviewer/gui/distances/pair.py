@@ -9,9 +9,9 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from castviewer.api import Track
-from castviewer.api.research import MEASURES, AffinePair, ProfilePair
+from castviewer.api.research import MEASURES, AffinePair, CuePair, ProfilePair
 from castviewer.common.clock import clock_text
-from castviewer.gui.distances.details import PANEL_WIDTH, AffineDetail, ProfileDetail
+from castviewer.gui.distances.details import PANEL_WIDTH, AffineDetail, CueDetail, ProfileDetail
 from castviewer.gui.distances.picture import Pair
 from castviewer.gui.look.painting import CENTRE, SMOOTH, Empty, fill, inset, outline, paint_face, write
 from castviewer.gui.look.people import person_colour
@@ -21,7 +21,7 @@ from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, row, scroller
 
 _GAP = 10
-_DETAILS = {AffinePair: AffineDetail, ProfilePair: ProfileDetail}
+_DETAILS = {AffinePair: AffineDetail, ProfilePair: ProfileDetail, CuePair: CueDetail}
 """By what a method's `explain` gives, the widget whose `show_pair` takes it."""
 
 _MARGIN = 18
