@@ -140,7 +140,7 @@ class PriorPanel(Panel):
         self._basis.setText(
             f"Learnt from {counted(fit.prior.faces, 'face')}{left_out}."
             if fit.is_learnt
-            else "The detector's default, until you mark two faces."
+            else "The default, until you mark two faces."
         )
         self._grouping.setText(self._use_text())
         self._apply.setEnabled(self.can_apply)
