@@ -24,7 +24,7 @@ class PriorFit(NamedTuple):
 
     prior: DeformationPrior  # the detector's default until two faces count
     labelled: int
-    left_out: int  # of those: collinear points and outliers
+    left_out: int  # of those: collinear points, outliers and heads that tilt far
     is_learnt: bool
 
 
@@ -84,7 +84,7 @@ class Priors:
         faces, default = labelled_faces(self._project.cast), self.default
         points = [face.pixels for face in faces]
         prior = fit_prior(points, np.logical_not([face.decision.moved for face in faces]), default)
-        left_out = sum(problem in (Problem.COLLINEAR, Problem.OUTLIER) for problem in check_landmarks(points, default))
+        left_out = sum(problem not in (None, Problem.SWAPPED_EYES) for problem in check_landmarks(points, default))
         return PriorFit(prior, len(faces), left_out, prior is not default)
 
     def effect(self) -> PriorEffect:

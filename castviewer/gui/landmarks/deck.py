@@ -9,6 +9,10 @@ from castviewer.gui.state.document import Document
 from castviewer.methods.aidm import Problem
 
 _LEFT_OUT = "Correct them, or press Enter to go on: the prior leaves this face out."
+_REMARKS: dict[Problem | None, str] = {
+    Problem.SWAPPED_EYES: "The eyes of that face were swapped, which has been put right.",
+    Problem.TILTED: "That face is now aligned by your points. It tilts too far to teach the prior.",
+}
 
 
 class Deck(QObject):
@@ -74,7 +78,7 @@ class Deck(QObject):
             self.is_warning = problem in (Problem.COLLINEAR, Problem.OUTLIER)
             self.remark = f"{problem} {_LEFT_OUT}" if self.is_warning else ""
             if then_advance and not self.is_warning:
-                self._advance("The eyes of that face were swapped, which the prior puts right." if problem else "")
+                self._advance(_REMARKS.get(problem, ""))
             self.changed.emit()
 
         self._edit(lambda: priors.place(card.mark, points, moved), stored, then_advance)

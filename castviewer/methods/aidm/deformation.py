@@ -91,6 +91,7 @@ class Problem(StrEnum):
     """What is wrong with a face's three points."""
 
     SWAPPED_EYES = "The eyes are swapped."
+    TILTED = "The points are right, but the head tilts too far to teach the prior."
     COLLINEAR = "The three points lie in one line."
     OUTLIER = "The points lie far from where they do on other faces."
 
@@ -98,8 +99,8 @@ class Problem(StrEnum):
 def check_landmarks(points: ArrayLike, default: DeformationPrior = GENERIC_PRIOR) -> list[Problem | None]:
     """Find each face's problem, or None.
 
-    An outlier's warp a from the median face has aᵀΣ₀⁻¹a beyond the 99.9% point of χ² with six degrees of freedom,
-    even when a tilt of up to 60° is taken out.
+    An outlier's warp a from the median face has aᵀΣ₀⁻¹a beyond the 99.9% point of χ² with six degrees of freedom.
+    If taking out a tilt of up to 60° brings it within that, the head is merely tilted.
 
     Parameters
     ----------
@@ -117,12 +118,13 @@ def check_landmarks(points: ArrayLike, default: DeformationPrior = GENERIC_PRIOR
     offsets = (_homogeneous(both) @ np.linalg.pinv(_homogeneous(median)) - np.eye(3))[..., :2, :].reshape(
         2, len(given), 6
     )
-    mahalanobis = np.einsum("sni,ij,snj->sn", offsets, np.linalg.inv(default.covariance), offsets).min(axis=0)
+    mahalanobis, if_upright = np.einsum("sni,ij,snj->sn", offsets, np.linalg.inv(default.covariance), offsets)
     inflation = max(np.median([*mahalanobis[usable], *[_EXPECTED_MEDIAN] * _DEFAULT_WEIGHT]) / _EXPECTED_MEDIAN, 1)
     problems: list[Problem | None] = [None] * len(given)
     for problem, found in (  # a later problem overrides an earlier one
         (Problem.SWAPPED_EYES, heights < 0),
-        (Problem.OUTLIER, mahalanobis > inflation * _OUTLIER_LIMIT),
+        (Problem.TILTED, mahalanobis > inflation * _OUTLIER_LIMIT),
+        (Problem.OUTLIER, np.minimum(mahalanobis, if_upright) > inflation * _OUTLIER_LIMIT),
         (Problem.COLLINEAR, ~usable),
     ):
         for face in np.flatnonzero(found):
@@ -140,7 +142,7 @@ def fit_prior(
     """Fit Σ = (m S + 10 Σ₀) / (m + 10) to the warps a between faces, from their eyes and mouths (section 4.1).
 
     S is the weighted mean of aaᵀ over pairs, and m the total weight less one face. Swapped eyes are put right;
-    collinear points and outliers are left out.
+    collinear points, outliers and heads that tilt far are left out.
 
     Parameters
     ----------

@@ -94,7 +94,9 @@ def test_faces_that_all_vary_more_than_the_default_are_not_outliers():
 
 
 @pytest.mark.parametrize("degrees", [-50, -30, 30, 50])
-def test_a_tilted_head_is_no_outlier(degrees):
+def test_a_tilted_head_is_no_outlier_and_does_not_widen_the_prior(degrees):
     tilted = (40 + 40j) + (GENERIC_PRIOR.shape @ [1, 1j] - (40 + 40j)) * np.exp(1j * np.radians(degrees))
     narrow = DeformationPrior(GENERIC_PRIOR.covariance / 2, GENERIC_PRIOR.shape)
-    assert check_landmarks([np.c_[tilted.real, tilted.imag]], narrow) == [None]
+    points, good = np.c_[tilted.real, tilted.imag], clicks(30)
+    assert check_landmarks([points], narrow) == [Problem.TILTED]
+    assert fit_prior([*good, points], default=narrow).faces == 30
