@@ -67,6 +67,15 @@ class Doubts:
         best = {(d.person, d.candidate.tracks): d for d in sorted(doubts, key=lambda doubt: doubt.candidate.stake)}
         return sorted(best.values(), key=lambda doubt: -doubt.candidate.stake)
 
+    def duplicates(self, least_chance: float) -> dict[int, int]:
+        """By person, the better known one that they most likely are, if that has such a chance."""
+        chances = {
+            (candidate.owner.id, person.id): candidate.stake / seconds
+            for person, candidate in self._joins(0)
+            if candidate.owner and (seconds := sum(self._seconds[self._rows[track.id]] for track in candidate.tracks))
+        }
+        return dict(pair for pair in sorted(chances, key=chances.__getitem__) if chances[pair] >= least_chance)
+
     def _joins(self, least: float) -> Iterator[Doubt]:
         """Groups that may be part of a better known person."""
         cues, labels, count = self._cues, self._labels, len(self._groups)

@@ -20,7 +20,7 @@ from castviewer.project.editor import Editor
 from castviewer.project.project import Project
 
 _LEAST_SECONDS = 0.02  # less at stake than this is never asked
-_LIKELY_SHARE = 0.5  # of a person's screen time at stake, which is about the chance that they are a duplicate
+_LIKELY_CHANCE = 0.3  # of being a duplicate. Grouping has joined those over a half, so that bar would leave none
 _LITTLE_SHARE = 0.01  # of everyone's screen time
 
 
@@ -53,12 +53,11 @@ class Review:
 
     def likely_duplicates(self) -> dict[int, int]:
         """By person, somebody else in the cast that they may well be."""
-        twins: dict[int, int] = {}
-        for question in self.queue().questions:
-            for each in question.candidates:
-                if each.owner and each.is_somebody and each.stake >= _LIKELY_SHARE * each.owner.screen_time:
-                    twins.setdefault(each.owner.id, question.person.id)
-        return twins
+        cast = self._project.cast
+        if not cast.people:
+            return {}
+        with self._lock, repeatable():
+            return Doubts(self._cues_for(cast), cast, self._groupings).duplicates(_LIKELY_CHANCE)
 
     def answer(self, question: Question, same: Collection[int]) -> None:
         """The candidates at these positions are the person, and the others are not. It is one edit."""
