@@ -11,6 +11,7 @@ from castviewer.api import BUILT_IN, Cast, Job, Progress, Session
 from castviewer.gui.page import ProjectPage
 from castviewer.gui.preferences_dialog import PreferencesDialog
 from castviewer.gui.state.document import Document
+from castviewer.gui.state.notices import PASSING
 from castviewer.gui.window import Window
 
 Then = Callable[[Document], None]
@@ -68,7 +69,7 @@ class Opener(QObject):
     def _open_demo(self) -> None:
         def suggest(document: Document) -> None:
             if not document.cast.history.done:
-                document.notices.tell(_DEMO_ADVICE, ("Name Everyone", document.naming_asked.emit))
+                document.notices.tell(_DEMO_ADVICE, ("Name Everyone", document.naming_asked.emit), PASSING)
 
         self._open(lambda: api.open(api.demo_film()), self._models or BUILT_IN, suggest)  # it needs no network
 

@@ -26,6 +26,7 @@ from castviewer.gui.scope import ScopeChoice
 from castviewer.gui.shots.workspace import ShotsWorkspace
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.jobs import Jobs
+from castviewer.gui.state.notices import PASSING
 from castviewer.gui.widgets.parts import (
     STRETCH,
     Panel,
@@ -132,7 +133,7 @@ class ProjectPage(QWidget):
             self.document.workers.give_way()
             self._stack.setUpdatesEnabled(False)  # building and painting in one turn would hold the window too long
             QTimer.singleShot(1, self, partial(self._stack.setUpdatesEnabled, True))
-        self.document.notices.withdrawn.emit("export")  # once read, it would only cover the next workspace
+        self.document.notices.withdrawn.emit(PASSING)
         self.current = title
         self.foot_changed.emit(title in _WITH_FOOT_BUTTONS)
         self._stack.setCurrentWidget(self.workspace(title))

@@ -11,6 +11,7 @@ from castviewer.api import CHARTS, Choices, Query, file_names, find_format
 from castviewer.gui.commands import Commands
 from castviewer.gui.exporting.dialog import ExportDialog
 from castviewer.gui.state.document import Document
+from castviewer.gui.state.notices import PASSING
 
 _FOLDER = "export/folder"
 
@@ -80,6 +81,6 @@ def _write(document: Document, name: str, choices: Choices, path: Path) -> None:
         lambda: document.jobs.start(
             "Exporting",
             lambda job: document.session.export(name, path, job, **choices._asdict()),
-            lambda _: document.notices.tell(f"Exported {path.name}.", ("Show in Folder", show), "export"),
+            lambda _: document.notices.tell(f"Exported {path.name}.", ("Show in Folder", show), PASSING),
         )
     )

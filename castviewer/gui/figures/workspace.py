@@ -16,6 +16,7 @@ from castviewer.gui.exporting import ask_to_export_figure
 from castviewer.gui.figures.views import ChartView, TableView, telling_columns
 from castviewer.gui.look.painting import Empty
 from castviewer.gui.state.document import Document
+from castviewer.gui.state.notices import PASSING
 from castviewer.gui.widgets.choices import TOGETHER_TITLES, Choice, field_titles, icon_list
 from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, row, splitter, tool_button
 
@@ -156,7 +157,7 @@ class FiguresWorkspace(QWidget):
     def _copy_methods(self) -> None:
         if self.drawn:
             QGuiApplication.clipboard().setText(self.drawn.methods)
-            self._document.notices.tell("Copied a paragraph on how these figures were made.", topic="export")
+            self._document.notices.tell("Copied a paragraph on how these figures were made.", topic=PASSING)
 
 
 def _draw(session: Session, choices: Choices, job: Job) -> Drawn:

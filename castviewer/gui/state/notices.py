@@ -17,6 +17,8 @@ Offer = tuple[str, Callable[[], object]]
 
 NEW_SCAN = "new scan"
 """The topic of every notice that offers Analyse Again."""
+PASSING = "passing"
+"""The topic of notices that go when another workspace is shown, which they would only cover."""
 _NO_DOWNLOAD = (
     "The face models could not be downloaded. Without them a scan uses the built-in ones, which find fewer faces."
     " Check the connection and retry, or choose a folder that holds them."
