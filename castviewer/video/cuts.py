@@ -21,6 +21,8 @@ _NOISE = 4.0  # grey levels: keeps the grain of a black frame from counting as c
 _LEAST_CHANGE = 0.17  # beyond what the motion around it explains
 _MOTION_ALLOWANCE = 1.3
 _UNRELATED = 0.7  # pictures this different are of different shots, unless the camera is racing
+_STEADY = 0.2
+_MOVED_RESEMBLANCE = 0.68  # above this, one picture is the other in a whip pan
 _NEIGHBOURS = 2
 
 GRADUAL_SECONDS = (0.6, 1.0, 1.5, 2.2)
@@ -64,34 +66,48 @@ def with_cuts(pictures: Iterable[Picture], spare: Reader) -> Iterator[tuple[Pict
     `spare` decodes the frames left out, when a cut falls among them.
     """
     window: deque[_Step | None] = deque([None] * (2 * _NEIGHBOURS), maxlen=2 * _NEIGHBOURS + 1)
-    for step in chain(_steps(pictures), [None] * _NEIGHBOURS):
+    for step in chain(_steps(pictures, spare), [None] * _NEIGHBOURS):
         window.append(step)
         before, middle = window[_NEIGHBOURS - 1], window[_NEIGHBOURS]
         if middle is None:
             continue
-        is_cut = before and middle.change > _LEAST_CHANGE and _stands_out(middle, window)
-        yield (
-            middle.picture,
-            middle.sample,
-            exact_cut(before.sample, middle.sample, spare) if before and is_cut else None,
-        )
+        is_cut = before and middle.change > _LEAST_CHANGE and _stands_out(before, middle, window)
+        cut = exact_cut(before.sample, middle.sample, spare) if before and is_cut else None
+        yield middle.picture, middle.sample, cut
 
 
-def _steps(pictures: Iterable[Picture]) -> Iterator[_Step]:
+def _steps(pictures: Iterable[Picture], spare: Reader) -> Iterator[_Step]:
+    """Between unrelated pictures, also those that were left out, as they may hold several cuts."""
     last = None
     for picture in pictures:
-        step = _Step(picture, Sample(picture.number, picture.time, thumbnail(picture)))
-        if last:
-            step.change = difference(last.sample.thumbnail, step.sample.thumbnail)
-            step.frames = max(picture.number - last.picture.number, 1)
+        step = _step(picture, last)
+        if last and step.frames > 1 and step.change > _UNRELATED:
+            for between in map(spare.picture, range(last.picture.number + 1, picture.number)):
+                if last.picture.number < between.number < picture.number:  # unless it is damaged
+                    yield (last := _step(between, last))
+            step = _step(picture, last)
         yield (last := step)
 
 
-def _stands_out(step: _Step, window: Iterable[_Step | None]) -> bool:
+def _step(picture: Picture, last: _Step | None) -> _Step:
+    step = _Step(picture, Sample(picture.number, picture.time, thumbnail(picture)))
+    if last:
+        step.change = difference(last.sample.thumbnail, step.sample.thumbnail)
+        step.frames = max(picture.number - last.picture.number, 1)
+    return step
+
+
+def _stands_out(before: _Step, step: _Step, window: Iterable[_Step | None]) -> bool:
     others = [other for other in window if other and other is not step]
     motion = sorted(other.change * min(step.frames / other.frames, 2) ** 0.5 for other in others)
-    if motion and motion[-1] > _UNRELATED < step.change:
-        motion.pop()  # the other end of a very short shot
+    if (
+        motion
+        and motion[-1] > _UNRELATED < step.change
+        and _resemblance(before.sample.thumbnail, step.sample.thumbnail) < _MOVED_RESEMBLANCE
+    ):
+        # The other ends of very short shots are no motion: one of them, or all if the shots are steady.
+        calm = [change for change in motion if change <= _UNRELATED]
+        motion = calm if max(calm, default=0) < _STEADY else motion[:-1]
     return step.change > _LEAST_CHANGE + _MOTION_ALLOWANCE * max(motion, default=0)
 
 

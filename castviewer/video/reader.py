@@ -139,7 +139,8 @@ class Reader:
                     furthest, may_hold_cut = number, packet.is_keyframe or packet.size > _CUT_GROWTH * usual_size
                     usual_size = usual_size if packet.is_keyframe else packet.size
                 # Only frames that no other depends on: P-frames may depend on B-frames, and smear without them.
-                is_skipped = unwanted and not counted and not (may_hold_cut and number > first)
+                is_telling = number > first and (may_hold_cut or packet.size > _CUT_GROWTH * usual_size)
+                is_skipped = unwanted and not counted and not is_telling
                 codec.skip_frame = "NONREF" if is_skipped else "DEFAULT"
             try:
                 frames = codec.decode(packet)

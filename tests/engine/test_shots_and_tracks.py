@@ -1,4 +1,4 @@
-"""Footage in which one face gives way to another in the same place, made from the demo's portraits."""
+"""Where shots and tracks end, on footage made from the demo's portraits."""
 
 from functools import cache
 
@@ -139,3 +139,17 @@ def test_small_faces_are_found_in_a_large_picture(tmp_path):
     pixels = np.full((2160, 3840, 3), 110, np.uint8)
     pixels[900:1080, 1600:1920] = speaker(0, 0).clip(0, 255)
     assert len(analysed(written(tmp_path / "a.mp4", lambda _: pixels, 0.17))[1]) == 1
+
+
+@pytest.mark.parametrize("lengths", [(9, 1, 9), (10, 2, 1, 3, 10), (8, 1, 1, 1, 1, 1, 8), (7, 2, 2, 2, 4, 3, 9)])
+def test_shots_of_a_few_frames_are_each_found(lengths, tmp_path):
+    shots = np.repeat(np.arange(len(lengths)), lengths)
+    cuts, _ = analysed(written(tmp_path / "a.mp4", lambda time: backdrop(shots[round(time * RATE)]), len(shots) / RATE))
+    assert np.multiply(cuts, RATE) == pytest.approx(np.cumsum(lengths[:-1]))
+
+
+def test_a_whip_pan_is_no_run_of_cuts(tmp_path):
+    def draw(time):
+        return backdrop(3, 960)[:, round(np.interp(time * RATE, [6, 16], [0, 400])) :][:, :WIDTH]
+
+    assert analysed(written(tmp_path / "a.mp4", draw, 2))[0] == ()
