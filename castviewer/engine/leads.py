@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -16,9 +17,9 @@ from castviewer.faces.describe import Cutout, detection_quality
 from castviewer.faces.found import FoundFace
 from castviewer.faces.models import Models
 from castviewer.people.methods import DEFAULT_METHOD, load_method, repeatable
-from castviewer.people.stills import Stills
+from castviewer.people.stills import Unstored
 from castviewer.project.project import Project
-from castviewer.project.records import Film
+from castviewer.project.records import Face, Film, Track
 from castviewer.video.film import Video
 from castviewer.video.reader import Reader
 
@@ -52,7 +53,7 @@ def guessing_leads(project: Project, films: Sequence[Film], models: Models, job:
 
 def likely_leads(project: Project, film: int, models: Models, job: Job) -> list[Lead]:
     """Most seen first."""
-    video = film_video(project, film, search=False)
+    stored, video = project.cast.film(film), film_video(project, film, search=False)
     keyframes = [keyframe.frame for keyframe in video.index.keyframes]
     count = int(np.clip(video.duration / _SECONDS_APART, _FEWEST_FRAMES, _MOST_FRAMES))
     wanted = (np.arange(count) + 0.5) * video.frame_count / count
@@ -61,7 +62,7 @@ def likely_leads(project: Project, film: int, models: Models, job: Job) -> list[
     if len(faces) < _LEAST_SIGHTINGS:
         return []
     with repeatable():
-        evidence = Stills(project, [[face] for face in faces], models.embedder)
+        evidence = _evidence(project, stored, faces, models)
         labels = load_method(DEFAULT_METHOD).group(evidence, None, lambda _: job.check()).labels
     leads = []
     for label, sightings in Counter(labels[labels >= 0].tolist()).most_common(_MOST_LEADS):
@@ -69,6 +70,17 @@ def likely_leads(project: Project, film: int, models: Models, job: Job) -> list[
             best = max(compress(faces, labels == label), key=lambda face: face.quality)
             leads.append(Lead(film, best.time, crops.decode(best.jpeg)))
     return leads
+
+
+def _evidence(project: Project, film: Film, faces: list[FoundFace], models: Models) -> Unstored:
+    """Each face is a track of a second, in a shot of its own frame. Their times and places keep lookalikes apart."""
+    tracks = []
+    for at, found in enumerate(faces):
+        face, boxes = Face(at, found.time, found.box, found.quality), np.array([[found.time, *found.box]])
+        tracks.append(Track(at + 1, film.id, "scan", found.time, found.time + 1, 1.0, boxes, (face,)))
+    cuts, (detector, embedder) = tuple(sorted({face.time for face in faces})), models.names
+    film = replace(film, detector=detector, embedder=embedder, scanned=film.duration, cuts=cuts)
+    return Unstored(project, [film], tracks, faces, models.embedder)
 
 
 def _clearest_faces(video: Video, frames: list[int], models: Models, check: Callable[[], None]) -> Iterator[FoundFace]:

@@ -19,23 +19,24 @@ from castviewer.project.tracks import Description
 from castviewer.video.clip import Clip
 
 
-class Stills(Evidence):
-    """Each set is the one track of a film of its own, so that neither time nor place links two sets."""
+class Unstored(Evidence):
+    """Tracks that are in no project. A face's id is its place in `found`."""
 
-    def __init__(self, scratch: Project, sets: Sequence[Sequence[FoundFace]], embedder: Embedder | None) -> None:
-        """`scratch` is an empty project: methods look there for their settings and their cache."""
-        self._found: list[FoundFace] = []
-        films, tracks, name = {}, {}, embedder.name if embedder else ""
+    def __init__(
+        self,
+        project: Project,
+        films: Sequence[Film],
+        tracks: Sequence[Track],
+        found: Sequence[FoundFace],
+        embedder: Embedder | None,
+    ) -> None:
+        """Methods look in `project` only for their settings and their cache."""
+        self._found = found
         if embedder:
             self.embedder = embedder
-        for id, pictures in enumerate(sets, 1):
-            faces = tuple(Face(len(self._found) + at, float(at), WHOLE, 1.0) for at in range(len(pictures)))
-            self._found += pictures
-            seconds, clip = float(len(faces)), Clip(Fraction(1), "", ())
-            tracks[id] = Track(id, id, "scan", 0.0, seconds, 1.0, np.array([[0.0, *WHOLE]]), faces)
-            films[id] = Film(id, scratch.path, str(id), 1, 1, seconds, 1.0, "", name, seconds, (), (), clip)
-        cast = Cast(films, Footage(films, tracks, [], {}), History((), ()), {}, frozenset())
-        super().__init__(scratch, cast, list(tracks.values()))
+        by_id = {film.id: film for film in films}
+        footage = Footage(by_id, {track.id: track for track in tracks}, [], {})
+        super().__init__(project, Cast(by_id, footage, History((), ()), {}, frozenset()), list(tracks))
 
     def about(self, tracks: Sequence[Track]) -> Evidence:
         """Nothing is ever dropped, so methods ask for no other tracks than these."""
@@ -55,3 +56,18 @@ class Stills(Evidence):
         ]
         vectors = np.array([vector for *_, vector in kept], np.float32)
         return np.array([row for row, *_ in kept], int), [face for _, face, _ in kept], vectors
+
+
+class Stills(Unstored):
+    """Each set is the one track of a film of its own, so that neither time nor place links two sets."""
+
+    def __init__(self, scratch: Project, sets: Sequence[Sequence[FoundFace]], embedder: Embedder | None) -> None:
+        found: list[FoundFace] = []
+        films, tracks, name = [], [], embedder.name if embedder else ""
+        for id, pictures in enumerate(sets, 1):
+            faces = tuple(Face(len(found) + at, float(at), WHOLE, 1.0) for at in range(len(pictures)))
+            found += pictures
+            seconds, clip = float(len(faces)), Clip(Fraction(1), "", ())
+            tracks.append(Track(id, id, "scan", 0.0, seconds, 1.0, np.array([[0.0, *WHOLE]]), faces))
+            films.append(Film(id, scratch.path, str(id), 1, 1, seconds, 1.0, "", name, seconds, (), (), clip))
+        super().__init__(scratch, films, tracks, found, embedder)
