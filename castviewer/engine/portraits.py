@@ -15,6 +15,7 @@ _BRIGHT = 200  # what the highlights are raised to, of 255
 _MOST_GAIN = 3.5  # more shows only noise
 _LEAST_SHARE = 0.3  # of the crop's side
 _TRACKS_TRIED = 24
+_CLOSE = 0.3  # of the picture's height; smaller faces are softer, once a film is compressed
 _NOSE_DROP = 0.55  # where a level head has the tip of its nose, from the eyes (0) to the mouth (1)
 
 
@@ -25,7 +26,8 @@ def portrait(project: Project, person: Person) -> np.ndarray | None:
     cast = project.cast
 
     def clearness(track: Track, face: Face) -> float:
-        return face.quality * (0.05 + cast.confidence(track.id) ** 2)  # a fine picture of somebody else is the worst
+        sureness = 0.05 + cast.confidence(track.id) ** 2  # a fine picture of somebody else is the worst
+        return face.quality * sureness * min(face.box.h / _CLOSE, 1) ** 0.5
 
     tracks = nlargest(_TRACKS_TRIED, person.tracks, key=lambda track: clearness(track, track.best_face))
     each = _TRACKS_TRIED // len(tracks)
