@@ -45,10 +45,10 @@ def preview(project: Project, name: str, choices: Choices, job: Job) -> Glimpse:
 
 def _selects(selection: Selection) -> Glimpse:
     selects = [(part.name, select) for part in stringouts(selection) for select in part.selects]
-    rows = [("Of", "Film", "In", "Out", "Length")]
+    rows = [("Sequence", "Film", "In", "Out", "Length")]
     for name, select in selects[:_ROWS]:
         clock, frames = Clock.of(select.film.clip), select.frames
         place = clock.timecode(frames.start), clock.timecode(frames.stop)
         rows.append((name, select.film.name, *place, duration_text(select.end - select.start)))
     seconds = sum(select.end - select.start for _, select in selects)
-    return Glimpse(f"Stretches: {len(selects):,}, lasting {duration_text(seconds)}", rows)
+    return Glimpse(f"Clips: {len(selects):,}. Length: {duration_text(seconds)}", rows)

@@ -29,7 +29,9 @@ class EraseDialog(Dialog):
         self.tiles.setDragEnabled(False)
         self.tiles.setFixedHeight(130 if len(likely) < 5 else 250)
         self.tiles.show_tracks(likely, [track.id for track in likely])
-        self.everywhere = QCheckBox(f"Also erase them from {counted(len(others), 'other project')} of this footage")
+        self.everywhere = QCheckBox(
+            f"Also look for them in {counted(len(others), 'other project')}, and erase them there"
+        )
         self.everywhere.setChecked(True)
         faces = QWidget(self)
         faces.setLayout(row(well(self.tiles)))
