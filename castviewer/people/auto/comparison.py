@@ -14,6 +14,7 @@ from castviewer.people.auto.weights import Model, log_odds
 
 _NEIGHBOURS = 5
 _CHANCE_LIKENESS = 0.25  # which some stranger's track reaches
+_FITTED_GROUPS, _TRACKS_A_GROUP, _CROWD_ODDS = 150, 10, 2.0
 _LEAD_WEIGHT = 30  # more than this makes nobody more of a lead, so a film's length does not matter
 
 KINDS = {
@@ -61,7 +62,15 @@ class Comparison:
 
     def odds(self, model: Model, part: np.ndarray, group: np.ndarray) -> np.ndarray:
         """Log odds, for pairs that need not be candidates. Shared frames do not count here: see `clash`."""
-        return log_odds(model, self.cues(part, group))
+        odds = log_odds(model, self.cues(part, group))
+        if (crowd := min(self._count, len(self._parts) / _TRACKS_A_GROUP) / _FITTED_GROUPS) > 1:
+            # Among more people than the weights have seen, some stranger is alike by chance. Poor faces that go by
+            # their scene are spared, as a scene is no more crowded.
+            nearness = self._tables["in the scene"].at(part, group) / self.part_weight[part]
+            odds -= (
+                _CROWD_ODDS * np.log(crowd) * (1 - nearness * (1 - self._qualities[0][part] / self.part_weight[part]))
+            )
+        return odds
 
     def clash(self, part: np.ndarray, group: np.ndarray) -> np.ndarray:
         """How much of the part shares a frame with the group: 0 for none, and about 1 for all."""
@@ -76,7 +85,7 @@ class Comparison:
         is_own = self.home[part] == group
         weight = self.part_weight[part]
         rest = np.maximum(self.group_weight[group] - is_own * weight, 1e-6)
-        qualities = [np.bincount(labels, faces.weight * faces.quality) for labels in (self._parts, self._groups)]
+        qualities = self._qualities
         quality, other_quality = qualities[0][part] / weight, (qualities[1][group] - is_own * qualities[0][part]) / rest
         both_clear, poorness = quality * other_quality, 1 - np.minimum(quality, other_quality)
         unknown = 1 / (1 + np.minimum(weight, rest))
@@ -112,6 +121,11 @@ class Comparison:
         """For the parts, and for the groups."""
         sums = summed(looks.vectors, self._parts, self._cues.faces.weight, len(self.home))
         return [sums, summed(sums, self.home, np.ones(len(sums)), self._count)]
+
+    @cached_property
+    def _qualities(self) -> list[np.ndarray]:
+        faces = self._cues.faces
+        return [np.bincount(labels, faces.weight * faces.quality) for labels in (self._parts, self._groups)]
 
     @cached_property
     def _look_sums(self) -> list[np.ndarray]:

@@ -19,11 +19,21 @@ from castviewer.project.cast import Cast
 from castviewer.project.editor import ANSWERED_CONFIDENCE
 from castviewer.project.records import Person, Track
 
-_LEAST_CHANCE = 0.02  # a long part is not put to somebody that it is plainly not
 _MURKIEST_WORTH = 0.2  # of a poor or fleeting face's seconds: the user may not be able to place it either
-# Log odds that a part is where it belongs, from its having been put there. A piece's tracks vouch only for each other.
-_TRACK_TRUST, _PIECE_TRUST = 1.5, 0.5
-_BUILT_IN_DOUBT = 0.7  # log odds that a group is somebody else's after all: the built-in looks leave many pieces
+
+
+class _Prior(NamedTuple):
+    """What is expected before the cues: three log odds and a limit."""
+
+    track: float  # that a track is where it belongs, from its having been put there
+    piece: float  # the same for a piece of several
+    part: float  # that a group is part of somebody else after all
+    least_chance: float  # a long part is not put to somebody that it is plainly not
+
+
+_DOWNLOADED = _Prior(track=1.5, piece=0.5, part=0.0, least_chance=0.02)
+# The built-in looks leave people in pieces more often than mixed, and are sometimes sure and wrong.
+_BUILT_IN = _Prior(track=1.5, piece=2.0, part=1.2, least_chance=0.004)
 
 
 class Doubt(NamedTuple):
@@ -45,6 +55,7 @@ class Doubts:
         for label, group in enumerate(self._groups):
             self._labels[[self._rows[track.id] for track in group]] = label
         self._cues = cues = cues.adapted(self._labels)
+        self._prior = _BUILT_IN if cues.faces.is_built_in else _DOWNLOADED
         self._wholes = Comparison(cues, self._labels, self._labels)
         self._listed = np.arange(len(self._groups)) < len(self._people)
         self._named = np.flatnonzero([person.is_named for person in self._people])
@@ -87,12 +98,12 @@ class Doubts:
         odds = self._merge_odds(lesser, better)
         is_single = np.bincount(labels)[lesser] == 1
         odds[is_single] = np.minimum(odds, comparison.odds(cues.weights.place, lesser, better))[is_single]
-        ratios = np.exp(np.minimum(odds, 30) + _BUILT_IN_DOUBT * cues.faces.is_built_in)
+        ratios = np.exp(np.minimum(odds, 30) + self._prior.part)
         chances = ratios / (1 + np.bincount(lesser, ratios, count)[lesser])
         confirmed = self._cast.verdicts.confirmed
         is_wanted = [confirmed.get(track.id, 0) is not None for track in self._tracks]  # not set aside by the user
         stakes = chances * np.bincount(labels, self._seconds * is_wanted)[lesser]
-        for pair in np.flatnonzero((stakes >= least) & (chances >= _LEAST_CHANCE)).tolist():
+        for pair in np.flatnonzero((stakes >= least) & (chances >= self._prior.least_chance)).tolist():
             group = lesser[pair]
             owner = self._people[group] if self._listed[group] else None
             yield Doubt(self._people[better[pair]], Candidate(self._groups[group], owner, float(stakes[pair])))
@@ -101,7 +112,9 @@ class Doubts:
         """Parts that may not be their person's. Where they fit another better, a yes to that one settles both."""
         count, labels = len(fits.own), self._labels
         homes = highest(labels, parts, count).astype(int)
-        chances = expit(np.logaddexp(0, fits.rival_odds) - fits.own - (_PIECE_TRUST if fewest > 1 else _TRACK_TRUST))
+        chances = expit(
+            np.logaddexp(0, fits.rival_odds) - fits.own - (self._prior.piece if fewest > 1 else self._prior.track)
+        )
         seconds = np.bincount(parts, self._seconds)
         is_lesser = (
             np.bincount(parts, self._cues.faces.weight) <= np.bincount(labels, self._cues.faces.weight)[homes] / 2
@@ -109,7 +122,9 @@ class Doubts:
         is_open = np.isfinite(fits.own) & (is_lesser | (fewest == 1)) & (np.bincount(parts) >= fewest)
         is_open &= np.bincount(parts, self._seconds * self._vouched_for(as_pieces=fewest > 1)) < 0.9 * seconds
         members = np.split(np.argsort(parts, kind="stable"), np.cumsum(np.bincount(parts))[:-1])
-        for part in np.flatnonzero(is_open & (chances >= _LEAST_CHANCE) & (chances * seconds >= least)).tolist():
+        for part in np.flatnonzero(
+            is_open & (chances >= self._prior.least_chance) & (chances * seconds >= least)
+        ).tolist():
             owner, tracks = self._people[homes[part]], tuple(self._tracks[row] for row in members[part])
             asked = self._people[fits.rival[part]] if fits.rival_odds[part] > max(fits.own[part], 0) else owner
             yield Doubt(asked, Candidate(tracks, owner, float(chances[part] * seconds[part])))
