@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from castviewer.people.auto.arrays import PairTable, highest
+from castviewer.people.auto.arrays import PairTable, highest, set_free
 from castviewer.people.auto.comparison import Comparison
 from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.merging import merge_odds
@@ -72,7 +72,9 @@ class Doubts:
         """Those with at least this many seconds at stake, most first."""
         cues, labels = self._cues, self._labels
         doubts = [*self._joins(least), *self._misfits(np.arange(len(labels)), self._track_fit, least)]
-        for parts in (halves(cues, labels), *(pieces_of(labels, grouping) for grouping in self._groupings)):
+        is_confirmed = np.array(self._vouched_for(as_pieces=False))
+        for cut in (halves(cues, labels), *(pieces_of(labels, grouping) for grouping in self._groupings)):
+            parts = set_free(cut, is_confirmed)  # what the user has confirmed is in no piece
             part_fit = self._fit(Comparison(cues, parts, labels), parts, cues.weights.merge)
             doubts += self._misfits(parts, part_fit, least, fewest=2)
         best = {(d.person, d.candidate.tracks): d for d in sorted(doubts, key=lambda doubt: doubt.candidate.stake)}

@@ -92,6 +92,12 @@ def test_two_people_listed_as_one_are_asked_about_in_halves_and_no_parts_them(st
     assert not any(each.is_split for each in staged.review.queue().questions)
 
 
+def test_a_confirmed_track_is_in_no_half(staged):
+    misgroup(staged, {(1, 1): 4, (2, 1): 4, (5, 1): 4})
+    staged.edit.confirm([in_shot(staged.cast, 3, 1).id])
+    assert (4, "D", 3) not in asked(staged) != []
+
+
 def test_a_name_survives_and_two_names_are_never_questioned(staged):
     misgroup(staged, {(4, 0): 5})
     staged.edit.rename(5, "Ann")
