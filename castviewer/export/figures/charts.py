@@ -256,7 +256,8 @@ def _title(words: str, figures: Figures) -> str:
 
 def _notes(figures: Figures, has_intervals: bool = False) -> list[str]:
     frames = figures.sample.count()
-    audit = f"The 95% intervals are from an audit of {frames:,} random frames." if frames else "Not audited."
+    sample = f"{frames:,} random frame{'s' * (frames != 1)}"
+    audit = f"The 95% intervals are from an audit of {sample}." if frames else "Not audited."
     return [audit * has_intervals, *group_notes(figures), *cautions(figures)]
 
 
