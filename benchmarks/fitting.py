@@ -109,7 +109,8 @@ def choices(sample: Sample, weights: Weights) -> Iterator[tuple[str, Examples]]:
                 comparison.clash(row, group) == 0
             )
             yield "place", Examples(comparison.cues(row, group), is_right, weight)
-    yield "listing", Examples(listing_cues(cues, labels), sizes > 0, np.ones(len(sizes)))
+    is_somebody = sizes > np.bincount(labels, sample.strays)
+    yield "listing", Examples(listing_cues(cues, labels), is_somebody, np.ones(len(sizes)))
 
 
 def joined(parts: Sequence[Examples]) -> Examples:

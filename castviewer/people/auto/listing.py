@@ -8,19 +8,21 @@ from castviewer.people.auto.weights import log_odds
 
 _POOR, _UNLIKELY_FACE, _SURE = 0.3, 0.1, 0.5
 _BACKGROUND = 0.55  # a face's height over the largest in frame with it
+_GLIMPSE_SECONDS = 0.5
 _LEAST_SHARE = 0.002  # of all the faces' time; so that a small part is the same in any long film
 # A clear face needs less: a person too many is folded away in the list, but a small part among the Extras is lost.
-_CLEAR, _CLEAR_ODDS, _POOR_ODDS = 0.4, -2.5, 0.5
+_CLEAR, _CLEAR_ODDS, _POOR_ODDS = 0.35, -2.5, 1.0
 
 
 def listing_cues(cues: Cues, labels: np.ndarray) -> dict[str, np.ndarray]:
     """A row for each group."""
-    faces, count = cues.faces, int(labels.max()) + 1
-    standing = faces.quality * faces.face_probability
-    seconds = 0.1 + np.bincount(labels, cues.evidence.durations * faces.face_probability)
+    faces, durations = cues.faces, cues.evidence.durations
+    # A moment of a turned head may pass for a clear face, so a fleeting track counts less.
+    standing = faces.quality * faces.face_probability * np.minimum(durations / _GLIMPSE_SECONDS, 1)
+    seconds = 0.1 + np.bincount(labels, durations * faces.face_probability)
     return {
-        "prior": np.ones(count),
-        "clearest": highest(standing, labels, count),
+        "prior": np.ones(len(seconds)),
+        "clearness": np.bincount(labels, standing * durations) / (0.01 + np.bincount(labels, durations)),
         "seconds": np.log(seconds),
         "share": np.log(np.maximum(seconds / seconds.sum(), _LEAST_SHARE)),
     }
@@ -51,4 +53,4 @@ def listed_groups(cues: Cues, labels: np.ndarray, people: int | None = None) -> 
     odds[labels[pinned < 0]], odds[labels[pinned > 0]] = -np.inf, np.inf
     if people:
         return (odds == np.inf) | (np.argsort(np.argsort(-odds, kind="stable")) < people)
-    return odds > np.where(listing_cues(cues, labels)["clearest"] > _CLEAR, _CLEAR_ODDS, _POOR_ODDS)
+    return odds > np.where(listing_cues(cues, labels)["clearness"] > _CLEAR, _CLEAR_ODDS, _POOR_ODDS)
