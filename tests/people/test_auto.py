@@ -132,6 +132,12 @@ def test_clutter_is_set_aside_and_one_clear_scene_is_listed(grouped):
     assert people[2] is None and None not in (people[0], people[3]) and people[0] != people[3]
 
 
+def test_scraps_do_not_make_a_person_though_one_of_them_looks_clear(grouped):
+    scraps = [[sighting(0), sighting(7, quality=0.45 if shot == 0 else 0.08, score=0.9)] for shot in range(5)]
+    people = grouped(scraps + [[sighting(0)]] * 35)
+    assert people[1:10:2] == [None] * 5
+
+
 @pytest.mark.parametrize("wanted", [2, 3, 5])
 def test_the_number_of_people_can_be_given(grouped, wanted):
     people = grouped([[sighting(look)] for look in [0, 0, 0, 1, 1, 1, 2, 2]], wanted)
