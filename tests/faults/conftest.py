@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import os
 import shutil
@@ -18,6 +19,7 @@ class Child:
         self._receiver, sender = multiprocessing.Pipe(duplex=False)
 
         def run():
+            gc.freeze()  # collecting the Qt objects that earlier tests left would crash a forked child
             try:
                 sender.send((work(), None))
             except BaseException:

@@ -207,3 +207,10 @@ def test_without_models_no_clutter_is_listed_and_nobody_is_mixed_up(shared, tmp_
         result = films.score(session, "sitcom-b")
     assert result["listed"] == result["people"] and result["precision"] >= 0.98
     assert result["cast"] >= 0.85 and result["stray"] <= 0.1
+
+
+def test_people_of_like_colouring_do_not_snowball_into_one(shared, tmp_path):
+    (tmp_path / "yunet.onnx").symlink_to(shared / "models" / "face_detection_yunet_2023mar.onnx")
+    with castviewer.api.open_films([films.film_path("drama")], tmp_path / "p.cast") as session:
+        session.analyze(tmp_path)
+        assert films.score(session, "drama")["precision"] >= 0.9
