@@ -35,7 +35,9 @@ CAMERA_RAW = {
 
 
 @contextmanager
-def open_container(path: Path) -> Iterator[InputContainer]:
+def open_container(path: Path, keyframes_only: bool = False) -> Iterator[InputContainer]:
+    """FFmpeg decodes a little to learn what the streams are. With `keyframes_only` it decodes no other frame."""
+    options = {"skip_frame": "nokey"} if keyframes_only else None
     if raw := CAMERA_RAW.get(path.suffix.lower()):
         raise CastviewerError(f"{path.name} is {raw}, which cannot be decoded here: open its proxy instead.")
     with ExitStack() as stack:
@@ -49,7 +51,12 @@ def open_container(path: Path) -> Iterator[InputContainer]:
             raise CastviewerError(f"{path} cannot be read: {error.strerror}.") from error
         try:
             container = av.open(
-                file, "r", container_options=_NO_PROTOCOLS, metadata_errors="replace", buffer_size=_READ_BYTES
+                file,
+                "r",
+                options=options,
+                container_options=_NO_PROTOCOLS,
+                metadata_errors="replace",
+                buffer_size=_READ_BYTES,
             )
         except (av.FFmpegError, OSError) as error:
             if isinstance(error, av.FFmpegError) and is_cut_short(path):

@@ -96,7 +96,9 @@ class Reader:
 
     def _open(self) -> None:
         self._files.close()
-        self._container = self._files.enter_context(open_container(self.video.path))
+        # A film that was trimmed without encoding starts with hidden frames, and each opening would decode them all.
+        is_trimmed = self.video.index.frames[0] < 0 and self.video.index.keyframes[0].packet == 0
+        self._container = self._files.enter_context(open_container(self.video.path, keyframes_only=is_trimmed))
         self._stream = picture_stream(self._container, self.video.path, self.video.stream)
         self._is_open = self._untouched = True
         codec = self._stream.codec_context
