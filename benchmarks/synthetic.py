@@ -87,7 +87,8 @@ def _track(row: int, look: np.ndarray, jpeg: bytes, chance: np.random.Generator)
         FoundFace(time, box, chance.uniform(0.5, 1), jpeg, embedding=unit(look + chance.normal(0, _NOISE, _EMBEDDING)))
         for time in times
     ]
-    return FoundTrack(start, end, 0.95, np.array([(time, *box) for time in times]), faces)
+    boxes = [(time, box.x + 0.03 * (time - start), *box[1:]) for time in times]  # or each would be taken for a poster
+    return FoundTrack(start, end, 0.95, np.array(boxes), faces)
 
 
 def _picture(chance: np.random.Generator) -> bytes:
