@@ -7,14 +7,14 @@ from pathlib import Path
 from castviewer.faces.settings import BUILT_IN, files_in, is_built_in, is_retired
 from castviewer.people.methods import METHODS, load_method
 from castviewer.project.cast import Cast
-from castviewer.project.models import chosen_by_user
+from castviewer.project.models import MODELS_VARIABLE, chosen_by_user
 
 _LOADED_ON_FIRST_USE = ("api.research", "api.review", "engine.inspection", "people.review.queue")
 
 
 def chosen_models(asked: str | None, preferred: str) -> str:
     """What was asked for in this run, else `CASTVIEWER_MODELS`, else `preferred`. A folder is trusted from now on."""
-    return chosen_by_user(asked or os.environ.get("CASTVIEWER_MODELS") or preferred)
+    return chosen_by_user(asked or os.environ.get(MODELS_VARIABLE) or preferred)
 
 
 def check_models_folder(folder: str) -> str:

@@ -20,7 +20,7 @@ from castviewer.faces.models import Models
 from castviewer.project.cast import Cast
 from castviewer.project.changes import Change
 from castviewer.project.film_summaries import damage_notices
-from castviewer.project.models import own_films
+from castviewer.project.models import own_films, own_models
 from castviewer.project.project import Project
 from castviewer.project.records import Film
 
@@ -55,7 +55,7 @@ def analyze(
 
         def keep_the_choice() -> None:
             """Not before a scan has begun to use the models: until then the project needs its old ones."""
-            used = [(film.detector, film.embedder) for film in own_films(project) if film.detector]
+            used = own_models(project)
             if is_new_choice and (not used or any(models.is_compatible(*names) for names in used)):
                 project.change_setting("models", setting)
 

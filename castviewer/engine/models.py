@@ -16,6 +16,7 @@ from castviewer.project.models import (
     kept_models,
     last_used,
     own_films,
+    own_models,
     used_models,
 )
 from castviewer.project.project import Project
@@ -46,7 +47,7 @@ def models_to_scan_with(project: Project, asked: str | os.PathLike[str] | None, 
     if asked or not used:
         setting = models_setting(project, asked)
         models = _loaded_or_built_in(project, setting, job)
-        own = {(film.detector, film.embedder) for film in own_films(project) if film.detector}
+        own = own_models(project)
         if models and own and not any(models.is_compatible(*names) for names in own):
             release_scans(project)  # the user is changing the project's models
     else:

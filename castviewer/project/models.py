@@ -36,10 +36,15 @@ def project_models(project: Project, film: int | None = None) -> Models:
     return kept_models(project, lambda setting: load_models(setting, lambda _: None)).models
 
 
+def own_models(project: Project) -> set[tuple[str, str]]:
+    """The detectors and embedders that scanned `own_films`."""
+    return {(film.detector, film.embedder) for film in own_films(project) if film.detector}
+
+
 def used_models(project: Project) -> set[tuple[str, str]]:
     """If every scan was taken in, the project's models are those of the first."""
     first = [film for film in project.films.values() if film.detector][:1]
-    return {(film.detector, film.embedder) for film in [film for film in own_films(project) if film.detector] or first}
+    return own_models(project) or {(film.detector, film.embedder) for film in first}
 
 
 def own_films(project: Project) -> list[Film]:
