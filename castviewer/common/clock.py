@@ -1,4 +1,4 @@
-"""Times as people read them."""
+"""Times and counts as people read them."""
 
 
 def duration_text(seconds: float) -> str:
@@ -17,3 +17,7 @@ def clock_text(seconds: float) -> str:
     minutes, second = divmod(int(seconds), 60)
     hour, minute = divmod(minutes, 60)
     return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from castviewer.api import Job, Person, Track
+from castviewer.common.clock import counted
 from castviewer.gui.cast.gallery_panel import Portrait
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.commands import Commands
-from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import Dialog, Label, row, well
 

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QFileDialog, QListView, QListWidget, QListWidgetIt
 
 from castviewer.api import Job
 from castviewer.api.review import PHOTO_SUFFIXES, Known, Match, PhotoFace, Suggestion, require_few
-from castviewer.common.clock import duration_text
+from castviewer.common.clock import counted, duration_text
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.painting import SMOOTH, paint_face
-from castviewer.gui.look.wording import counted, file_kinds
+from castviewer.gui.look.wording import file_kinds
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.thumbnails import array_image
 from castviewer.gui.widgets.parts import Dialog, Label, Part, named

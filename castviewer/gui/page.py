@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QUndoStack
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QStackedWidget, QToolButton, QWidget
 
 from castviewer.api import Editor, Progress, Query, has_built_in_models
-from castviewer.common.clock import clock_text
+from castviewer.common.clock import clock_text, counted
 from castviewer.gui.cast.naming import NamingPage
 from castviewer.gui.cast.workspace import CastWorkspace
 from castviewer.gui.commands import Commands, Keys
@@ -20,7 +20,6 @@ from castviewer.gui.films.actions import add_film_commands
 from castviewer.gui.films.workspace import FilmsWorkspace
 from castviewer.gui.finding import add_finding_commands
 from castviewer.gui.landmarks.workspace import LandmarksWorkspace
-from castviewer.gui.look.wording import counted
 from castviewer.gui.review.workspace import ReviewWorkspace
 from castviewer.gui.scope import ScopeChoice
 from castviewer.gui.shots.workspace import ShotsWorkspace

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from castviewer.common.clock import clock_text, column_text, duration_text
+from castviewer.common.clock import clock_text, column_text, counted, duration_text
 from castviewer.errors import CastviewerError
 from castviewer.export.figures.network import draw_network
 from castviewer.export.figures.sheet import BLUES, FAINT, GREY, INK, ORANGE, SOFT, Sheet, label, new_sheet
@@ -256,8 +256,7 @@ def _title(words: str, figures: Figures) -> str:
 
 def _notes(figures: Figures, has_intervals: bool = False) -> list[str]:
     frames = figures.sample.count()
-    sample = f"{frames:,} random frame{'s' * (frames != 1)}"
-    audit = f"The 95% intervals are from an audit of {sample}." if frames else "Not audited."
+    audit = f"The 95% intervals are from an audit of {counted(frames, 'random frame')}." if frames else "Not audited."
     return [audit * has_intervals, *group_notes(figures), *cautions(figures)]
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from castviewer.common.clock import duration_text
+from castviewer.common.clock import counted, duration_text
 from castviewer.export.figures.tables import Figures
 from castviewer.export.selection import provenance, shortcomings
 from castviewer.project.shots import SIZES
@@ -66,7 +66,7 @@ def methods(figures: Figures) -> str:
         "Scenes were found from the colours of faces and clothes"
         f"{f', and corrected by the user in {corrected} of the films' if corrected else ''}." * (together == "scene"),
         f"The user confirmed {made['confirmed_share']:.1%} of the screen time by eye.",
-        f"The 95% intervals come from an audit of {frames:,} random frame{'s' * (frames != 1)}"
+        f"The 95% intervals come from an audit of {counted(frames, 'random frame')}"
         " (Clopper–Pearson intervals of the time missed and the time mistaken, joined by variance recovery)."
         if frames
         else "No audit was made, so the figures have no intervals.",

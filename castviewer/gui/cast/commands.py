@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from castviewer.api import Editor
+from castviewer.common.clock import counted
 from castviewer.gui.cast.dialogs import (
     DetailsDialog,
     DiscardedDialog,
@@ -20,7 +21,6 @@ from castviewer.gui.cast.fixes import Fixes
 from castviewer.gui.cast.gallery_panel import GalleryPanel
 from castviewer.gui.cast.people_panel import PeoplePanel
 from castviewer.gui.commands import Commands
-from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS, owner
 from castviewer.gui.widgets.parts import Label, Panel, column, row

@@ -11,9 +11,8 @@ from castviewer.api import (
     SharedFrameError,
     Track,
 )
-from castviewer.common.clock import duration_text
+from castviewer.common.clock import counted, duration_text
 from castviewer.gui.cast.tiles import Tiles
-from castviewer.gui.look.wording import counted
 from castviewer.gui.player.player import Player
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import STRETCH, Dialog, Label, button, named, row, well

@@ -7,11 +7,11 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from castviewer.api import Editor, Person, SharedFrameError, Track
+from castviewer.common.clock import counted
 from castviewer.gui.cast.dialogs import SharedFrameDialog
 from castviewer.gui.cast.gallery_panel import GalleryPanel
 from castviewer.gui.cast.picker import Picker
 from castviewer.gui.cast.side_by_side import Comparison, SplitProposal
-from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS, Selection, owner, successor
 from castviewer.gui.widgets.parts import button

@@ -5,14 +5,13 @@ from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolButton, QWidget
 
 from castviewer.api import total_length
-from castviewer.common.clock import duration_text
+from castviewer.common.clock import counted, duration_text
 from castviewer.gui.cast.person_row import traits
 from castviewer.gui.cast.proposal_strip import ProposalStrip
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.look.painting import SMOOTH, Empty, inset
 from castviewer.gui.look.people import paint_portrait
 from castviewer.gui.look.theme import font
-from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS
 from castviewer.gui.widgets.parts import (

@@ -5,14 +5,13 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QWidget
 
 from castviewer.api import BACKGROUND, SECTIONS, Cast, billing
-from castviewer.common.clock import clock_text, duration_text
+from castviewer.common.clock import clock_text, counted, duration_text
 from castviewer.gui.cast.dragging import Cargo, drag
 from castviewer.gui.cast.likely_leads import LikelyLeads
 from castviewer.gui.cast.person_row import Entry, NamingRow
 from castviewer.gui.look.icons import icon
 from castviewer.gui.look.painting import SMOOTH, Empty, outline
 from castviewer.gui.look.theme import colours
-from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS, Selection
 from castviewer.gui.state.thumbnails import Thumbnails

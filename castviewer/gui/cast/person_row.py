@@ -26,12 +26,12 @@ from PySide6.QtWidgets import (
 )
 
 from castviewer.api import MAX_NAME, Cast, Person
-from castviewer.common.clock import duration_text
+from castviewer.common.clock import counted, duration_text
 from castviewer.gui.look.icons import paint_icon
 from castviewer.gui.look.painting import RIGHT, fill, write
 from castviewer.gui.look.people import paint_portrait, person_colour
 from castviewer.gui.look.theme import colours, font
-from castviewer.gui.look.wording import counted, share_text
+from castviewer.gui.look.wording import share_text
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS
 from castviewer.gui.state.thumbnails import Thumbnails

@@ -9,11 +9,10 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from castviewer.api import Person, Proposal, Track, time_together
-from castviewer.common.clock import duration_text
+from castviewer.common.clock import counted, duration_text
 from castviewer.gui.cast.dragging import Cargo, Drop, DropTarget
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.look.painting import Empty
-from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import Dialog, Label, ShortLabel, button, row, well
 

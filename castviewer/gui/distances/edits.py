@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from castviewer.common.clock import counted
 from castviewer.gui.cast.fixes import Fixes
 from castviewer.gui.commands import Commands
-from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS, Selection, owner
 from castviewer.gui.widgets.parts import Label, Panel, column, row, tool_button

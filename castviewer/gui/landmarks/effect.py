@@ -6,9 +6,9 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from castviewer.api.research import PriorEffect
+from castviewer.common.clock import counted
 from castviewer.gui.look.painting import CENTRE, SMOOTH, paint_face, write
 from castviewer.gui.look.theme import colours, font
-from castviewer.gui.look.wording import counted
 from castviewer.gui.state.thumbnails import array_image
 from castviewer.gui.widgets.parts import Dialog, Label
 

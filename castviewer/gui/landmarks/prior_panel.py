@@ -15,6 +15,7 @@ from castviewer.api.research import (
     sample_warps,
     use_learnt_prior,
 )
+from castviewer.common.clock import counted
 from castviewer.gui.cast.proposal_strip import ProposalStrip
 from castviewer.gui.distances.scoreboard import can_score, show_scores
 from castviewer.gui.distances.trial import Trial
@@ -22,7 +23,6 @@ from castviewer.gui.landmarks.effect import EffectDialog
 from castviewer.gui.look.painting import CENTRE, RIGHT, SMOOTH, fill, paint_face, write
 from castviewer.gui.look.people import paint_portrait
 from castviewer.gui.look.theme import colours, font
-from castviewer.gui.look.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.thumbnails import array_image
 from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, row, scroller

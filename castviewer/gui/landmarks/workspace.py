@@ -7,12 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMenu, QProgressBar, QToolButton, QWidget
 
+from castviewer.common.clock import counted
 from castviewer.gui.commands import Commands
 from castviewer.gui.distances.trial import Trial
 from castviewer.gui.landmarks.canvas import Canvas
 from castviewer.gui.landmarks.deck import Deck
 from castviewer.gui.landmarks.prior_panel import PriorPanel
-from castviewer.gui.look.wording import counted, file_kinds
+from castviewer.gui.look.wording import file_kinds
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import STRETCH, Label, ShortLabel, button, column, named, row, tool_button
 

@@ -4,10 +4,6 @@ from collections.abc import Iterable
 from html import escape
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 def share_text(share: float) -> str:
     return "<1%" if 0 < share < 0.01 else f"{share:.0%}"
 

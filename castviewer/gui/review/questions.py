@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
 
 from castviewer.api import Person
 from castviewer.api.review import BATCH, Candidate, Question, Queue
-from castviewer.common.clock import clock_text, duration_text
+from castviewer.common.clock import clock_text, counted, duration_text
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.painting import Empty
-from castviewer.gui.look.wording import counted
 from castviewer.gui.review.asking import Asking
 from castviewer.gui.review.cards import Side, candidate_sightings, person_sightings
 from castviewer.gui.state.document import Document
