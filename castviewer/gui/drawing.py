@@ -225,7 +225,7 @@ def _follow(document: Document, what: str, film: int, time: float, box: Box) -> 
     def work(job: Job) -> int:
         return (session.draw.face if what == "face" else session.draw.object)(film, time, box, job)
 
-    document.jobs.start(f"Following the {what}", work, lambda id: document.sync(partial(_announce, document, what, id)))
+    document.jobs.start(f"Following the {what}", work, partial(_announce, document, what))
 
 
 def _announce(document: Document, what: str, id: int) -> None:

@@ -99,3 +99,14 @@ def test_names_stay_text_in_every_label_and_tooltip(user):
     for tip in tips:
         (shown := QTextDocument()).setHtml(tip)
         assert MARKUP in shown.toPlainText()
+
+
+def test_a_job_ends_only_when_the_window_shows_what_it_did(user):
+    document, lead, names = user.document, user.document.cast.people[0].id, []
+    document.jobs.start(
+        "Naming",
+        lambda _: document.session.edit.rename(lead, "Ada"),
+        lambda _: names.append(document.cast.person(lead).name),
+    )
+    user.settle()
+    assert names == ["Ada"]

@@ -40,7 +40,7 @@ class FilmActions:
         def added(films: list[int]) -> None:
             self.report_refused()
             if set(films) - before:
-                document.sync(document.analysis.begin)
+                document.analysis.begin()
             elif films and not any(path.lower().endswith(".cast") for path in paths):
                 document.notices.tell(f"The project has {'that film' if len(films) == 1 else 'those films'} already.")
 

@@ -106,8 +106,8 @@ class Analysis(QObject):
         self._job = project.jobs.start(
             "Getting ready",
             lambda job: project.session.analyze(models, job, live=True, names_from=known, rescan=rescan),
-            lambda _: project.sync(lambda: self._end(stopped=False)),
-            lambda: project.sync(lambda: self._end(stopped=True)),
+            lambda _: self._end(stopped=False),
+            lambda: self._end(stopped=True),
             self._report,
         )
         self.changed.emit()

@@ -17,8 +17,12 @@ class Jobs(QObject):
 
     changed = Signal()
 
-    def __init__(self, worker: Worker, notices: Notices, parent: QObject) -> None:
+    def __init__(
+        self, worker: Worker, notices: Notices, sync: Callable[[Callable[[], object]], None], parent: QObject
+    ) -> None:
+        """A job ends by way of `sync`, so only once the window shows what it did."""
         super().__init__(parent)
+        self._sync = sync
         self.running: dict[Job, Progress] = {}
         self._worker = worker
         self._notices = notices
@@ -54,7 +58,11 @@ class Jobs(QObject):
                 stopped()
 
         self.running[job] = Progress(title, 0.0, None)
-        self._worker.submit(partial(work, job), succeed, fail)
+        self._worker.submit(
+            partial(work, job),
+            lambda result: self._sync(partial(succeed, result)),
+            lambda error: self._sync(partial(fail, error)),
+        )
         self.changed.emit()
         return job
 

@@ -33,7 +33,7 @@ class OpenProject(QObject):
         self.notices = notices
         self.preferences = preferences
         self.workers = Workers(notices.report)
-        self.jobs = Jobs(self.workers.add("job", _JOBS_SIDE_BY_SIDE), notices, self)
+        self.jobs = Jobs(self.workers.add("job", _JOBS_SIDE_BY_SIDE), notices, self.sync, self)
         self._store = self.worker("project", self)  # one thread, so edits and snapshots keep their order
         self._is_syncing = False
         session.subscribe(lambda: self._store.post(self._on_change))
@@ -67,8 +67,13 @@ class OpenProject(QObject):
         self.edit(lambda editor: self.session.cast.history.head == edit and editor.undo())
 
     def sync(self, then: Callable[[], object]) -> None:
-        """Call `then` once `cast` shows everything done so far."""
-        self.edit(lambda _: None, lambda _: then())
+        """Call `then` once `cast` shows everything done so far, or cannot be read."""
+
+        def fail(error: BaseException) -> None:
+            self.notices.report(error)
+            then()
+
+        self.edit(lambda _: None, lambda _: then(), fail)
 
     def worker(self, name: str, view: QObject) -> Worker:
         """A thread for a view's own short work. It ends with the view or the document."""

@@ -62,7 +62,7 @@ class Proposals(QObject):
             text = f"Regrouped. {change.summary}" if edit else "Regrouping would change nothing."
             project.notices.tell(text, offer, _TOPIC)
 
-        project.sync(lambda: project.jobs.start("Regrouping", work, lambda done: project.sync(partial(tell, *done))))
+        project.sync(lambda: project.jobs.start("Regrouping", work, lambda done: tell(*done)))
 
     def _settle(self, proposal: Proposal, how: Callable[[Proposal], None]) -> None:
         self._show(tuple(each for each in self.latest if each.placements.keys().isdisjoint(proposal.placements)), False)
