@@ -7,7 +7,7 @@ import typer
 
 from castviewer.api import Session
 from castviewer.cli.terminal import ProjectFile, watched_job
-from castviewer.common.clock import clock_text
+from castviewer.common.wording import clock_text
 from castviewer.errors import CastviewerError
 
 app = typer.Typer()

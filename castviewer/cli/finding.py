@@ -8,7 +8,7 @@ import typer
 
 from castviewer.api import PhotoFace, Session, require_few, total_length
 from castviewer.cli.terminal import ProjectFile, watched_job
-from castviewer.common.clock import clock_text, duration_text
+from castviewer.common.wording import clock_text, duration_text
 from castviewer.errors import CastviewerError
 
 app = typer.Typer()

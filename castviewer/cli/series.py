@@ -10,7 +10,7 @@ from rich.table import Column, Table
 
 from castviewer.api import Session, film_summaries
 from castviewer.cli.terminal import ProjectFile, watched_job
-from castviewer.common.clock import duration_text
+from castviewer.common.wording import duration_text
 from castviewer.errors import CastviewerError
 
 Films = Annotated[list[int], typer.Argument(metavar="ID...", help="Films, as `castviewer films` numbers them.")]

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from castviewer.api import Cast, Job, Progress
-from castviewer.common.clock import duration_text
+from castviewer.common.wording import duration_text
 
 ProjectFile = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file.")]
 

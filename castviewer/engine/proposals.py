@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
+from castviewer.common.wording import counted
 from castviewer.engine.grouping import end_scans
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.people.grouper import Grouper
 from castviewer.people.methods import METHODS, require_method
 from castviewer.project.cast import Cast
-from castviewer.project.changes import Change, Proposal, counted_tracks, proposals_from
+from castviewer.project.changes import Change, Proposal, proposals_from
 from castviewer.project.decisions import Decision, Place, Regroup
 from castviewer.project.editor import Editor
 from castviewer.project.project import Project
@@ -41,7 +42,7 @@ class Proposals:
             if [each.placements for each in still] != [proposal.placements]:
                 raise CastviewerError("The cast has changed since that was proposed, so nothing was moved.")
             target = proposal.person.name if proposal.person else "a new person" if proposal.is_new_person else "Extras"
-            title = f"Accept {counted_tracks(proposal.tracks)} for {target}"
+            title = f"Accept {counted(len(proposal.tracks), 'track')} for {target}"
             project.record(title, [Place.of(project.with_new_ids(proposal.placements))])
 
     def decline(self, proposal: Proposal) -> None:

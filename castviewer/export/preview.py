@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from io import StringIO
 from typing import NamedTuple
 
-from castviewer.common.clock import duration_text
+from castviewer.common.wording import duration_text
 from castviewer.engine.job import Job
 from castviewer.export.formats import DEFAULT_CHART, Choices, find_format
 from castviewer.export.run import rendered

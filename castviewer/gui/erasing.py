@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from castviewer.api import Job, Person, Track
-from castviewer.common.clock import counted
+from castviewer.common.wording import counted
 from castviewer.gui.cast.gallery_panel import Portrait
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.commands import Commands

@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QFileDialog, QListView, QListWidget, QListWidgetItem, QWidget
 
-from castviewer.api import Job
-from castviewer.api.review import PHOTO_SUFFIXES, Known, Match, PhotoFace, Suggestion, require_few
-from castviewer.common.clock import counted, duration_text
+from castviewer.api import Job, PhotoFace, require_few
+from castviewer.api.review import PHOTO_SUFFIXES, Known, Match, Suggestion
+from castviewer.common.wording import counted, duration_text
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.painting import SMOOTH, paint_face
 from castviewer.gui.look.wording import file_kinds

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QUndoStack
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QStackedWidget, QToolButton, QWidget
 
 from castviewer.api import Editor, Progress, Query, has_built_in_models
-from castviewer.common.clock import clock_text, counted
+from castviewer.common.wording import clock_text, counted
 from castviewer.gui.cast.naming import NamingPage
 from castviewer.gui.cast.workspace import CastWorkspace
 from castviewer.gui.commands import Commands, Keys

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from castviewer.common.clock import counted
+from castviewer.common.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.choices import Choice
 from castviewer.gui.widgets.parts import Dialog, named

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from castviewer.common.clock import duration_text
+from castviewer.common.wording import counted, duration_text
 from castviewer.project.cast import Cast
 from castviewer.project.records import Person, Placements, Track
 from castviewer.project.shared_frames import pairs_together
@@ -31,7 +31,7 @@ class Change(NamedTuple):
         figures = [f"{(old | new)[id].name} {_signed(gains[id])}" for id in ranked[:_NAMED_IN_A_SUMMARY]]
         if others := len(ranked) - len(figures):
             figures.append(f"{others} more")
-        counts = [f"{counted_tracks(moved)} change{'s' * (len(moved) == 1)} hands"] if moved else []
+        counts = [counted(len(moved), "track changes hands", "tracks change hands")] if moved else []
         if len(before.people) != len(after.people):
             counts.append(f"the cast goes from {len(before.people)} to {len(after.people)}")
         summary = ": ".join(filter(None, [", and ".join(counts), ", ".join(figures)])) or "no figure changes"
@@ -66,11 +66,12 @@ def proposals_from(cast: Cast, advice: Placements) -> tuple[Proposal, ...]:
             continue
         staying = person.tracks if person else ()
         seconds = total_length(cast.appearances([*staying, *tracks])) - _screen_time(person)
-        looks = f"track{' looks' if len(tracks) == 1 else 's look'} like"
         if person:
-            text = f"{len(tracks)} more {looks} {person.name}, {_signed(seconds)}"
+            looks = counted(len(tracks), "more track looks", "more tracks look")
+            text = f"{looks} like {person.name}, {_signed(seconds)}"
         else:
-            text = f"{len(tracks)} {looks} {'somebody new' if id else 'nobody in the cast'}, {duration_text(seconds)}"
+            looks = counted(len(tracks), "track looks", "tracks look")
+            text = f"{looks} like {'somebody new' if id else 'nobody in the cast'}, {duration_text(seconds)}"
         proposals.append(Proposal(person, tuple(tracks), seconds, {t.id: advice[t.id] for t in tracks}, text))
     return tuple(sorted(proposals, key=lambda proposal: -proposal.seconds))
 
@@ -80,10 +81,6 @@ def _without_clashes(tracks: Sequence[Track], person: Person | None) -> list[Tra
     both = [*tracks, *(person.tracks if person else ())]
     clashing = {min(pair) for pair in pairs_together(both) if min(pair) < len(tracks) <= max(pair)}
     return [track for row, track in enumerate(tracks) if row not in clashing]
-
-
-def counted_tracks(tracks: Sequence[Track]) -> str:
-    return "1 track" if len(tracks) == 1 else f"{len(tracks)} tracks"
 
 
 def _screen_time(person: Person | None) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from castviewer.common.clock import clock_text
+from castviewer.common.wording import clock_text
 from castviewer.errors import CastviewerError
 from castviewer.project.cast import Cast
 from castviewer.project.records import Track

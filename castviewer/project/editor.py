@@ -7,10 +7,10 @@ from math import isfinite
 from typing import Any
 
 from castviewer.common.boxes import Box
+from castviewer.common.wording import counted
 from castviewer.errors import CastviewerError
 from castviewer.project import decisions as d
 from castviewer.project.cast import Cast
-from castviewer.project.changes import counted_tracks
 from castviewer.project.credits import KEY as CREDITS
 from castviewer.project.credits import Credit, parse_credits
 from castviewer.project.edit_checks import one_line, require_apart, require_one_kind, require_strangers_apart
@@ -171,7 +171,7 @@ class Editor:
                     *crediting(after, {after.person(owner): name}, cast.credits),
                 ]
             whose = target.name if target else name or "a new person"
-            self._project.record(f"Move {counted_tracks(moved)} to {whose}", decisions)
+            self._project.record(f"Move {_how_many(moved)} to {whose}", decisions)
             return owner
 
     def judge(self, person: int, same: Iterable[int] = (), different: Iterable[int] = ()) -> None:
@@ -180,7 +180,7 @@ class Editor:
             who = cast.person(person)
             yes, no = [cast.track(track) for track in same], [cast.track(track) for track in different]
             require_one_kind([*yes, who.tracks[0]])
-            said = [f"{counted_tracks(tracks)} {verb}" for tracks, verb in ((yes, "as"), (no, "as not")) if tracks]
+            said = [f"{_how_many(tracks)} {verb}" for tracks, verb in ((yes, "as"), (no, "as not")) if tracks]
             if said:
                 decisions = [*_anchors(cast, [who], leaving=no), d.Assign(cast.footage.marks(yes), person)]
                 self._project.record(f"Mark {' and '.join(said)} {who.name}", decisions + _rejection(cast, no, who))
@@ -214,7 +214,7 @@ class Editor:
                 by_person.setdefault(person.id if person else None, []).append(track)
             decisions = _anchors(cast, (cast.person(id) for id in by_person if id))
             decisions += [d.Assign(cast.footage.marks(own), id) for id, own in by_person.items()]
-            self._project.record(f"Confirm {counted_tracks(chosen)}", decisions)
+            self._project.record(f"Confirm {_how_many(chosen)}", decisions)
 
     def keep_in_place(self, tracks: Iterable[int], refused: int | None = None) -> None:
         """Keep grouping from moving these tracks, without vouching for each. They are not the `refused` person's."""
@@ -227,15 +227,13 @@ class Editor:
             decisions = [*_anchors(cast, people), *kept, aside]
             if refused:
                 decisions += [*_anchors(cast, [cast.person(refused)]), d.Reject(cast.footage.marks(chosen), refused)]
-            self._project.record(f"Keep {counted_tracks(chosen)} in place", decisions)
+            self._project.record(f"Keep {_how_many(chosen)} in place", decisions)
 
     def set_aside(self, tracks: Iterable[int]) -> None:
         """List these tracks under Extras, as nobody's."""
         with self._editing() as cast:
             chosen = _chosen(cast, tracks)
-            self._project.record(
-                f"Move {counted_tracks(chosen)} to Extras", [d.Assign(cast.footage.marks(chosen), None)]
-            )
+            self._project.record(f"Move {_how_many(chosen)} to Extras", [d.Assign(cast.footage.marks(chosen), None)])
 
     def hide_extras(self, under: float) -> int:
         """Set aside `cast.minor_people(under)`. Gives how many they were."""
@@ -249,9 +247,7 @@ class Editor:
     def not_a_face(self, tracks: Iterable[int]) -> None:
         with self._editing() as cast:
             chosen = _chosen(cast, tracks)
-            self._project.record(
-                f"Mark {counted_tracks(chosen)} as not a face", [d.NotFace(cast.footage.marks(chosen))]
-            )
+            self._project.record(f"Mark {_how_many(chosen)} as not a face", [d.NotFace(cast.footage.marks(chosen))])
 
     def cut_track(self, track: int, time: float) -> int:
         """Cut a track in two before the frame at `time`. Gives the second piece."""
@@ -380,6 +376,10 @@ def _somebody_else(cast: Cast, tracks: Sequence[Track], than: Person) -> Person 
     """Who has these tracks and no others."""
     owner = cast.person_of(tracks[0].id)
     return owner if owner and owner is not than and set(owner.tracks) == set(tracks) else None
+
+
+def _how_many(tracks: Sequence[Track]) -> str:
+    return counted(len(tracks), "track")
 
 
 def _chosen(cast: Cast, tracks: Iterable[int]) -> list[Track]:

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from castviewer.common.clock import clock_text, column_text, counted, duration_text
+from castviewer.common.wording import clock_text, column_text, counted, duration_text, tick_seconds
 from castviewer.errors import CastviewerError
 from castviewer.export.figures.network import draw_network
 from castviewer.export.figures.sheet import BLUES, FAINT, GREY, INK, ORANGE, SOFT, Sheet, label, new_sheet
@@ -26,7 +26,7 @@ _MOST_ROWS = 30
 _SHORT_SECONDS = 2400  # up to this running time, single appearances can be told apart
 _MOST_PANELS = 4
 _MOST_FILM_LABELS = 30
-_TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, *(3600 * 2**power for power in range(20)))
+_MOST_TICKS = 8
 _WHISKER: dict[str, Any] = {"color": ORANGE, "linewidth": 1.1, "marker": "o", "markersize": 2.8}
 _SUM: dict[str, Any] = {"linestyle": "", "marker": "D", "markersize": 4, "color": INK, "markerfacecolor": "white"}
 
@@ -229,8 +229,7 @@ def _duration(figures: Figures, film: int) -> float:
 
 
 def _clock_ticks(axes: Axes, longest: float) -> None:
-    step = next(step for step in _TICK_SECONDS if longest <= 8 * step)
-    ticks = range(0, int(longest) + 1, step)
+    ticks = range(0, int(longest) + 1, tick_seconds(longest / _MOST_TICKS))
     axes.set_xticks(ticks, [clock_text(tick) for tick in ticks])
     axes.set_xlabel("Hours, minutes and seconds" if ticks[-1] >= 3600 else "Minutes and seconds", size=7, color=SOFT)
 

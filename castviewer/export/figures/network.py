@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
-from castviewer.common.clock import duration_text
+from castviewer.common.wording import duration_text
 from castviewer.export.figures.sheet import BLUES, GREY, INK, SOFT, Sheet, label
 from castviewer.export.figures.tables import Figures, field_headings
 from castviewer.export.figures.wording import TOGETHER_TIME, cautions, covered

@@ -2,7 +2,7 @@
 
 import re
 
-from castviewer.common.clock import counted, duration_text
+from castviewer.common.wording import counted, duration_text
 from castviewer.export.figures.tables import Figures
 from castviewer.export.selection import provenance, shortcomings
 from castviewer.project.shots import SIZES

@@ -5,7 +5,7 @@ from base64 import b64encode
 
 from markupsafe import Markup
 
-from castviewer.common.clock import clock_text, column_text, duration_text
+from castviewer.common.wording import clock_text, column_text, duration_text, tick_seconds
 from castviewer.export.colours import colour
 from castviewer.export.figures.charts import chart
 from castviewer.export.figures.tables import Figures
@@ -21,7 +21,6 @@ _LEADS = 6
 _MOST_FIELDS = 6
 _PAIRS = 8
 _MAX_TICKS = 8
-_TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 6 * 3600)
 
 
 def render(selection: Selection) -> bytes:
@@ -67,7 +66,7 @@ def _percent(part: float, whole: float) -> str:
 
 
 def _ticks(film: Film) -> range:
-    step = next(step for step in _TICK_SECONDS if film.duration <= step * _MAX_TICKS)
+    step = tick_seconds(film.duration / _MAX_TICKS)
     return range(0, int(film.duration * 0.95) + 1, step)  # a label nearer the end would stick out
 
 

@@ -6,7 +6,7 @@ from math import ceil, sqrt
 
 from PIL import Image, ImageDraw
 
-from castviewer.common.clock import duration_text
+from castviewer.common.wording import counted, duration_text
 from castviewer.errors import CastviewerError
 from castviewer.export.colours import colour
 from castviewer.export.fonts import cut_short, font_for
@@ -55,7 +55,7 @@ def _columns(portraits: int) -> int:
 
 def _subtitle(selection: Selection) -> str:
     people, films = len(selection.people), len(selection.films)
-    parts = ("1 person" if people == 1 else f"{people} people", f"{films} films" * (films > 1))
+    parts = (counted(people, "person", "people"), counted(films, "film") if films > 1 else "")
     return "  ·  ".join((*filter(None, parts), duration_text(selection.duration)))
 
 

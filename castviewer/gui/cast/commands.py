@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from castviewer.api import Editor
-from castviewer.common.clock import counted
+from castviewer.common.wording import counted
 from castviewer.gui.cast.dialogs import (
     DetailsDialog,
     DiscardedDialog,

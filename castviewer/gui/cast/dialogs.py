@@ -11,7 +11,7 @@ from castviewer.api import (
     SharedFrameError,
     Track,
 )
-from castviewer.common.clock import counted, duration_text
+from castviewer.common.wording import counted, duration_text
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.player.player import Player
 from castviewer.gui.state.document import Document

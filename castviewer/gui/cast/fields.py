@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from castviewer.api import COLUMN_KINDS, MAX_NAME, CastList, Person, credits_text, field_values, read_list
-from castviewer.common.clock import counted
+from castviewer.common.wording import counted
 from castviewer.errors import CastviewerError
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import STRETCH, Dialog, Label, Table, button, column, named, row, scroller, well

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from castviewer.api import Editor, Person, SharedFrameError, Track
-from castviewer.common.clock import counted
+from castviewer.common.wording import counted
 from castviewer.gui.cast.dialogs import SharedFrameDialog
 from castviewer.gui.cast.gallery_panel import GalleryPanel
 from castviewer.gui.cast.picker import Picker

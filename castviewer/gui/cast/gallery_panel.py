@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolButton, QWidget
 
 from castviewer.api import total_length
-from castviewer.common.clock import counted, duration_text
+from castviewer.common.wording import counted, duration_text
 from castviewer.gui.cast.person_row import traits
 from castviewer.gui.cast.proposal_strip import ProposalStrip
 from castviewer.gui.cast.tiles import Tiles

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QStyle, QStyleOptionViewItem, QWidget
 
 from castviewer.api import Person
-from castviewer.common.clock import duration_text
+from castviewer.common.wording import duration_text
 from castviewer.gui.cast.fixes import Fixes
 from castviewer.gui.cast.person_row import Entry, NamingRow
 from castviewer.gui.commands import Commands

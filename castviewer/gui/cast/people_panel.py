@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QWidget
 
 from castviewer.api import BACKGROUND, SECTIONS, Cast, billing
-from castviewer.common.clock import clock_text, counted, duration_text
+from castviewer.common.wording import clock_text, counted, duration_text
 from castviewer.gui.cast.dragging import Cargo, drag
 from castviewer.gui.cast.likely_leads import LikelyLeads
 from castviewer.gui.cast.person_row import Entry, NamingRow

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 )
 
 from castviewer.api import MAX_NAME, Cast, Person
-from castviewer.common.clock import counted, duration_text
+from castviewer.common.wording import counted, duration_text
 from castviewer.gui.look.icons import paint_icon
 from castviewer.gui.look.painting import RIGHT, fill, write
 from castviewer.gui.look.people import paint_portrait, person_colour

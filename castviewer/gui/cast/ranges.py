@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 
 from castviewer.api import Query, Span
-from castviewer.common.clock import clock_text
+from castviewer.common.wording import clock_text
 from castviewer.gui.commands import Commands
 from castviewer.gui.state.document import Document
 from castviewer.gui.timeline.timeline import Timeline

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from castviewer.api import Person, Proposal, Track, time_together
-from castviewer.common.clock import counted, duration_text
+from castviewer.common.wording import counted, duration_text
 from castviewer.gui.cast.dragging import Cargo, Drop, DropTarget
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.look.painting import Empty

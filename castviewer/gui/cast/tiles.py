@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
 
 from castviewer.api import Face, Track
-from castviewer.common.clock import clock_text, duration_text
+from castviewer.common.wording import clock_text, duration_text
 from castviewer.gui.cast.dragging import Cargo, drag
 from castviewer.gui.look.icons import paint_icon
 from castviewer.gui.look.painting import CENTRE, RIGHT, fill, inset, outline, paint_face, write

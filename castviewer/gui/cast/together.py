@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QListView, QStyleOptionViewItem
 
 from castviewer.api import Choices, Job, Person
-from castviewer.common.clock import column_text, duration_text
+from castviewer.common.wording import column_text, duration_text
 from castviewer.gui.look.painting import RIGHT, Empty, write
 from castviewer.gui.look.people import paint_portrait
 from castviewer.gui.look.theme import colours, font

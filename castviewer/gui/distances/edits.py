@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from castviewer.common.clock import counted
+from castviewer.common.wording import counted
 from castviewer.gui.cast.fixes import Fixes
 from castviewer.gui.commands import Commands
 from castviewer.gui.state.document import Document

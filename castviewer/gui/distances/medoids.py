@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from castviewer.api import METHODS, Face, Job
 from castviewer.api.research import WITH_MEDOIDS, Cluster
-from castviewer.common.clock import counted
+from castviewer.common.wording import counted
 from castviewer.gui.distances.controls import choice
 from castviewer.gui.look.painting import CENTRE, SMOOTH, inset, outline, paint_face, write
 from castviewer.gui.look.theme import colours, font

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from castviewer.api import Track
 from castviewer.api.research import MEASURES, AffinePair, CuePair, ProfilePair
-from castviewer.common.clock import clock_text
+from castviewer.common.wording import clock_text
 from castviewer.gui.distances.details import PANEL_WIDTH, AffineDetail, CueDetail, ProfileDetail
 from castviewer.gui.distances.picture import Pair
 from castviewer.gui.look.painting import CENTRE, SMOOTH, Empty, fill, inset, outline, paint_face, write

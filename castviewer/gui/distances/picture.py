@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from castviewer.api import Cast, Track
-from castviewer.common.clock import clock_text
+from castviewer.common.wording import clock_text
 from castviewer.gui.state.selection import EXTRAS, owner
 
 _SAMPLE_ROWS = 500

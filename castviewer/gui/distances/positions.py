@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QShowEvent
 
 from castviewer.api import Cast, Track
-from castviewer.common.clock import clock_text
+from castviewer.common.wording import clock_text, tick_seconds
 from castviewer.gui.look.people import person_colour
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.document import Document
@@ -19,6 +19,7 @@ _SAMPLES = 12  # of one track, at most
 _ALL_SAMPLES = 12_000
 _COLOURED = 24  # people with a colour of their own
 _REACH = 12  # pixels
+_TICK_GAP = 70  # pixels
 
 
 class _Clock(pg.AxisItem):
@@ -26,8 +27,7 @@ class _Clock(pg.AxisItem):
         return [clock_text(value) if value == int(value) else "" for value in values]
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        steps = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
-        return [(next((step for step in steps if step * size >= 70 * (high - low)), 7200), 0)]
+        return [(tick_seconds(_TICK_GAP * (high - low) / max(size, 1)), 0)]
 
 
 class Traces:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QProgressBar, QTreeWidg
 
 from castviewer.api import DEFAULT_METHOD, Job
 from castviewer.api.research import SCORED, Scores, applied_prior, people_of, scored_tracks
-from castviewer.common.clock import counted
+from castviewer.common.wording import counted
 from castviewer.errors import CastviewerError, NeedsNewScan, unexpected
 from castviewer.gui.look.wording import tooltip
 from castviewer.gui.state.document import Document

@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTreeWidgetItem
 
 from castviewer.api import METHODS, Job, Preview
-from castviewer.common.clock import counted, duration_text
+from castviewer.common.wording import counted, duration_text
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.parts import Dialog, Label, Panel, Table, button, row, well
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
 
-from castviewer.common.clock import column_text
+from castviewer.common.wording import column_text
 from castviewer.gui.look.painting import LEFT, RIGHT
 from castviewer.gui.look.wording import tooltip
 from castviewer.gui.widgets.keyed_list import Index

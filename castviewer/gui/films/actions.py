@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from castviewer.api import Job, Person
-from castviewer.common.clock import counted
 from castviewer.common.files import FILM_SUFFIXES
+from castviewer.common.wording import counted
 from castviewer.errors import CastviewerError
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.wording import file_kinds

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QStyleOptionViewItem
 
 from castviewer.api import Face, FilmSummary, Person, Track, tracks_in
-from castviewer.common.clock import clock_text, counted, duration_text
+from castviewer.common.wording import clock_text, counted, duration_text
 from castviewer.gui.look.icons import paint_icon
 from castviewer.gui.look.painting import CENTRE, RIGHT, fill, inset, paint_face, write
 from castviewer.gui.look.people import paint_portrait, person_colour

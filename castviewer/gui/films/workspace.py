@@ -9,7 +9,7 @@ from PySide6.QtGui import QCursor, QDragEnterEvent, QDropEvent, QKeySequence, QS
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from castviewer.api import FILM_ORDERS, FILM_STATES, Cast, FilmSummary, Query, film_summaries, find_films, tracks_in
-from castviewer.common.clock import clock_text, counted, duration_text
+from castviewer.common.wording import clock_text, counted, duration_text
 from castviewer.gui.cast.gallery_panel import Portrait
 from castviewer.gui.commands import Commands, Keys
 from castviewer.gui.films.actions import FilmActions

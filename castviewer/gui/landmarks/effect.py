@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from castviewer.api.research import PriorEffect
-from castviewer.common.clock import counted
+from castviewer.common.wording import counted
 from castviewer.gui.look.painting import CENTRE, SMOOTH, paint_face, write
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.thumbnails import array_image
@@ -34,7 +34,7 @@ class EffectDialog(Dialog):
 class AlignedPairs(QWidget):
     def __init__(self, effect: PriorEffect) -> None:
         super().__init__()
-        self.counts = ["", *(f"{count:,} diverge" if count != 1 else "1 diverges" for count in effect.diverged)]
+        self.counts = ["", *(counted(count, "diverges", "diverge") for count in effect.diverged)]
         self._images = [
             [array_image(face) for face in np.concatenate(pairs)] for pairs in (effect.raw, *effect.aligned)
         ]

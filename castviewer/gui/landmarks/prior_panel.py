@@ -15,7 +15,7 @@ from castviewer.api.research import (
     sample_warps,
     use_learnt_prior,
 )
-from castviewer.common.clock import counted
+from castviewer.common.wording import counted
 from castviewer.gui.cast.proposal_strip import ProposalStrip
 from castviewer.gui.distances.scoreboard import can_score, show_scores
 from castviewer.gui.distances.trial import Trial

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMenu, QProgressBar, QToolButton, QWidget
 
-from castviewer.common.clock import counted
+from castviewer.common.wording import counted
 from castviewer.gui.commands import Commands
 from castviewer.gui.distances.trial import Trial
 from castviewer.gui.landmarks.canvas import Canvas

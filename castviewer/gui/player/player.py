@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QHideEvent, QMouseEvent, QPainter, QPaintEven
 from PySide6.QtWidgets import QDialog, QWidget
 
 from castviewer.api import Track
-from castviewer.common.clock import clock_text
+from castviewer.common.wording import clock_text
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.icons import icon
 from castviewer.gui.look.painting import SMOOTH, fill

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from castviewer.api import Person
 from castviewer.api.review import Finding, Moment, Report
-from castviewer.common.clock import clock_text
+from castviewer.common.wording import clock_text
 from castviewer.errors import CastviewerError
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.icons import paint_icon

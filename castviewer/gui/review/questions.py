@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
 
 from castviewer.api import Person
 from castviewer.api.review import BATCH, Candidate, Question, Queue
-from castviewer.common.clock import clock_text, counted, duration_text
+from castviewer.common.wording import clock_text, counted, duration_text
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.painting import Empty
 from castviewer.gui.review.asking import Asking

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QMouseEvent, QPainter, 
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
 
 from castviewer.api import Clock, Shot
-from castviewer.common.clock import duration_text
+from castviewer.common.wording import duration_text
 from castviewer.gui.look.icons import paint_icon
 from castviewer.gui.look.painting import CENTRE, fill, inset, outline, paint_face, write
 from castviewer.gui.look.theme import STAGE, colours, font

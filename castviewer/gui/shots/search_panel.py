@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QStyleOptionViewItem
 
 from castviewer.api import SIZES, Person, Query
-from castviewer.common.clock import clock_text
+from castviewer.common.wording import clock_text
 from castviewer.gui.look.icons import icon, paint_icon
 from castviewer.gui.look.painting import CENTRE, RIGHT, fill, outline, write
 from castviewer.gui.look.people import paint_portrait

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence, QShowEvent, QUndoStack
 from PySide6.QtWidgets import QCompleter, QLineEdit, QSizePolicy, QWidget
 
 from castviewer.api import MAX_NAME, Excerpt, Query, Shot
-from castviewer.common.clock import counted, duration_text
+from castviewer.common.wording import counted, duration_text
 from castviewer.gui.commands import Commands
 from castviewer.gui.exporting import ask_to_export
 from castviewer.gui.look.painting import Empty

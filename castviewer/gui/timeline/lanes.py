@@ -11,14 +11,13 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter
 
 from castviewer.api import Cast, Film, Person, Span, Track
-from castviewer.common.clock import clock_text
+from castviewer.common.wording import clock_text, tick_seconds
 from castviewer.gui.look.painting import CENTRE, fill, outline, write
 from castviewer.gui.look.people import person_colour
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.selection import EXTRAS, Selection
 
 _SHORTEST_SECONDS = 1.0
-_TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600)
 _TICK_GAP = 72
 TIMES = 26  # the ruler's upper part; the scenes are under it
 RULER = 50
@@ -54,7 +53,7 @@ class Scale:
 
     def ticks(self) -> range:
         """Round times in view, far enough apart to be labelled."""
-        step = next((s for s in _TICK_SECONDS if s / self.span * self.width >= _TICK_GAP), _TICK_SECONDS[-1])
+        step = tick_seconds(_TICK_GAP * self.span / self.width)
         return range(ceil(self.start / step) * step, floor(self.start + self.span) + 1, step)
 
     def bars(self, spans: np.ndarray) -> list[list[float]]:

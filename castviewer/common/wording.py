@@ -1,5 +1,7 @@
 """Times and counts as people read them."""
 
+_ROUND_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, *(3600 * 2**power for power in range(20)))
+
 
 def duration_text(seconds: float) -> str:
     """Such as "4.2 s", "1:05" or "1:02:03"."""
@@ -19,5 +21,11 @@ def clock_text(seconds: float) -> str:
     return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
 
 
+def tick_seconds(least: float) -> int:
+    """The smallest round step for a ruler of time that is no less than this."""
+    return next((step for step in _ROUND_SECONDS if step >= least), _ROUND_SECONDS[-1])
+
+
 def counted(count: int, one: str, many: str = "") -> str:
+    """Such as "1 track" or "1,200 tracks". Give `many` if it is not `one` with an s."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
