@@ -75,7 +75,7 @@ def corrected_tracks(cast: Cast) -> set[int]:
 
 def sample_warps(session: Session, prior: DeformationPrior, count: int) -> list[np.ndarray]:
     """Grey pictures of the project's clearest face under `count` warps drawn from the prior; none without a face."""
-    faces = (track.best_face for track in session.cast.tracks.values() if track.origin != "object")
+    faces = (track.best_face for track in session.cast.face_tracks)
     if (face := max(faces, key=lambda face: face.quality, default=None)) is None:
         return []
     grey = method_crop(crops.decode(session.crop(face.id)))

@@ -65,7 +65,7 @@ class Drawing:
         if is_taken(origin, box):
             raise CastviewerError("That face has a box already: adjust that one instead.")
         models = project_models(self._project, film) if kind == "drawn" else None
-        start, end = stored.shot_span(stored.shot_at(video.time_of(origin)))
+        start, end = stored.shot_around(video.time_of(origin))
         first = video.frame_at(max(start, time - MAX_SECONDS))
         last = max(video.frame_at(min(end, time + MAX_SECONDS) - 0.5 / video.rate), origin)
         report = job.stage("Following the face" if models else "Following the object")

@@ -1,6 +1,6 @@
 """The part of a cast that is being exported, with its figures."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from importlib.metadata import version
@@ -18,7 +18,7 @@ from castviewer.faces import crops
 from castviewer.project.company import TOGETHER
 from castviewer.project.project import Project
 from castviewer.project.records import Face, Film, Person, Span, Track
-from castviewer.project.shots import Query, Shot, bin_named, films_named, ids_named
+from castviewer.project.shots import Query, Shot, bin_named, films_named, people_named
 from castviewer.project.spans import joined, length, total_length, without
 from castviewer.project.tracks import read_crop
 from castviewer.video.clip import Layout
@@ -52,10 +52,10 @@ class Selection:
         self.cast = cast = project.cast
         films = films_named(cast, choices.films) or set(cast.films)
         self.films = {id: film for id, film in cast.films.items() if id in films}
-        chosen = _chosen(choices.people, {each.id: each.name for each in (*cast.people, *cast.objects)}, "person")
+        chosen = {id for ids in people_named(cast, choices.people) for id in ids}
         within = cast.within(films)
-        self.people = [person for person in within.people if person.id in chosen]
-        self.objects = [thing for thing in within.objects if thing.id in chosen]
+        self.people = [person for person in within.people if not chosen or person.id in chosen]
+        self.objects = [thing for thing in within.objects if not chosen or thing.id in chosen]
         self.members = [*self.people, *self.objects]
         self.extras = [track for track in cast.extras if track.film in films]
 
@@ -101,9 +101,9 @@ class Selection:
     def search_title(self) -> str:
         """Such as "Anna and Ben without Cléo, close"."""
         query = self.choices.shots or Query()
-        names = {each.id: each.name for each in (*self.cast.people, *self.cast.objects)}
         wanted, unwanted = (
-            [names[min(ids)] for ids in ids_named(asked, names, "person")] for asked in (query.people, query.without)
+            [self.cast.person(min(ids)).name for ids in people_named(self.cast, asked)]
+            for asked in (query.people, query.without)
         )
         who = " and ".join(wanted) + (f" without {' or '.join(unwanted)}" if unwanted else "")
         parts = (
@@ -117,7 +117,7 @@ class Selection:
     @cached_property
     def ranks(self) -> dict[int, int]:
         """By id, places in the whole cast, so that a person's colour does not depend on who else is chosen."""
-        return {each.id: rank for rank, each in enumerate((*self.cast.people, *self.cast.objects))}
+        return {each.id: rank for rank, each in enumerate(self.cast.members)}
 
     @cached_property
     def appearances(self) -> dict[int, dict[int, list[Span]]]:
@@ -213,10 +213,6 @@ def shortcomings(film: Film) -> str:
     if film.unreadable:
         causes.append(f"{length(film.unreadable):.1f} s of it could not be read")
     return f"{plain(film.name)} is incomplete: {' and '.join(causes)}." if causes else ""
-
-
-def _chosen(asked: Sequence[int | str], names: Mapping[int, str], what: str) -> set[int]:
-    return {id for ids in ids_named(asked, names, what) for id in ids} or set(names)
 
 
 def provenance(selection: Selection) -> dict[str, Any]:

@@ -29,6 +29,7 @@ class Cast:
     people    largest screen time first, but pictures last
     pictures  the ids of the people who never move, as on a poster
     objects   the same, for what the user follows that is not a person
+    members   the people, then the objects
     extras    the face tracks set aside, by film and time
     provisional  the films whose scans have not ended, so that their people may still change by themselves
     """
@@ -54,14 +55,15 @@ class Cast:
         self.provisional = {id for id, film in films.items() if film.scanned and id not in final}
         self.verdicts = Verdicts((decision for edit in history.done for decision in edit.decisions), footage)
         self.tracks = self._counted_tracks()
-        self._owners = self._all_owners()
-        members = defaultdict(list)
-        for track, owner in zip(self.tracks.values(), self._owners.values(), strict=True):
-            members[owner].append(track)
-        self.extras = tuple(track for track in members.pop(None, ()) if track.origin != "object")
+        self._placements = scanned | self.verdicts.placed
+        self._owners = owners = self._find_owners()
+        by_owner = defaultdict(list)
+        for id, track in self.tracks.items():
+            by_owner[owners[id]].append(track)
+        self.extras = tuple(track for track in by_owner.pop(None, ()) if track.origin != "object")
         unchanged = self._untouched_since(earlier) if earlier else {}
         self._everyone: dict[int, Person] = {
-            id: self._person(id, tuple(tracks), unchanged.get(id)) for id, tracks in members.items() if id
+            id: self._person(id, tuple(tracks), unchanged.get(id)) for id, tracks in by_owner.items() if id
         }
         self._narrowed: Cast | None = None  # the last that `within` gave
         self._rank()
@@ -74,6 +76,7 @@ class Cast:
         self.pictures = still if len(still) < len(long_seen) else set()  # in a slide show, the pictures are the cast
         self.people = tuple(sorted(people, key=lambda person: person.id in self.pictures))
         self.objects = tuple(person for person in ranked if person.tracks[0].origin == "object")
+        self.members = (*self.people, *self.objects)
 
     @property
     def is_provisional(self) -> bool:
@@ -91,12 +94,10 @@ class Cast:
             return self
         if (last := self._narrowed) and last.films.keys() == wanted:
             return last
-        narrow = copy(self)
-        for total in ("duration", "extras_time"):
-            vars(narrow).pop(total, None)
+        narrow = self._copy_without_caches()
         narrow.films = {id: film for id, film in self.films.items() if id in wanted}
         narrow.extras = tuple(track for track in self.extras if track.film in wanted)
-        narrow._narrowed, narrow._everyone = None, {}
+        narrow._everyone = {}
         for id, person in self._everyone.items():
             tracks = tuple(track for track in person.tracks if track.film in wanted)
             if len(tracks) == len(person.tracks):
@@ -135,27 +136,20 @@ class Cast:
         return self.footage.tracks[id]
 
     def person_of(self, track: int) -> Person | None:
-        return self._everyone.get(self._owners.get(track) or 0)
+        """None if the track is set aside, left out or not a face."""
+        return self._everyone.get(self._owners[track] or 0) if track in self.tracks else None
 
     def owner(self, track: int) -> int | None:
         """The id of the track's person, also if the track is left out or is not a face."""
-        verdicts = self.verdicts
-        if track in verdicts.confirmed:
-            return verdicts.confirmed[track]
-        anchored, placement = verdicts.anchored.get(track), self.placement(track)
-        if placement is None:
-            return anchored
-        person = placement.person and verdicts.survivor(placement.person)
-        return None if person != anchored and person in verdicts.rejected.get(track, ()) else person
+        return self._owners.get(track)
 
     def placement(self, track: int) -> Placement | None:
         """As last stored, before merges and confirmations. None if the track has not been grouped yet."""
-        placed, scanned, whole = self.verdicts.placed, self.scanned, stored_id(track)
-        return placed.get(track) or scanned.get(track) or placed.get(whole) or scanned.get(whole)
+        return self._placements.get(track) or self._placements.get(stored_id(track))  # a piece follows the whole
 
     def confidence(self, track: int) -> float:
         """How likely the track is to be with the right person, 0 to 1."""
-        if track not in self._owners:
+        if track not in self.tracks:
             return 0.0
         if self.is_confirmed(track):
             return 1.0
@@ -171,6 +165,11 @@ class Cast:
         anchored = {track: person for track, person in self.verdicts.anchored.items() if self.owner(track) == person}
         return anchored | self.verdicts.confirmed
 
+    @cached_property
+    def face_tracks(self) -> Sequence[Track]:
+        """`tracks` without those of objects, by film and time."""
+        return [track for track in self.tracks.values() if track.origin != "object"]
+
     def tracks_at(self, film: int, time: float) -> list[Track]:
         """The tracks on screen in the frame that starts at `time`."""
         near = self.footage.touching(film, (time, time + 1))
@@ -182,17 +181,18 @@ class Cast:
 
     def shots(self, tracks: Iterable[Track]) -> dict[int, list[Span]]:
         """By film, the shots that hold any of the tracks."""
-        films = self.films
-        return self.counted((t.film, films[t.film].shot_span(films[t.film].shot_at(t.start))) for t in tracks)
+        return self.counted((track.film, self.films[track.film].shot_around(track.start)) for track in tracks)
+
+    @cached_property
+    def durations(self) -> Mapping[int, float]:
+        """By film, the seconds that are not left out."""
+        holes = self.verdicts.left_out
+        return {id: length(without([(0.0, film.duration)], holes.get(id, ()))) for id, film in self.films.items()}
 
     @cached_property
     def duration(self) -> float:
         """Seconds of film that count: what a share of screen time is a share of."""
-        holes = self.verdicts.left_out
-        return sum(
-            length(without([(0.0, film.duration)], holes[id])) if id in holes else film.duration
-            for id, film in self.films.items()
-        )
+        return sum(self.durations.values())
 
     @cached_property
     def extras_time(self) -> float:
@@ -216,7 +216,7 @@ class Cast:
     def named(self, name: str) -> list[Person]:
         """The people and objects with this name, whatever its case and spacing."""
         wanted = name_key(name)
-        return [person for person in (*self.people, *self.objects) if name_key(person.name) == wanted]
+        return [person for person in self.members if name_key(person.name) == wanted]
 
     def minor_people(self, under: float) -> list[Person]:
         """Those with less than `under` seconds of screen time whom the user has neither named nor confirmed."""
@@ -230,6 +230,14 @@ class Cast:
         left_out = self.verdicts.left_out
         return {film: without(joined(spans, gap), left_out.get(film, ())) for film, spans in by_film.items()}
 
+    def _copy_without_caches(self) -> "Cast":
+        fresh = copy(self)
+        fresh._narrowed = None
+        for name, attribute in vars(Cast).items():
+            if isinstance(attribute, cached_property):
+                vars(fresh).pop(name, None)
+        return fresh
+
     def _counted_tracks(self) -> dict[int, Track]:
         tracks = dict(self.footage.in_order)
         for film, holes in self.verdicts.left_out.items():
@@ -241,19 +249,19 @@ class Cast:
             tracks.pop(id, None)
         return tracks
 
-    def _all_owners(self) -> dict[int, int | None]:
-        """In the order of `tracks`. Most of an archive's are as their scan left them, which is quicker to look up."""
-        verdicts, scanned = self.verdicts, self.scanned
-        decided = {
-            *verdicts.confirmed,
-            *verdicts.rejected,
-            *verdicts.placed,
-        }
+    def _find_owners(self) -> dict[int, int | None]:
+        """Of every track, counted or not: its placement, unless the user has rejected that or confirmed another."""
+        verdicts, anchored = self.verdicts, self.verdicts.anchored
         survivor = cache(lambda person: person and verdicts.survivor(person))
-        return {
-            id: self.owner(id) if id in decided or not (found := scanned.get(id)) else survivor(found.person)
-            for id in self.tracks
+        owners = {
+            id: survivor(placement.person) if (placement := self.placement(id)) else anchored.get(id)
+            for id in self.footage.tracks
         }
+        for id, refused in verdicts.rejected.items():
+            if owners[id] in refused and owners[id] != anchored.get(id):
+                owners[id] = None
+        owners.update(verdicts.confirmed)
+        return owners
 
     def _untouched_since(self, earlier: "Cast") -> dict[int, Person]:
         """The earlier people that no decision has touched since, provided that they have the same tracks."""
@@ -266,10 +274,7 @@ class Cast:
             if film is not earlier.films.get(id):
                 tracks.update(track.id for track in self.footage.touching(id, (0.0, inf)))
             for start, end in {*now.left_out.get(id, ())} ^ {*then.left_out.get(id, ())}:
-                shots = (
-                    min(film.shot_span(film.shot_at(start))[0], start),
-                    max(film.shot_span(film.shot_at(end))[1], end),
-                )
+                shots = min(film.shot_around(start)[0], start), max(film.shot_around(end)[1], end)
                 tracks.update(track.id for track in self.footage.touching(id, shots))
         touched = {*map(self._owners.get, tracks), *(id for id, _ in now.portraits.items() ^ then.portraits.items())}
         return {id: person for id, person in earlier._everyone.items() if id not in touched}
@@ -301,10 +306,12 @@ class Cast:
         return None
 
     def _clearest_face(self, tracks: tuple[Track, ...]) -> Face:
+        """By quality, weighted from 0.5 to 1.5 by how sure the track is to be theirs."""
+
         def merit(track: Track) -> float:
             return track.quality * (0.5 + self.confidence(track.id))
 
-        least = merit(max(tracks, key=attrgetter("quality")))
+        least = merit(max(tracks, key=attrgetter("quality")))  # most tracks cannot reach it, and need not be weighed
         return max((track for track in tracks if 1.5 * track.quality >= least), key=merit).best_face
 
 

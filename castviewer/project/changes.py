@@ -25,7 +25,7 @@ class Change(NamedTuple):
         moved = tuple(
             track for id, track in after.tracks.items() if id in before.tracks and before.owner(id) != after.owner(id)
         )
-        old, new = ({each.id: each for each in (*cast.people, *cast.objects)} for cast in (before, after))
+        old, new = ({each.id: each for each in cast.members} for cast in (before, after))
         gains = {id: _screen_time(new.get(id)) - _screen_time(old.get(id)) for id in old | new}
         ranked = sorted((id for id in gains if abs(gains[id]) >= _LEAST_SECONDS), key=lambda id: -abs(gains[id]))
         figures = [f"{(old | new)[id].name} {_signed(gains[id])}" for id in ranked[:_NAMED_IN_A_SUMMARY]]

@@ -1,6 +1,6 @@
 """Every edit that the window, the command line and Python can make. Each is saved at once and can be undone."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import combinations
 from math import isfinite
@@ -10,6 +10,7 @@ from castviewer.common.boxes import Box
 from castviewer.common.wording import counted
 from castviewer.errors import CastviewerError
 from castviewer.project import decisions as d
+from castviewer.project.answers import anchor_all, anchors, answer_decisions, rejection, whole_person
 from castviewer.project.cast import Cast
 from castviewer.project.credits import KEY as CREDITS
 from castviewer.project.credits import Credit, parse_credits
@@ -17,11 +18,10 @@ from castviewer.project.edit_checks import one_line, require_apart, require_one_
 from castviewer.project.fields import crediting, tagging
 from castviewer.project.footage import piece_id
 from castviewer.project.project import Project
-from castviewer.project.records import SET_ASIDE, Excerpt, Mark, Person, Placement, Track
+from castviewer.project.records import Excerpt, Mark, Person, Placement, Track
 from castviewer.project.shots import bin_named
 
 MAX_NOTES = 100_000
-ANSWERED_CONFIDENCE = 0.9
 
 
 class Editor:
@@ -40,10 +40,12 @@ class Editor:
     def go_to(self, edit: int) -> None:
         """Undo or redo until this edit of `cast.history` is the last in force. With 0, undo everything."""
         with self._editing() as cast:
-            for _ in (later for later in cast.history.done if later.id > edit):
-                self._project.undo()
-            for _ in (earlier for earlier in cast.history.undone if earlier.id <= edit):
-                self._project.redo()
+            for done in cast.history.done:
+                if done.id > edit:
+                    self._project.undo()
+            for undone in cast.history.undone:
+                if undone.id <= edit:
+                    self._project.redo()
 
     def rename(self, person: int, name: str) -> None:
         """An empty name takes it off.
@@ -109,13 +111,14 @@ class Editor:
             if len(members) < 2:
                 raise CastviewerError("A merge needs at least two different people.")
             require_one_kind(person.tracks[0] for person in members)
-            for one, other in () if force else combinations(members, 2):
-                require_apart(one.tracks, other.tracks, f"{one.name} and {other.name} are")
+            if not force:
+                for one, other in combinations(members, 2):
+                    require_apart(one.tracks, other.tracks, f"{one.name} and {other.name} are")
             kept = next((person for person in members if person.is_named), members[0])
             others = [person for person in members if person is not kept]
             self._project.record(
                 f"Merge {others[0].name if len(others) == 1 else f'{len(others)} people'} into {kept.name}",
-                [*(_anchor_all(cast, person) for person in members), *(d.Merge(other.id, kept.id) for other in others)],
+                [*(anchor_all(cast, person) for person in members), *(d.Merge(other.id, kept.id) for other in others)],
             )
             return kept.id
 
@@ -125,7 +128,7 @@ class Editor:
             one, two = cast.person(person), cast.person(other)
             if one is two:
                 raise CastviewerError("Only two different people can be kept apart.")
-            decisions = [*_anchors(cast, [one, two]), d.Apart(person, other)]
+            decisions = [*anchors(cast, [one, two]), d.Apart(person, other)]
             self._project.record(f"Keep {one.name} and {two.name} apart", decisions)
 
     def move(self, tracks: Iterable[int], person: int | None = None, force: bool = False) -> int:
@@ -138,7 +141,7 @@ class Editor:
             raise CastviewerError("A new person needs a name.")
         with self._editing() as cast:
             chosen = _chosen(cast, tracks)
-            if (whole := cast.person_of(chosen[0].id)) and set(whole.tracks) == set(chosen):
+            if whole := whole_person(cast, chosen):
                 self.rename(whole.id, name)
                 return whole.id
             return self._move([track.id for track in chosen], None, force, name)
@@ -151,7 +154,7 @@ class Editor:
                 moved = [track for track in moved if cast.person_of(track.id) is not target]
                 if not moved:
                     return target.id
-            elif (whole := cast.person_of(moved[0].id)) and set(whole.tracks) == set(moved):
+            elif whole := whole_person(cast, moved):
                 raise CastviewerError(f"Those are all of {whole.name}'s tracks: choose some of them to split off.")
             staying = target.tracks if target else ()
             require_one_kind([*moved, *staying[:1]])
@@ -160,8 +163,8 @@ class Editor:
             if target and not force:
                 require_apart(moved, staying, f"That face and {target.name} are")
             owner = target.id if target else self._project.new_person()
-            sources = list(dict.fromkeys(source for track in moved if (source := cast.person_of(track.id))))
-            decisions = _anchors(cast, [*sources, target] if target else sources, leaving=moved)
+            sources = list(filter(None, _by_person(cast, moved)))
+            decisions = anchors(cast, [*sources, target] if target else sources, leaving=moved)
             decisions += [d.Apart(source.id, owner) for source in sources if target is None]
             decisions.append(d.Assign(cast.footage.marks(moved), owner))
             if name:
@@ -182,8 +185,8 @@ class Editor:
             require_one_kind([*yes, who.tracks[0]])
             said = [f"{_how_many(tracks)} {verb}" for tracks, verb in ((yes, "as"), (no, "as not")) if tracks]
             if said:
-                decisions = [*_anchors(cast, [who], leaving=no), d.Assign(cast.footage.marks(yes), person)]
-                self._project.record(f"Mark {' and '.join(said)} {who.name}", decisions + _rejection(cast, no, who))
+                decisions = [*anchors(cast, [who], leaving=no), d.Assign(cast.footage.marks(yes), person)]
+                self._project.record(f"Mark {' and '.join(said)} {who.name}", decisions + rejection(cast, no, who))
 
     def answer(self, person: int, same: Sequence[Sequence[int]], different: Sequence[Sequence[int]]) -> None:
         """`judge` groups of tracks. A group that is all of somebody is merged with the person, or kept apart.
@@ -208,25 +211,21 @@ class Editor:
         """Vouch for these tracks where they are."""
         with self._editing() as cast:
             chosen = _chosen(cast, tracks)
-            by_person: dict[int | None, list[Track]] = {}
-            for track in chosen:
-                person = cast.person_of(track.id)
-                by_person.setdefault(person.id if person else None, []).append(track)
-            decisions = _anchors(cast, (cast.person(id) for id in by_person if id))
-            decisions += [d.Assign(cast.footage.marks(own), id) for id, own in by_person.items()]
+            by_person = _by_person(cast, chosen)
+            decisions = anchors(cast, filter(None, by_person))
+            decisions += [d.Assign(cast.footage.marks(own), who.id if who else None) for who, own in by_person.items()]
             self._project.record(f"Confirm {_how_many(chosen)}", decisions)
 
     def keep_in_place(self, tracks: Iterable[int], refused: int | None = None) -> None:
         """Keep grouping from moving these tracks, without vouching for each. They are not the `refused` person's."""
         with self._editing() as cast:
             chosen = _chosen(cast, tracks)
-            people = list(dict.fromkeys(person for track in chosen if (person := cast.person_of(track.id))))
-            own = {person: [track for track in chosen if cast.person_of(track.id) is person] for person in people}
-            kept = [d.Anchor(cast.footage.marks(own[person]), person.id) for person in people]
-            aside = d.Assign(cast.footage.marks(track for track in chosen if not cast.person_of(track.id)), None)
-            decisions = [*_anchors(cast, people), *kept, aside]
+            by_person = _by_person(cast, chosen)
+            decisions = anchors(cast, filter(None, by_person))
+            decisions += [d.Anchor(cast.footage.marks(own), who.id) for who, own in by_person.items() if who]
+            decisions.append(d.Assign(cast.footage.marks(by_person.get(None, ())), None))
             if refused:
-                decisions += [*_anchors(cast, [cast.person(refused)]), d.Reject(cast.footage.marks(chosen), refused)]
+                decisions += [*anchors(cast, [cast.person(refused)]), d.Reject(cast.footage.marks(chosen), refused)]
             self._project.record(f"Keep {_how_many(chosen)} in place", decisions)
 
     def set_aside(self, tracks: Iterable[int]) -> None:
@@ -256,7 +255,8 @@ class Editor:
             mark = cast.footage.mark_at(whole, time)
             decisions: list[d.Decision] = [d.Cut((mark,))]
             if whole.film in cast.final:  # pieces are numbered by time, so a cut may renumber the later ones
-                pieces = [each for each in cast.footage.pieces(track) for _ in range(2 if each is whole else 1)]
+                pieces = list(cast.footage.pieces(track))
+                pieces.insert(pieces.index(whole), whole)  # both halves are placed as the whole was
                 placed = {piece_id(track, number): _placement(cast, each) for number, each in enumerate(pieces)}
                 decisions.append(d.Place.of(placed))
             self._project.record("Cut a track", decisions)
@@ -311,71 +311,15 @@ class Editor:
             yield self._project.cast
 
 
-def answer_decisions(
-    cast: Cast,
-    who: Person,
-    same: Sequence[Sequence[Track]],
-    different: Sequence[Sequence[Track]],
-    new_person: Callable[[], int],
-) -> list[d.Decision]:
-    decisions = _anchors(cast, [who], leaving=[track for group in different for track in group])
-    for group in same:
-        if other := _somebody_else(cast, group, who):
-            decisions += [_anchor_all(cast, other), d.Merge(other.id, who.id)]
-        elif len(group) > 1:
-            decisions += _given(cast, group, who.id)
-        if len(group) == 1:
-            decisions.append(d.Assign(cast.footage.marks(group), who.id))
-    for group in different:
-        if len(group) > 1 and (other := _somebody_else(cast, group, who)):
-            decisions += [*_anchors(cast, [other]), d.Apart(other.id, who.id)]
-        elif len(group) > 1 and all(cast.person_of(track.id) is who for track in group):
-            decisions += [*_given(cast, group, new := new_person()), d.Apart(new, who.id)]
-        else:
-            decisions += _rejection(cast, group, who)
-    return decisions
-
-
-def _given(cast: Cast, tracks: Sequence[Track], person: int) -> list[d.Decision]:
-    """The user saw only some of these faces, so none is confirmed."""
-    placed = {track.id: Placement(person, ANSWERED_CONFIDENCE) for track in tracks}
-    return [d.Place.of(placed), d.Anchor(cast.footage.marks(tracks), person)]
-
-
-def _anchors(cast: Cast, people: Iterable[Person], leaving: Collection[Track] = ()) -> list[d.Decision]:
-    """For each person who has no anchor yet, the surer half of their tracks. The rest stay open to proposals."""
-    anchors: list[d.Decision] = []
-    verdicts, gone = cast.verdicts, set(leaving)
-    for person in people:
-        staying = [track for track in person.tracks if track not in gone]
-        is_anchored = any(verdicts.anchored.get(track.id) == person.id for track in staying)
-        ranked = sorted(staying, key=lambda track: (-cast.confidence(track.id), -track.duration))
-        surer = [] if is_anchored else ranked[: (len(ranked) + 1) // 2]
-        # A merge with somebody that a track was once refused to must not drive it out.
-        refused = [track for track in staying if track.id in verdicts.rejected and track.id not in cast.pinned]
-        if marks := cast.footage.marks(dict.fromkeys(surer + refused)):
-            anchors.append(d.Anchor(marks, person.id))
-    return anchors
-
-
-def _anchor_all(cast: Cast, person: Person) -> d.Anchor:
-    """For a merge: grouping had parted these people, and would part any tracks that were left free."""
-    return d.Anchor(cast.footage.marks(track for track in person.tracks if track.id not in cast.pinned), person.id)
-
-
-def _rejection(cast: Cast, tracks: Sequence[Track], person: Person) -> list[d.Decision]:
-    leaving = {t.id: SET_ASIDE for t in tracks if cast.owner(t.id) == person.id and t.film in cast.final}
-    return [d.Reject(cast.footage.marks(tracks), person.id), *([d.Place.of(leaving)] if leaving else [])]
-
-
 def _placement(cast: Cast, track: Track) -> Placement:
     return Placement(cast.owner(track.id), cast.confidence(track.id))
 
 
-def _somebody_else(cast: Cast, tracks: Sequence[Track], than: Person) -> Person | None:
-    """Who has these tracks and no others."""
-    owner = cast.person_of(tracks[0].id)
-    return owner if owner and owner is not than and set(owner.tracks) == set(tracks) else None
+def _by_person(cast: Cast, tracks: Iterable[Track]) -> dict[Person | None, list[Track]]:
+    by_person: dict[Person | None, list[Track]] = {}
+    for track in tracks:
+        by_person.setdefault(cast.person_of(track.id), []).append(track)
+    return by_person
 
 
 def _how_many(tracks: Sequence[Track]) -> str:

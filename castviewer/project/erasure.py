@@ -20,9 +20,6 @@ from castviewer.project.spans import length
 
 REDACTED = "[erased]"
 
-Places = Mapping[int, list[FacePlace]]
-"""By film."""
-
 
 class Erasure:
     """
@@ -53,12 +50,13 @@ class Erasure:
             if track.film in self.films or (cast.owner(id) in self.people and id not in spared):
                 self.left[id] = []
         for track in map(cast.track, self.left):
-            if not self.left[track.id] and track.film not in self.films and track.origin != "object":
+            if self._goes_whole(track.id) and track.film not in self.films and track.origin != "object":
                 self.places[track.film].append(FacePlace(*self._reach(track), path_of(track, track.start, track.end)))
-        for mark, person in self._missed_faces().items():
+        missed = self._missed_faces()
+        for mark, person in missed.items():
             if self.is_gone(person):
                 self.places[mark.film].append(FacePlace(*self._shot(mark.film, mark.time), np.array([mark[1:]])))
-        self.people |= self._left_without_a_face()
+        self.people |= self._left_without_a_face(missed)
         for each in self._decisions():
             if isinstance(each, d.Describe) and each.field == "name" and self.is_gone(each.person):
                 self.names.add(each.text)
@@ -123,12 +121,15 @@ class Erasure:
         self.people = {id for id in touched if id and (balance[id] > 0 or source.is_name(_name(cast, id)))}
         return spared
 
+    def _goes_whole(self, track: int) -> bool:
+        return self.left.get(track) == []
+
     def _reach(self, track: Track) -> Span:
         """As far as a face may go on in its shot, before a track that stays takes its place."""
         start, stop = self._shot(track.film, track.start)
         for other in self.cast.footage.touching(track.film, (start, stop)):
             is_before, is_after = other.end <= track.start + INSTANT, other.start >= track.end - INSTANT
-            if self.left.get(other.id) != [] and other.origin != "object" and (is_before or is_after):
+            if not self._goes_whole(other.id) and other.origin != "object" and (is_before or is_after):
                 own, theirs = (track.start, other.end) if is_before else (track.end, other.start)
                 if stored_id(other.id) == stored_id(track.id) or track.box_at(own).overlap(other.box_at(theirs)):
                     start, stop = (max(start, other.end), stop) if is_before else (start, min(stop, other.start))
@@ -136,7 +137,7 @@ class Erasure:
 
     def _shot(self, film: int, time: float) -> Span:
         stored = self.cast.films[film]
-        start, stop = stored.shot_span(stored.shot_at(time))
+        start, stop = stored.shot_around(time)
         return start, stored.duration if stop >= stored.scanned else stop  # later cuts may not be known yet
 
     def _missed_faces(self) -> dict[Mark, int]:
@@ -149,7 +150,7 @@ class Erasure:
                 owners.update(dict.fromkeys(each.marks))
         return {mark: person for mark, person in owners.items() if person and not self.cast.footage.find(mark)}
 
-    def _left_without_a_face(self) -> set[int]:
+    def _left_without_a_face(self, missed: Mapping[Mark, int]) -> set[int]:
         """Also those who are only in the history, if most of the faces that they ever had are erased."""
         cast, survivor = self.cast, self.cast.verdicts.survivor
         tracks = cast.footage.tracks
@@ -162,8 +163,8 @@ class Erasure:
         balance = Counter[int]()
         for person, id in {(survivor(person), id) for person, id in had if person and id in tracks}:
             balance[person] += 1 if id in self.left else -1
-        staying = {cast.owner(id) for id in tracks if self.left.get(id) != []}
-        for mark, person in self._missed_faces().items():
+        staying = {cast.owner(id) for id in tracks if not self._goes_whole(id)}
+        for mark, person in missed.items():
             if mark.film in self.films:
                 balance[survivor(person)] += 1
             else:

@@ -11,12 +11,13 @@ from castviewer.project.edit_checks import one_line
 from castviewer.project.records import Person
 
 MAX_FIELDS = 100
+_BUILT_IN = ("role", "notes")
 
 
 def field_values(cast: Cast) -> dict[str, list[str]]:
     """Each field that somebody has, with its values. Both are in alphabetical order."""
     values: dict[str, set[str]] = {}
-    for person in (*cast.people, *cast.objects):
+    for person in cast.members:
         for field, value in person.fields.items():
             values.setdefault(field, set()).add(value)
     return {field: sorted(values[field], key=name_key) for field in sorted(values, key=name_key)}
@@ -32,7 +33,7 @@ def field_named(cast: Cast, name: str) -> str:
 
 
 def value_of(person: Person, field: str) -> str:
-    return getattr(person, field) if field in ("role", "notes") else person.fields.get(field, "")
+    return getattr(person, field) if field in _BUILT_IN else person.fields.get(field, "")
 
 
 def tagging(cast: Cast, asked: Mapping[Person, Mapping[str, str]]) -> list[Describe]:
@@ -40,9 +41,9 @@ def tagging(cast: Cast, asked: Mapping[Person, Mapping[str, str]]) -> list[Descr
 
     "Female" and "female " must not become two groups, so a field or value keeps the spelling that others have.
     """
-    fields = {"role": "role", "notes": "notes"}
-    values: dict[tuple[str, str], str] = {}
-    for person in (*cast.people, *cast.objects):
+    fields = {field: field for field in _BUILT_IN}  # by key, how it is spelt
+    values: dict[tuple[str, str], str] = {}  # the same, by field and key
+    for person in cast.members:
         replaced = {name_key(field) for field in asked.get(person, ())}
         for field, value in person.fields.items():
             fields.setdefault(name_key(field), field)
@@ -57,7 +58,7 @@ def tagging(cast: Cast, asked: Mapping[Person, Mapping[str, str]]) -> list[Descr
             value = values.setdefault((field, _value_key(value)), value)
             if value != value_of(person, field):
                 decisions.append(Describe(person.id, field, value))
-    if decisions and len(fields) - 2 > MAX_FIELDS:
+    if decisions and len(fields) - len(_BUILT_IN) > MAX_FIELDS:
         raise CastviewerError(f"A project is limited to {MAX_FIELDS} fields.")
     return decisions
 

@@ -51,6 +51,9 @@ class Film:
     def shot_span(self, shot: int) -> Span:
         return self.cuts[shot - 1] if shot else 0.0, self.cuts[shot] if shot < len(self.cuts) else self.scanned
 
+    def shot_around(self, time: float) -> Span:
+        return self.shot_span(self.shot_at(time))
+
 
 class Excerpt(NamedTuple):
     """A stretch of a film, in seconds."""

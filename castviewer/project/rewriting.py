@@ -39,7 +39,7 @@ class Rewriter:
             self._rewrite(edit)
 
     def _delete_tracks(self) -> Placements:
-        """Gives the placements of their heirs."""
+        """What stays of a track becomes new tracks, its heirs. Gives their placements."""
         database, erasure, cast = self._database, self._erasure, self._cast
         stored, placed = read_tracks(database), Placements()
         self._heirs = {stored_id(track): [] for track in erasure.left}
@@ -47,10 +47,9 @@ class Rewriter:
             whole = stored[id]
             for piece in cast.footage.pieces(id):
                 for start, end in erasure.left.get(piece.id, [(piece.start, piece.end)]):
+                    part = replace(whole, start=start, end=end)
                     # A part with no picture of its own would have to show the erased face.
-                    if faces := [
-                        face.id for face in whole.faces if replace(whole, start=start, end=end).covers(face.time)
-                    ]:
+                    if faces := [face.id for face in whole.faces if part.covers(face.time)]:
                         found = FoundTrack(start, end, whole.score, path_of(whole, start, end), [])
                         heirs.append(heir := add_track(database, whole.film, whole.origin, found))
                         placed[heir] = cast.placement(piece.id) or SET_ASIDE
@@ -69,9 +68,10 @@ class Rewriter:
         by_film: dict[int | None, Placements] = defaultdict(dict)
         for track, placement in self._placements_left(self._cast.scanned | of_heirs).items():
             by_film[film_of.get(stored_id(track))][track] = placement
-        former: dict[int, FormerFaces] = defaultdict(list)
+        former: dict[int, FormerFaces] = {mark.film: [] for mark, _ in erasure.former}
         for mark, person in erasure.former:
-            former[mark.film] += [] if erasure.is_gone(person) or erasure.is_erased(mark) else [(mark, person)]
+            if not (erasure.is_gone(person) or erasure.is_erased(mark)):
+                former[mark.film].append((mark, person))
         for film, faces in former.items():
             write_former_faces(self._database, film, faces)
         for film in self._cast.films:
@@ -98,6 +98,7 @@ class Rewriter:
         return any(map(self._erasure.is_gone, people)) or getattr(decision, "film", None) in self._erasure.films
 
     def _left(self, decision: d.Decision, edit: Edit) -> Iterator[d.Decision]:
+        """What the erasure leaves of a decision."""
         erasure = self._erasure
         if self._is_about_erased(decision):
             if isinstance(decision, d.Assign):

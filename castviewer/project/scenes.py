@@ -46,7 +46,7 @@ class Scenes:
             if track.film not in scenes:
                 scenes[track.film] = self.spans(track.film, cast)
             film = cast.films[track.film]
-            if at := bisect_right(scenes[film.id], (film.shot_span(film.shot_at(track.start))[0], np.inf)):
+            if at := bisect_right(scenes[film.id], (film.shot_around(track.start)[0], np.inf)):
                 held.add((film.id, scenes[film.id][at - 1]))
         return cast.counted(held)
 
@@ -74,7 +74,7 @@ class Scenes:
             raise CastviewerError("Scenes can be changed once the film is analysed.")
         if not 0 <= time <= film.duration:
             raise CastviewerError("That time is not in the film.")
-        return self._starts(cast, film), film.shot_span(film.shot_at(time))[0]
+        return self._starts(cast, film), film.shot_around(time)[0]
 
     def _starts(self, cast: Cast, film: Film) -> tuple[float, ...]:
         if film.id in cast.verdicts.scenes:  # a new scan may have placed the cuts a little differently

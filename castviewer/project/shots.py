@@ -90,7 +90,7 @@ class ShotTable:
         """Those that meet the query, but for its words. A name that several people have stands for any of them."""
         if cast is not self._cast:
             self._cast, self._shots = cast, {}
-        places, ranks = self._matching(cast, query), {each: at for at, each in enumerate((*cast.people, *cast.objects))}
+        places, ranks = self._matching(cast, query), {each: at for at, each in enumerate(cast.members)}
         for place in places:
             if place not in self._shots:
                 film, start, end, size, tracks = self._rows[place]
@@ -101,15 +101,14 @@ class ShotTable:
     def _matching(self, cast: Cast, query: Query) -> list[int]:
         if query.size and query.size not in SIZES:
             raise CastviewerError(f"There is no shot size called {query.size}: choose from {', '.join(SIZES)}.")
-        names = {each.id: each.name for each in (*cast.people, *cast.objects)}
 
         def places_of(people: Iterable[int]) -> set[int]:
             tracks = (track.id for person in people for track in cast.person(person).tracks)
             return {place for track in tracks for place in self._rows_of.get(track, ())}
 
         places = set(range(len(self._rows)))
-        places.intersection_update(*map(places_of, ids_named(query.people, names, "person")))
-        places.difference_update(*map(places_of, ids_named(query.without, names, "person")))
+        places.intersection_update(*map(places_of, people_named(cast, query.people)))
+        places.difference_update(*map(places_of, people_named(cast, query.without)))
         rows = self._rows
         if query.films:
             films = films_named(cast, query.films)
@@ -129,7 +128,12 @@ def _table_inputs(cast: Cast) -> object:
     return cast.footage, cast.films, cast.verdicts.not_faces, cast.verdicts.left_out
 
 
-def ids_named(asked: Sequence[int | str], names: Mapping[int, str], what: str) -> list[set[int]]:
+def people_named(cast: Cast, asked: Sequence[int | str]) -> list[set[int]]:
+    """For each id or name, the people or objects that it stands for."""
+    return _ids_named(asked, {each.id: each.name for each in cast.members}, "person")
+
+
+def _ids_named(asked: Sequence[int | str], names: Mapping[int, str], what: str) -> list[set[int]]:
     """For each id or name, the ids that it stands for. A name's case and spacing do not matter."""
     by_name = defaultdict(set)
     for id, name in names.items():
@@ -145,12 +149,11 @@ def ids_named(asked: Sequence[int | str], names: Mapping[int, str], what: str) -
 
 def films_named(cast: Cast, asked: Sequence[int | str]) -> set[int]:
     """By id, by `Film.name`, or by the end of a path. A bare name stands for every clip that has it."""
-    chosen = set()
+    chosen, names = set(), {id: film.name for id, film in cast.films.items()}
     for each in [asked] if isinstance(asked, int | str) else asked:
         ending = "/" + name_key(str(each)).replace("\\", "/").removeprefix("./").lstrip("/")
         ids = {id for id, film in cast.films.items() if name_key(f"/{film.path.as_posix()}").endswith(ending)}
-        names = {id: film.name for id, film in cast.films.items()}
-        chosen |= ids if ids and not str(each).isdigit() else ids_named([each], names, "film")[0]
+        chosen |= ids if ids and not str(each).isdigit() else _ids_named([each], names, "film")[0]
     return chosen
 
 
@@ -163,7 +166,7 @@ def bin_named(cast: Cast, name: str) -> str:
 
 
 def _size(tracks: Sequence[Track]) -> str:
-    faces = [(track.end - track.start, track.best_face.box.h) for track in tracks if track.origin != "object"]
+    faces = [(track.duration, track.best_face.box.h) for track in tracks if track.origin != "object"]
     if not faces:
         return ""
     least = _FLEETING * max(faces)[0]

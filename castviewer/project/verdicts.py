@@ -71,7 +71,8 @@ class Verdicts:
                 self.apart.add(frozenset((person, other)))
             case d.Describe(person, field, text):
                 self.texts[person][field] = text
-                self.recognised -= {person} if field == "name" else set()
+                if field == "name":
+                    self.recognised.discard(person)
             case d.Recognised(person):
                 self.recognised.add(person)
             case d.Portrait(marks, person):

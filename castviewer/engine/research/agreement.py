@@ -39,8 +39,7 @@ def longest(tracks: Sequence[Track], count: int) -> list[Track]:
 
 def scored_tracks(cast: Cast) -> list[Track]:
     """The longest face tracks that have a person."""
-    faces = [track for track in cast.tracks.values() if track.origin != "object" and cast.person_of(track.id)]
-    return longest(faces, QUICK_TRACKS)
+    return longest([track for track in cast.face_tracks if cast.person_of(track.id)], QUICK_TRACKS)
 
 
 def people_of(cast: Cast, tracks: Sequence[Track]) -> list[int]:

@@ -83,7 +83,7 @@ class Distances:
         require_method(method, {name: METHODS[name] for name in WITH_MEDOIDS})
         if count < 1:
             raise CastviewerError("The number of clusters must be 1 or more.")
-        if not (tracks := self._face_tracks()):
+        if not (tracks := self._project.cast.face_tracks):
             return []
         with repeatable():
             report = (job or Job()).stage("Finding medoids")
@@ -92,15 +92,12 @@ class Distances:
     def explain(self, measure: str, first: Track, second: Track) -> Any:
         """What the method's `explain(evidence)` says of the pair, or None if it has none. `auto` gives a `CuePair`."""
         if measure == DEFAULT_METHOD:  # its cues are measured against the film's other tracks
-            pair, every = self._evidence([first, second]).tracks, self._face_tracks()
+            pair, every = self._evidence([first, second]).tracks, list(self._project.cast.face_tracks)
             every += [track for track in pair if track not in every]
             with repeatable():
                 return CuePair(AUTO.explain(self._evidence(every), *map(every.index, pair)))
         explain = getattr(_load(measure), "explain", None)
         return explain and explain(self._evidence([first, second]))
-
-    def _face_tracks(self) -> list[Track]:
-        return [track for track in self._project.cast.tracks.values() if track.origin != "object"]
 
     def _evidence(self, tracks: Sequence[Track]) -> Evidence:
         cast = self._project.cast

@@ -88,7 +88,7 @@ class Pane(QWidget):
         document, session = self._document, self._document.session
         self._follow_method()
         measure = self.measures.currentData()
-        tracks = [track for track in document.cast.tracks.values() if track.origin != "object"]
+        tracks = document.cast.face_tracks
         can_limit = len(tracks) > QUICK_TRACKS and measure not in _QUICK_MEASURES
         self.everything.setVisible(can_limit)
         self.everything.setText(f"All {min(len(tracks), MAX_TRACKS):,} tracks")

@@ -35,7 +35,7 @@ class Traces:
 
     def __init__(self, cast: Cast, film: int) -> None:
         self.film = film
-        tracks = [track for track in cast.tracks.values() if track.film == film and track.origin != "object"]
+        tracks = [track for track in cast.face_tracks if track.film == film]
         samples = min(max(_ALL_SAMPLES // max(len(tracks), 1), 2), _SAMPLES)
         coloured = {person.id for person in cast.people[:_COLOURED]}
         owners = [owner(cast, track.id) for track in tracks]

@@ -67,7 +67,7 @@ def _suggested_name(document: Document, label: str, name: str, choices: Choices)
     films = [film.stem for film in document.cast.films.values() if film.id in choices.films] or [document.title]
     films = films if len(films) <= 2 else [document.title, f"{len(films)} films"]
     what = CHARTS.get(choices.chart or "") or find_format(name).title.partition(" (")[0]
-    people = [each.name for each in (*document.cast.people, *document.cast.objects) if each.id in choices.people]
+    people = [each.name for each in document.cast.members if each.id in choices.people]
     who = [label] if label else people if len(people) <= 2 else [f"{len(people)} people"]
     return file_names({0: " - ".join([*films, *who, what, *filter(None, [choices.by])])})[0]
 

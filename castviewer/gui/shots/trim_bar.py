@@ -34,7 +34,7 @@ class TrimBar(QWidget):
             self._shown = self._kept = excerpt
         if shot:
             film = shot.film
-            first, last = (film.shot_span(film.shot_at(time)) for time in (shot.start, shot.end - _SLACK_SECONDS))
+            first, last = (film.shot_around(time) for time in (shot.start, shot.end - _SLACK_SECONDS))
             self._whole = first[0], max(last[1], shot.end)
         self.update()
 

@@ -15,8 +15,8 @@ from castviewer.people.auto.revising import Fit, fit, pieces_of
 from castviewer.people.auto.splitting import halves
 from castviewer.people.auto.weights import Model
 from castviewer.people.review.questions import Candidate
+from castviewer.project.answers import ANSWERED_CONFIDENCE
 from castviewer.project.cast import Cast
-from castviewer.project.editor import ANSWERED_CONFIDENCE
 from castviewer.project.records import Person, Track
 
 _MURKIEST_WORTH = 0.2  # of a poor or fleeting face's seconds: the user may not be able to place it either

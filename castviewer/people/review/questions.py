@@ -6,10 +6,10 @@ from itertools import count
 from typing import NamedTuple
 
 from castviewer.errors import CastviewerError
+from castviewer.project.answers import answer_decisions
 from castviewer.project.cast import Cast
 from castviewer.project.changes import Change
 from castviewer.project.decisions import Describe
-from castviewer.project.editor import answer_decisions
 from castviewer.project.records import Person, Track
 from castviewer.project.shared_frames import SharedFrame
 
