@@ -4,14 +4,9 @@ Importing it must stay quick, for commands such as `rename`. What needs scipy or
 `api.research`, or behind a property of `Session`.
 """
 
-from castviewer.api.models import (
-    check_models_folder,
-    chosen_models,
-    has_built_in_models,
-    load_libraries,
-    models_to_resume,
-    reason_to_analyze_again,
-)
+from importlib import import_module
+
+from castviewer.api.models import check_models_folder, chosen_models, has_built_in_models, models_to_resume
 from castviewer.api.opening import analyze, edited_elsewhere, open, open_films, open_paths
 from castviewer.api.session import Session
 from castviewer.engine.analysis import FilmsFailed
@@ -19,6 +14,7 @@ from castviewer.engine.demo import demo_film
 from castviewer.engine.drawing import inside_picture
 from castviewer.engine.finding import require_few
 from castviewer.engine.job import Job, Lead, Progress, Remark
+from castviewer.engine.models import reason_to_analyze_again
 from castviewer.engine.proposals import Preview
 from castviewer.export.colours import colour
 from castviewer.export.formats import CHARTS, DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, Choices, Format, find_format
@@ -28,7 +24,7 @@ from castviewer.export.text import file_names, table
 from castviewer.export.timecode import Clock
 from castviewer.faces.photos import PhotoFace
 from castviewer.faces.settings import BUILT_IN, DEFAULT
-from castviewer.people.methods import DEFAULT_METHOD, METHODS
+from castviewer.people.methods import DEFAULT_METHOD, METHODS, load_method
 from castviewer.project.billing import BACKGROUND, SECTIONS, billing
 from castviewer.project.cast import Cast
 from castviewer.project.changes import Change, Proposal
@@ -50,3 +46,13 @@ from castviewer.project.film_summaries import (
 from castviewer.project.records import Excerpt, Face, Film, Person, Span, Track
 from castviewer.project.shots import SIZES, Query, Shot
 from castviewer.project.spans import total_length
+
+_LOADED_ON_FIRST_USE = ("api.research", "api.review", "engine.inspection", "people.review.queue")
+
+
+def load_libraries() -> None:
+    """Load now what a session would load on first use, so that two threads never import one library at once."""
+    for module in _LOADED_ON_FIRST_USE:
+        import_module(f"castviewer.{module}")
+    for method in METHODS:
+        load_method(method)

@@ -8,6 +8,7 @@ from castviewer.errors import CastviewerError, NeedsNewScan
 from castviewer.faces import hub
 from castviewer.faces.models import Models, load_models
 from castviewer.faces.settings import BUILT_IN, DEFAULT, is_built_in, is_retired
+from castviewer.project.cast import Cast
 from castviewer.project.models import (
     KEPT_SCANS,
     MODELS_VARIABLE,
@@ -21,10 +22,14 @@ from castviewer.project.models import (
 )
 from castviewer.project.project import Project
 
-_BETTER_MODELS = (
-    "This project keeps the built-in models that it began with. "
-    "To scan it again with the better ones, analyse it with --models default."
-)
+_RETIRED = "This cast was found with face models that are now retired."
+_WEAKER = "This cast was found with the built-in detector. The face models find more faces."
+_MIXED = "Some films were scanned with other face models, so their faces are not compared with the rest."
+_ON_THE_COMMAND_LINE = {
+    _RETIRED: str(NeedsNewScan.retired()),
+    _WEAKER: "This project keeps the built-in models that it began with. "
+    "To scan it again with the better ones, analyse it with --models default.",
+}
 
 
 def models_setting(project: Project | None, asked: str | os.PathLike[str] | None = None) -> str:
@@ -32,6 +37,14 @@ def models_setting(project: Project | None, asked: str | os.PathLike[str] | None
     if chosen := asked or os.environ.get(MODELS_VARIABLE):
         return chosen_by_user(os.fspath(chosen))
     return last_used(project) if project else DEFAULT
+
+
+def reason_to_analyze_again(cast: Cast, chosen: str) -> str | None:
+    """A sentence for the user, if a new scan with the `chosen` models would do better."""
+    reasons = {_weakness(film.detector, chosen) for film in cast.films.values()}
+    if len({cast.films[film].embedder for film in cast.final}) > 1:
+        reasons.add(_MIXED)
+    return next((reason for reason in (_RETIRED, _MIXED, _WEAKER) if reason in reasons), None)
 
 
 def release_scans(project: Project) -> None:
@@ -51,14 +64,20 @@ def models_to_scan_with(project: Project, asked: str | os.PathLike[str] | None, 
         if models and own and not any(models.is_compatible(*names) for names in own):
             release_scans(project)  # the user is changing the project's models
     else:
-        if all(is_built_in(detector) for detector, _ in used) and project.setting("models") == DEFAULT:
-            job.notice(_BETTER_MODELS, "better models")
-        elif all(is_retired(detector) for detector, _ in used):
-            job.notice(str(NeedsNewScan.retired()), "better models")
+        weakness, *others = {_weakness(detector, project.setting("models", BUILT_IN)) for detector, _ in used}
+        if weakness and not others:  # with others, a scan by better models is under way
+            job.notice(_ON_THE_COMMAND_LINE[weakness], "better models")
         if len(used) == 1 and all(film.is_scanned for film in project.films.values()):
             return None
         setting, models = kept_models(project, lambda setting: _loaded(setting, job))
     return models and ChosenModels(setting, _compatible_with_every_film(project, setting, models, job))
+
+
+def _weakness(detector: str, chosen: str) -> str | None:
+    """Why a scan by this detector is worse than one with the `chosen` models, if it is."""
+    if is_retired(detector):
+        return _RETIRED
+    return _WEAKER if is_built_in(detector) and chosen != BUILT_IN else None
 
 
 def _loaded(setting: str, job: Job) -> Models:
