@@ -85,7 +85,7 @@ FORMATS = {
         "A spreadsheet with a row for each shot: timecodes, size, people and words",
         ".csv",
         "file",
-        "as_shots:render",
+        "as_csv:shots",
         ("shots",),
     ),
     "csv": Format(

@@ -47,8 +47,7 @@ def _selects(selection: Selection) -> Glimpse:
     selects = [(part.name, select) for part in stringouts(selection) for select in part.selects]
     rows = [("Sequence", "Film", "In", "Out", "Length")]
     for name, select in selects[:_ROWS]:
-        clock, frames = Clock.of(select.film.clip), select.frames
-        place = clock.timecode(frames.start), clock.timecode(frames.stop)
+        place = Clock.of(select.film.clip).in_and_out(select.frames)
         rows.append((name, select.film.name, *place, duration_text(select.end - select.start)))
     seconds = sum(select.end - select.start for _, select in selects)
     return Glimpse(f"Clips: {len(selects):,}. Length: {duration_text(seconds)}", rows)

@@ -13,7 +13,8 @@ from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.export import saving
 from castviewer.export.formats import FORMATS, Choices, Format, find_format
-from castviewer.export.selection import Selection, shortcomings
+from castviewer.export.provenance import shortcomings
+from castviewer.export.selection import Selection
 from castviewer.export.text import file_names
 from castviewer.project.project import Project
 from castviewer.video.parts import next_part
@@ -40,10 +41,15 @@ def export(project: Project, name: str, output: Path | BinaryIO, choices: Choice
             _save(format, selection, output)
     else:
         _send(format, selection, output)
-    incomplete = list(filter(None, map(shortcomings, selection.films.values())))
+    _warn(name, selection)
+
+
+def _warn(name: str, selection: Selection) -> None:
+    job, films = selection.job, selection.films.values()
+    incomplete = list(filter(None, map(shortcomings, films)))
     for notice in incomplete if len(incomplete) <= _MAX_NOTICES else [f"{len(incomplete)} films are incomplete."]:
-        job.notice(notice, "" if all(film.is_scanned for film in selection.films.values()) else "unfinished scan")
-    if name in _POINTING and (split := [film for film in selection.films.values() if next_part(film.path)]):
+        job.notice(notice, "" if all(film.is_scanned for film in films) else "unfinished scan")
+    if name in _POINTING and (split := [film for film in films if next_part(film.path)]):
         job.notice(f"{split[0].name} goes on in further files. Join them, and relink the export to the whole.")
 
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
-from importlib.metadata import version
 from math import isfinite
 from pathlib import Path
-from typing import Any
 
 from castviewer.engine.job import Job
 from castviewer.engine.portraits import portrait
@@ -17,9 +15,9 @@ from castviewer.export.text import distinct, plain
 from castviewer.faces import crops
 from castviewer.project.company import TOGETHER
 from castviewer.project.project import Project
-from castviewer.project.records import Face, Film, Person, Span, Track
-from castviewer.project.shots import Query, Shot, bin_named, films_named, people_named
-from castviewer.project.spans import joined, length, total_length, without
+from castviewer.project.records import Excerpt, Face, Film, Person, Span, Track
+from castviewer.project.shots import Query, Shot, bin_named, films_named, people_named, shots_of
+from castviewer.project.spans import joined, total_length, without
 from castviewer.project.tracks import read_crop
 from castviewer.video.clip import Layout
 from castviewer.video.layout import read_layout
@@ -34,6 +32,7 @@ class Selection:
     people, objects  those chosen who are in these films, with their tracks and times in these films alone
     members          the people, then the objects
     extras           the tracks set aside in these films
+    duration         the seconds of these films that count, and `durations` the same by film
     folder           where the export's files will be, if that is known
     """
 
@@ -50,14 +49,13 @@ class Selection:
         self.folder: Path | None = None
         self._layouts: dict[int, Layout] = {}
         self.cast = cast = project.cast
-        films = films_named(cast, choices.films) or set(cast.films)
-        self.films = {id: film for id, film in cast.films.items() if id in films}
+        self._within = within = cast.within(films_named(cast, choices.films))
+        self.films, self.extras = within.films, within.extras
+        self.duration, self.durations = within.duration, within.durations
         chosen = {id for ids in people_named(cast, choices.people) for id in ids}
-        within = cast.within(films)
         self.people = [person for person in within.people if not chosen or person.id in chosen]
         self.objects = [thing for thing in within.objects if not chosen or thing.id in chosen]
         self.members = [*self.people, *self.objects]
-        self.extras = [track for track in cast.extras if track.film in films]
 
     @property
     def title(self) -> str:
@@ -78,6 +76,10 @@ class Selection:
     def names(self, members: Iterable[Person]) -> str:
         """Of anybody in the cast, chosen or not."""
         return ", ".join(plain(member.name) for member in members)
+
+    def names_during(self, film: int, start: float, end: float) -> str:
+        shots = shots_of(self.cast, [Excerpt(film, start, end)])
+        return self.names(dict.fromkeys(person for shot in shots for person in shot.people))
 
     @cached_property
     def shots(self) -> list[Shot]:
@@ -138,16 +140,12 @@ class Selection:
     def face_tracks(self) -> list[Track]:
         """By film and time. Those set aside are among them unless people were chosen."""
         tracks = [track for person in self.people for track in person.tracks]
-        return sorted(tracks if self.choices.people else tracks + self.extras, key=lambda t: (t.film, t.start, t.id))
+        tracks += () if self.choices.people else self.extras
+        return sorted(tracks, key=lambda track: (track.film, track.start, track.id))
 
-    @cached_property
-    def duration(self) -> float:
-        """Seconds of these films that count."""
-        return sum(length(self.counted(film.id, (0.0, film.duration))) for film in self.films.values())
-
-    @cached_property
+    @property
     def extras_time(self) -> float:
-        return total_length(self.cast.appearances(self.extras))
+        return self._within.extras_time
 
     def layout(self, film: Film) -> Layout:
         """Films that 0.1.0 added have none stored, so theirs is read from the file if that is there."""
@@ -203,33 +201,3 @@ class Selection:
 
 def kind(member: Person) -> str:
     return "object" if member.tracks[0].origin == "object" else "person"
-
-
-def shortcomings(film: Film) -> str:
-    """Why the film's figures may be too low, or nothing."""
-    causes = []
-    if not film.is_scanned:
-        causes.append(f"only {int(100 * film.scanned / film.duration)}% of it is scanned")
-    if film.unreadable:
-        causes.append(f"{length(film.unreadable):.1f} s of it could not be read")
-    return f"{plain(film.name)} is incomplete: {' and '.join(causes)}." if causes else ""
-
-
-def provenance(selection: Selection) -> dict[str, Any]:
-    """How a cast was made, so that a reader can cite it or make it again. A model file's name ends in its SHA-256."""
-    scanned = [film for film in selection.films.values() if film.detector]
-    return {
-        "version": version("castviewer"),
-        "models": {
-            "detectors": sorted({film.detector for film in scanned}),
-            "embedders": sorted({film.embedder for film in scanned}),
-        },
-        "settings": {
-            "method": selection.project.options.method,
-            "people": selection.project.options.people,
-            "gap": selection.choices.gap,
-        },
-        "is_grouped": not selection.cast.is_provisional,
-        "is_everyone": not selection.choices.people,
-        "confirmed_share": round(selection.confirmed_share(selection.people), 4),
-    }

@@ -62,6 +62,10 @@ class Clock(NamedTuple):
         separator = ";" if self.is_drop_frame else ":"
         return f"{seconds // 3600 % 24:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{separator}{frames:02}"
 
+    def in_and_out(self, frames: range) -> tuple[str, str]:
+        """As in an editing program, the out point is the first frame after them."""
+        return self.timecode(frames.start), self.timecode(frames.stop)
+
     @property
     def _dropped(self) -> int:
         """How many numbers are skipped at the start of nine minutes in ten."""

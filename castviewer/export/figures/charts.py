@@ -55,7 +55,7 @@ def _presence(sheet: Sheet, figures: Figures) -> None:
     holes = [(starts[id] + start, end - start) for id in films for start, end in figures.selection.left_out(id)]
     slices = 2000 if whole <= _SHORT_SECONDS else 400
     note = f"A lane's height is the share of each {whole / slices:.3g} s in which a face is visible."
-    notes = [note, "Hatched ranges are left out." * bool(holes), *_notes(figures)]
+    notes = [note, "Hatched ranges are left out." if holes else "", *_notes(figures)]
     is_series = len(films) > 1
     height = 0.22 * len(rows) + (1.2 if len(films) > _MOST_PANELS else 0.45)
     sheet.start(_title("Who is on screen when", figures), covered(figures), notes, height)
@@ -65,9 +65,7 @@ def _presence(sheet: Sheet, figures: Figures) -> None:
         times[subject.group] += [starts[row["film_id"]] + row[edge] for edge in ("start", "end")]
     edges = np.linspace(0, whole, slices + 1)
     for group, lane in rows.items():
-        moments = np.array(times[group] or [0.0, 0.0])
-        elapsed = np.cumsum(np.diff(moments, prepend=0) * (np.arange(len(moments)) % 2))
-        shares = (np.diff(np.interp(edges, moments, elapsed)) * slices / whole).round(2)
+        shares = _shares_visible(times[group], edges).round(2)
         changes = np.flatnonzero(np.diff(shares, prepend=-1))
         floor = lane + 0.38
         axes.barh(lane, whole, 0.76, color="#f3f4f7")
@@ -86,11 +84,19 @@ def _presence(sheet: Sheet, figures: Figures) -> None:
         _clock_ticks(axes, whole)
 
 
+def _shares_visible(times: Sequence[float], edges: np.ndarray) -> np.ndarray:
+    """For each slice between the edges, how much of it is covered. `times` are starts and ends by turns."""
+    moments = np.array(times or [0.0, 0.0])
+    is_end = np.arange(len(moments)) % 2
+    covered_so_far = np.cumsum(np.diff(moments, prepend=0) * is_end)
+    return np.diff(np.interp(edges, moments, covered_so_far)) / np.diff(edges)
+
+
 def _groups(sheet: Sheet, figures: Figures) -> None:
     table, rows = figures.groups, _rows(figures)
     overlap = "Screen time is the time in which any of a group's faces is visible, so groups overlap."
     height = (0.42 if len(rows) < 8 else 0.24) * len(rows) + 0.65
-    notes = [overlap * bool(figures.by), *_notes(figures, True)]
+    notes = [overlap if figures.by else "", *_notes(figures, has_intervals=True)]
     sheet.start(_title("Screen time", figures), covered(figures), notes, height)
     reaches = [max(row[each] or 0 for each in ("screen_time", "summed_time", "audited_high")) for row in table.rows]
     longest, drawn = _scale(table, reaches)
@@ -132,7 +138,7 @@ def _films(sheet: Sheet, figures: Figures) -> None:
     is_few = len(films) <= _MOST_PANELS
     note = f"Screen time as a share of each film{'' if is_few else f'; a lane is {top:.0%} high'}."
     is_audited = any(row["audit_frames"] for row in table.rows)
-    notes = [note, "A dot and line are the audited share." * is_audited, *_notes(figures, True)]
+    notes = [note, "A dot and line are the audited share." if is_audited else "", *_notes(figures, has_intervals=True)]
     lane_height = (0.42 if len(rows) < 8 else 0.24) if is_few else (0.7 if len(rows) < 8 else 0.25)
     height = lane_height * len(rows) + (0.6 if is_few else 1.1)
     sheet.start(_title("Film by film", figures), covered(figures), notes, height)
@@ -195,8 +201,10 @@ def _rows(figures: Figures) -> dict[Group, int]:
 def _lanes(axes: Axes, rows: Mapping[Group, int], right: float, with_counts: bool = False) -> Axes:
     names = [label(group.name) for group in rows]
     if with_counts:
-        counts = (len(group.people) * (not group.is_person and group.kind != "others") for group in rows)
-        names = [f"{name}, n = {count}" if count else name for name, count in zip(names, counts, strict=True)]
+        names = [
+            f"{name}, n = {len(group.people)}" if group.kind in ("value", "no value", "unnamed") else name
+            for name, group in zip(names, rows, strict=True)
+        ]
     axes.set_yticks(range(len(rows)), names)
     axes.set(xlim=(0, right), ylim=(len(rows) - 0.4, -0.6))
     return axes
@@ -225,7 +233,7 @@ def _whiskers(axes: Axes, rows: Mapping[Group, int], drawn: list[_Line], scale: 
 
 def _duration(figures: Figures, film: int) -> float:
     """To divide by, also if the whole film is left out."""
-    return figures.durations[film] or 1.0
+    return figures.selection.durations[film] or 1.0
 
 
 def _clock_ticks(axes: Axes, longest: float) -> None:
@@ -256,7 +264,7 @@ def _title(words: str, figures: Figures) -> str:
 def _notes(figures: Figures, has_intervals: bool = False) -> list[str]:
     frames = figures.sample.count()
     audit = f"The 95% intervals are from an audit of {counted(frames, 'random frame')}." if frames else "Not audited."
-    return [audit * has_intervals, *group_notes(figures), *cautions(figures)]
+    return [audit if has_intervals else "", *group_notes(figures), *cautions(figures)]
 
 
 def _told(row: Mapping[str, Any]) -> str:

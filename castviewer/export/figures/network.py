@@ -50,7 +50,7 @@ def draw_network(sheet: Sheet, figures: Figures) -> None:
     notes = [
         f"A line's width is {TOGETHER_TIME[together]}, at most {duration_text(longest)}." if ties else "Nobody meets.",
         "A mark's area is screen time. Under each name: degree (people met) and betweenness centrality.",
-        f"The {hidden:,} people with less screen time are not drawn, but count in both." * bool(hidden),
+        f"The {hidden:,} people with less screen time are not drawn, but count in both." if hidden else "",
         *cautions(figures),
     ]
     is_upright = len(rows) <= _MOST_UPRIGHT

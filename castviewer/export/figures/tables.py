@@ -89,7 +89,7 @@ class Figures:
         return getattr(self, name)
 
     def abridged(self, most: int) -> "Figures":
-        """For a chart, which has room for only so many."""
+        """For a chart, which has room for only so many, and for up to three rows in brackets."""
         return self if len(self.visible) <= most + 3 else Figures(self.selection, self.by, most)
 
     @cached_property
@@ -100,17 +100,18 @@ class Figures:
         rest: dict[str, list[Person]] = defaultdict(list)  # by kind
         if self.by:
             for person in selection.people:
-                value = value_of(person, self.by)
-                (shared[value] if value else rest["no value" if person.is_named else "unnamed"]).append(person)
+                if value := value_of(person, self.by):
+                    shared[value].append(person)
+                else:
+                    rest["no value" if person.is_named else "unnamed"].append(person)
             groups = [Group.of(value, "value", people) for value, people in shared.items()]
         else:
             groups = [self.alone(person) for person in selection.people]
         spans = {group: self.cast.appearances(group.tracks) for group in groups}
         groups.sort(key=lambda group: -total_length(spans[group]))
-        if self._most:
+        if self._most and len(groups) > self._most + 1:
             others = [person for group in groups[self._most :] for person in group.people]
-            if len(groups) > self._most + 1:
-                groups[self._most :] = [Group.of(f"({len(groups) - self._most} others)", "others", others)]
+            groups[self._most :] = [Group.of(f"({len(groups) - self._most} others)", "others", others)]
         groups += [Group.of(f"({kind})", kind, rest[kind]) for kind in sorted(rest)]
         if selection.extras and not selection.choices.people:
             groups.append(Group("(background)", "background", (), selection.extras))
@@ -155,7 +156,7 @@ class Figures:
             # A value's absence from a film is a finding. Every person's from every film would be most of the table.
             for film in self.selection.films if self.by else sorted(by_film):
                 seconds = length(by_film.get(film, ()))
-                times = self._times(group, seconds, sum(own[film]), self.durations[film], len(own[film]))
+                times = self._times(group, seconds, sum(own[film]), self.selection.durations[film], len(own[film]))
                 cells = (film, self.cast.films[film].name, *times, *self.audited(group.people, seconds, film))
                 lines.append((Subject(group, film), cells))
         return Table.of(("film_id", "film", *_TIMES, *AUDIT_COLUMNS), lines)
@@ -189,13 +190,6 @@ class Figures:
         return Table.of(columns.split(), lines)
 
     @cached_property
-    def durations(self) -> dict[int, float]:
-        """By film, the seconds that count."""
-        return {
-            id: length(self.selection.counted(id, (0.0, film.duration))) for id, film in self.selection.films.items()
-        }
-
-    @cached_property
     def sample(self) -> Sample:
         """The audit's frames in these films."""
         return Sample(self.cast, self.selection.films)
@@ -205,7 +199,7 @@ class Figures:
         frames = self.sample.count(film) if people else 0
         if not frames:
             return 0, None, None, None
-        duration = self.durations[film] if film else self.selection.duration
+        duration = self.selection.durations[film] if film else self.selection.duration
         return frames, *_rounded(*self.sample.estimate(people, seconds, duration, film))
 
     def query(self, subject: Subject) -> Query:
@@ -234,8 +228,9 @@ class Figures:
         """How many people the background holds is not known, and so neither is their sum."""
         count = len(group.people) if people is None else people
         share = round(seconds / duration, 4) if duration else 0.0
-        own = (count, round(summed, 3)) if group.people else (None, None)
-        return plain(group.name), group.kind, own[0], round(seconds, 3), share, own[1]
+        if not group.people:
+            return plain(group.name), group.kind, None, round(seconds, 3), share, None
+        return plain(group.name), group.kind, count, round(seconds, 3), share, round(summed, 3)
 
     def _time_in(self, size: str, film: int, spans: list[Span]) -> float:
         """The seconds of these spans that lie in shots of that size."""

@@ -4,7 +4,7 @@ import re
 
 from castviewer.common.wording import counted, duration_text
 from castviewer.export.figures.tables import Figures
-from castviewer.export.selection import provenance, shortcomings
+from castviewer.export.provenance import provenance, shortcomings
 from castviewer.project.shots import SIZES
 
 TOGETHER_TIME = {
@@ -22,10 +22,9 @@ _KINDS = {
 def covered(figures: Figures) -> str:
     """Such as "3 films, 1:04:10"."""
     selection = figures.selection
-    films = selection.title if len(selection.films) == 1 else f"{len(selection.films)} films"
-    return f"{films}, {duration_text(selection.duration)}" + (
-        ", chosen people only" if selection.choices.people else ""
-    )
+    films = selection.title if len(selection.films) == 1 else counted(len(selection.films), "film")
+    who = ", chosen people only" if selection.choices.people else ""
+    return f"{films}, {duration_text(selection.duration)}{who}"
 
 
 def group_notes(figures: Figures) -> list[str]:
@@ -50,6 +49,8 @@ def methods(figures: Figures) -> str:
     together = selection.choices.together
     left_out = sum(film.duration for film in selection.films.values()) - selection.duration
     corrected = len(cast.verdicts.scenes.keys() & selection.films.keys())
+    by_hand = f", and corrected by the user in {corrected} of the films" if corrected else ""
+    has_fields = any(person.fields for person in selection.people)
     frames = figures.sample.count()
     sentences = [
         f"Faces were found, tracked and grouped into people by castviewer {made['version']} (detector {detectors};"
@@ -58,13 +59,12 @@ def methods(figures: Figures) -> str:
         *cautions(figures),
         "A person's screen time is the time in which their face is visible. A group's is the time in which any of its"
         " people's is, so groups overlap; its summed time adds up its people's.",
-        "Fields were entered by the user, and never inferred from faces." * any(p.fields for p in selection.people),
+        "Fields were entered by the user, and never inferred from faces." if has_fields else "",
         f"A shot is close if its largest face is at least {SIZES['close']:.0%} of the picture's height, medium from"
         f" {SIZES['medium']:.0%}, and otherwise wide.",
         f"In the network, two people are tied if they share a {together}, and a tie weighs {TOGETHER_TIME[together]};"
         " degree and centrality ignore the weights.",
-        "Scenes were found from the colours of faces and clothes"
-        f"{f', and corrected by the user in {corrected} of the films' if corrected else ''}." * (together == "scene"),
+        f"Scenes were found from the colours of faces and clothes{by_hand}." if together == "scene" else "",
         f"The user confirmed {made['confirmed_share']:.1%} of the screen time by eye.",
         f"The 95% intervals come from an audit of {counted(frames, 'random frame')}"
         " (Clopper–Pearson intervals of the time missed and the time mistaken, joined by variance recovery)."

@@ -12,8 +12,6 @@ from castviewer.export.selection import Selection
 from castviewer.export.selects import Select
 from castviewer.export.text import plain
 from castviewer.export.timecode import Clock
-from castviewer.project.records import Excerpt
-from castviewer.project.shots import shots_of
 
 _BLACK, _WHITE, _GREY = 16, 235, 128  # levels of video; the last is no colour
 _SLACK = 1e-3  # seconds
@@ -39,8 +37,7 @@ class BurnIn:
         self._starts = [select.start, *(cut for cut in film.cuts if select.start + _SLACK < cut < select.end - _SLACK)]
         self._bands = []
         for start, end in zip(self._starts, [*self._starts[1:], select.end], strict=True):
-            shots = shots_of(self._selection.cast, [Excerpt(film.id, start, end)])
-            names = self._selection.names(person for shot in shots for person in shot.people)
+            names = self._selection.names_during(film.id, start, end)
             self._bands.append(self._without_timecode(names, plain(film.name)))
 
     def draw(self, frame: av.VideoFrame, time: float) -> None:

@@ -8,8 +8,7 @@ from castviewer.export.selection import Selection
 from castviewer.export.selects import Select, end_to_end, leading_film, stringouts
 from castviewer.export.text import plain
 from castviewer.export.timecode import Clock
-from castviewer.project.records import Excerpt, Film
-from castviewer.project.shots import shots_of
+from castviewer.project.records import Film
 
 _COLOURS = ("blue", "red", "green", "yellow", "magenta", "cyan", "white", "black")
 _VIDEO_FORMATS = {(1920, 1080): "1080", (1280, 720): "720", (720, 576): "PAL", (720, 486): "NTSC", (720, 480): "NTSC"}
@@ -21,7 +20,7 @@ def markers(selection: Selection, film: Film) -> bytes:
     clock, marks = markers_of(selection, film)
     rows = []
     for frame, frames, name, rank in marks:
-        comment = f"{name} ({clock.timecode(frames.start)} to {clock.timecode(frames.stop)})"
+        comment = f"{name} ({' to '.join(clock.in_and_out(frames))})"
         rows.append(("castviewer", clock.timecode(frame), "V1", _COLOURS[rank % len(_COLOURS)], comment, "1"))
     return _lines(rows)
 
@@ -52,16 +51,13 @@ def log(selection: Selection) -> bytes:
 
 def _clip(selection: Selection, name: str, number: int, select: Select) -> list[str]:
     film, frames, ending = select.film, select.frames, f" {number:03}"
-    clock = Clock.of(film.clip)
     channels = sum(sound.channels for sound in film.clip.sounds)
-    shots = shots_of(selection.cast, [Excerpt(film.id, select.start, select.end)])
     return [
         name[: _NAME_LETTERS - len(ending)] + ending,
         "V" + "".join(f"A{channel + 1}" for channel in range(channels)),
-        clock.timecode(frames.start),
-        clock.timecode(frames.stop),
+        *Clock.of(film.clip).in_and_out(frames),
         plain(film.path.name),
-        selection.names(dict.fromkeys(person for shot in shots for person in shot.people)) or "-",
+        selection.names_during(film.id, select.start, select.end) or "-",
     ]
 
 

@@ -12,26 +12,30 @@ from castviewer.export.text import distinct, plain, table
 from castviewer.export.timecode import Clock
 from castviewer.project.company import TOGETHER, shared_by_film, spans_finder
 from castviewer.project.fields import field_values
-from castviewer.project.records import Person
+from castviewer.project.records import Film, Person
 from castviewer.project.spans import length
 
 _MOST_COLUMNS = 1000
+_STRETCH = "film_id film start end duration first_frame frames timecode_in timecode_out"
 _PER_FILM = "kind id name role film_id film screen_time screen_share shot_time shot_share"
 
 
 def appearances(selection: Selection) -> bytes:
-    header = "kind id name film_id film start end duration first_frame frames timecode_in timecode_out"
-    rows = []
-    for member in selection.members:
-        for id, spans in selection.appearances[member.id].items():
-            film = selection.films[id]
-            clock = Clock.of(film.clip)
-            for start, end in spans:
-                frames = clock.frames(start, end)
-                seconds = (round(time, 3) for time in (start, end, end - start))
-                place = (frames.start, len(frames), clock.timecode(frames.start), clock.timecode(frames.stop))
-                rows.append((kind(member), member.id, member.name, id, film.name, *seconds, *place))
-    return table(header.split(), rows)
+    rows = (
+        (kind(member), member.id, member.name, *_stretch(selection.films[film], start, end))
+        for member in selection.members
+        for film, spans in selection.appearances[member.id].items()
+        for start, end in spans
+    )
+    return table(f"kind id name {_STRETCH}".split(), rows)
+
+
+def shots(selection: Selection) -> bytes:
+    rows = (
+        (*_stretch(shot.film, shot.start, shot.end), shot.size, selection.names(shot.people), shot.words)
+        for shot in selection.shots
+    )
+    return table(f"{_STRETCH} size people words".split(), rows)
 
 
 def summary(selection: Selection) -> bytes:
@@ -122,13 +126,19 @@ class _MoreColumns:
         return *audited[: self._audited], *(member.fields.get(field, "") for field in self._fields)
 
 
+def _stretch(film: Film, start: float, end: float) -> tuple[object, ...]:
+    """The cells of the columns `_STRETCH`."""
+    clock = Clock.of(film.clip)
+    frames = clock.frames(start, end)
+    seconds = (round(time, 3) for time in (start, end, end - start))
+    return film.id, film.name, *seconds, frames.start, len(frames), *clock.in_and_out(frames)
+
+
 def _by_film(selection: Selection, member: Person) -> Iterator[tuple[int, tuple[Any, ...]]]:
-    shots = selection.cast.shots(member.tracks)
+    in_shot = selection.cast.shots(member.tracks)
     for id, visible in selection.cast.appearances(member.tracks).items():
-        film = selection.films[id]
-        duration = length(selection.counted(id, (0.0, film.duration)))
-        times = _with_shares(length(visible), length(shots[id]), duration)
-        yield id, (kind(member), member.id, member.name, member.role, id, film.name, *times)
+        times = _with_shares(length(visible), length(in_shot[id]), selection.durations[id])
+        yield id, (kind(member), member.id, member.name, member.role, id, selection.films[id].name, *times)
 
 
 def _with_shares(screen_time: float, shot_time: float, duration: float) -> list[float]:

@@ -11,7 +11,8 @@ from castviewer.export.figures.charts import chart
 from castviewer.export.figures.tables import Figures
 from castviewer.export.figures.wording import methods
 from castviewer.export.formats import CHARTS
-from castviewer.export.selection import Selection, kind, provenance, shortcomings
+from castviewer.export.provenance import provenance, shortcomings
+from castviewer.export.selection import Selection, kind
 from castviewer.export.templating import fill
 from castviewer.project.company import time_together
 from castviewer.project.fields import field_values

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from castviewer.export.figures.tables import AUDIT_COLUMNS, Figures
-from castviewer.export.selection import Selection, kind, provenance
+from castviewer.export.provenance import provenance
+from castviewer.export.selection import Selection, kind
 from castviewer.export.timecode import Clock
 from castviewer.project.fields import field_values
 from castviewer.project.records import Film, Person, Span, Track

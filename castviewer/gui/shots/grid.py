@@ -114,10 +114,8 @@ def tick_area(cell: QRectF) -> QRectF:
 
 
 def timecodes(shot: Shot) -> str:
-    """In and out. As in an editing program, the out point is the first frame after the shot."""
     clock = Clock.of(shot.film.clip)
-    frames = clock.frames(shot.start, shot.end)
-    return f"{clock.timecode(frames.start)} – {clock.timecode(frames.stop)}"
+    return " – ".join(clock.in_and_out(clock.frames(shot.start, shot.end)))
 
 
 def _names(shot: Shot) -> str:
