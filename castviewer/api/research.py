@@ -34,33 +34,10 @@ from castviewer.people.profiles import ProfilePair
 from castviewer.project.cast import Cast
 
 __all__ = [
-    "MAX_TRACKS",
-    "MEASURES",
-    "PARTS",
-    "PIXEL_METHODS",
-    "POINTS",
-    "QUICK_TRACKS",
-    "SCORED",
-    "WITH_MEDOIDS",
-    "WITH_NETWORK",
-    "AffinePair",
-    "Card",
-    "Cluster",
-    "CuePair",
-    "Point",
-    "PriorEffect",
-    "PriorFit",
-    "ProfilePair",
-    "Scores",
-    "applied_prior",
-    "cluster_images",
-    "corrected_tracks",
-    "faces_to_mark",
-    "longest",
-    "people_of",
-    "sample_warps",
-    "scored_tracks",
-    "use_learnt_prior",
+    "MAX_TRACKS", "MEASURES", "PARTS", "PIXEL_METHODS", "POINTS", "QUICK_TRACKS", "SCORED", "WITH_MEDOIDS",
+    "WITH_NETWORK", "AffinePair", "Card", "Cluster", "CuePair", "Point", "PriorEffect", "PriorFit", "ProfilePair",
+    "Scores", "applied_prior", "cluster_images", "corrected_tracks", "faces_to_mark", "longest", "people_of",
+    "sample_warps", "scored_tracks", "use_learnt_prior",
 ]  # fmt: skip
 
 

@@ -35,13 +35,8 @@ def erase(
                 session.erase.film(film, job)
         else:
             name = "those tracks" if person is None else cast.person(person).name
-            if faces := [] if person is None else [t for t in session.erase.likely_faces(person) if t.id not in tracks]:
-                rows = (f"  track {t.id}, at {clock_text(t.start)} in {cast.films[t.film].name}" for t in faces)
-                print(f"These faces among Extras look like {name}:", *rows, sep="\n", file=sys.stderr)
-                if likely or (not yes and sys.stdin.isatty() and typer.confirm("Erase them too?")):
-                    tracks += [each.id for each in faces]
-                else:
-                    print("They stay, unless you name them with --track or add --likely.", file=sys.stderr)
+            if person is not None:
+                tracks += _likely_tracks(session, person, tracks, likely, yes)
             others = [] if only_here else session.erase.other_projects()
             _confirm(name, " and ".join(["the project", *map(str, others)]), yes)
             with watched_job() as job:
@@ -49,8 +44,23 @@ def erase(
     print(f"Erased {name}.")
 
 
+def _likely_tracks(session: Session, person: int, named: list[int], likely: bool, yes: bool) -> list[int]:
+    """List the Extras that look like the person, and give them if the user wants them erased too."""
+    cast = session.cast
+    faces = [track for track in session.erase.likely_faces(person) if track.id not in named]
+    if not faces:
+        return []
+    rows = (f"  track {track.id}, at {clock_text(track.start)} in {cast.films[track.film].name}" for track in faces)
+    print(f"These faces among Extras look like {cast.person(person).name}:", *rows, sep="\n", file=sys.stderr)
+    if likely or (not yes and sys.stdin.isatty() and typer.confirm("Erase them too?")):
+        return [track.id for track in faces]
+    print("They stay, unless you name them with --track or add --likely.", file=sys.stderr)
+    return []
+
+
 def _confirm(name: str, where: str, yes: bool) -> None:
-    if not yes and not sys.stdin.isatty():
+    if yes:
+        return
+    if not sys.stdin.isatty():
         raise CastviewerError(f"Erasing {name} from {where} cannot be undone: add --yes to go ahead.")
-    if not yes:
-        typer.confirm(f"Erase {name} from {where}? This cannot be undone.", abort=True)
+    typer.confirm(f"Erase {name} from {where}? This cannot be undone.", abort=True)

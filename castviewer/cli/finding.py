@@ -29,7 +29,7 @@ def find(
     The photos are of one person. A folder has a subfolder of photos for each name.
     """
     is_folder = len(photos) == 1 and photos[0].is_dir()
-    if face if is_folder else confirm:
+    if (face and is_folder) or (confirm and not is_folder):
         raise CastviewerError("--face is for photos, and --confirm for a folder of names.")
     with Session(project) as session:
         if is_folder:
@@ -45,15 +45,13 @@ def _rank(session: Session, photos: list[Path], choices: list[int]) -> None:
         matches = session.find.person(faces, job)
     best, cast = matches[0], session.cast
     who = f"{best.person.name} (id {best.person.id})"
-    print(
-        {"sure": f"Most like {who}. That is sure.", "possible": f"Possibly {who}.", "no": "Nobody like this."}[
-            best.certainty
-        ]
-    )
-    for film, spans in cast.appearances(best.person.tracks).items() if best.certainty != "no" else ():
-        print(
-            f"  {duration_text(total_length({film: spans}))} in {cast.films[film].name}, from {clock_text(spans[0][0])}"
-        )
+    if best.certainty == "no":
+        print("Nobody like this.")
+    else:
+        print(f"Most like {who}. That is sure." if best.certainty == "sure" else f"Possibly {who}.")
+        for film, spans in cast.appearances(best.person.tracks).items():
+            seconds = duration_text(total_length({film: spans}))
+            print(f"  {seconds} in {cast.films[film].name}, from {clock_text(spans[0][0])}")
     print("\n  Id  Likeness  Match     Name")
     for match in matches:
         print(f"{match.person.id:4}  {match.likeness:8.2f}  {match.certainty:8}  {match.person.name}")
@@ -65,7 +63,12 @@ def _chosen(faces: list[PhotoFace], choices: list[int]) -> PhotoFace:
         return faces[0]
     places = ", ".join(f"{number} is {face.box.centre[0]:.0%} across" for number, face in enumerate(faces, 1))
     seen = f"{faces[0].photo.name} shows {len(faces)} faces ({places})"
-    number = choices.pop(0) if choices else typer.prompt(f"{seen}. Which", type=int) if sys.stdin.isatty() else 0
+    if choices:
+        number = choices.pop(0)
+    elif sys.stdin.isatty():
+        number = typer.prompt(f"{seen}. Which", type=int)
+    else:
+        number = 0
     if not 1 <= number <= len(faces):
         raise CastviewerError(f"{seen}: choose one with --face.")
     return faces[number - 1]
@@ -82,6 +85,6 @@ def _suggest(session: Session, folder: Path, confirm: bool) -> None:
         print(f"{match.person.id:4}  {match.likeness:8.2f}  {match.certainty:8}  {name}")
     if confirm:
         session.find.confirm(each for each in suggestions if each.match.is_alike)
-    print(
-        "\nThe sure ones are named." if confirm else "\nNothing was changed: add --confirm, or use `castviewer rename`."
-    )
+        print("\nThe sure ones are named.")
+    else:
+        print("\nNothing was changed: add --confirm, or use `castviewer rename`.")

@@ -97,7 +97,9 @@ def _describe(session: Session) -> None:
 
     state = session.priors
     for name, value in state.switches._asdict().items():
-        print(f"{name:18}{('off', 'on')[value] if isinstance(value, bool) else value}")
+        if isinstance(value, bool):
+            value = "on" if value else "off"
+        print(f"{name:18}{value}")
     print(f"{'landmarks':18}{state.learn().labelled} faces")
     print(f"{'prior':18}{'applied' if state.applied else 'default'}, fitted to {state.in_use.faces} faces; its spread:")
     for name, spread in zip(PARAMETER_NAMES, state.in_use.spread, strict=True):

@@ -130,8 +130,14 @@ class _Folding(dict[int, str]):
     def __missing__(self, code: int) -> str:
         letter = chr(code)
         kind = category(letter)
-        plain = " " if kind[0] == "P" else "" if kind == "Cf" or _ACCENT.match(letter) else letter
-        self[code] = _PLAIN_LETTERS.get(letter, f" {letter} " if kind[0] == "S" else plain)
+        if letter in _PLAIN_LETTERS:
+            self[code] = _PLAIN_LETTERS[letter]
+        elif kind.startswith("P"):  # punctuation
+            self[code] = " "
+        elif kind.startswith("S"):  # a symbol, which is a word by itself
+            self[code] = f" {letter} "
+        else:  # Cf is invisible, as a soft hyphen is
+            self[code] = "" if kind == "Cf" or _ACCENT.match(letter) else letter
         return self[code]
 
 

@@ -78,7 +78,7 @@ def misfit(face: Card) -> float:
     Detectors put upright points on a tilted head, so this is how much more symmetric the face is when it is turned.
     """
     assert face.detected is not None
-    crop, points = crops.decode(face.jpeg), face.detected @ [1, 1j]
+    crop, points = crops.decode(face.jpeg), face.detected @ [1, 1j]  # as complex numbers, which turn easily
 
     def symmetry(degrees: float) -> float:
         turned = points.mean() + (points - points.mean()) * np.exp(1j * np.radians(degrees))

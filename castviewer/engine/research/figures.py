@@ -1,6 +1,7 @@
 """Two of the first paper's results on the project's own faces: the top K medoids, and what the prior repairs."""
 
 from itertools import pairwise
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +45,7 @@ def prior_effect(evidence: Evidence, priors: list[aidm.DeformationPrior | None])
     pairs = [pair for person in evidence.cast.people for pair in pairwise(person.tracks)]
     if not pairs:
         raise CastviewerError("The prior's effect can be shown only when somebody has two tracks.")
-    pairs = pairs[:: -(-len(pairs) // _MOST_PAIRS)]
+    pairs = pairs[:: ceil(len(pairs) / _MOST_PAIRS)]
     faces = Faces(evidence)
     rows = faces.rows(track.best_face for pair in pairs for track in pair)
     bare = faces.among(rows, aidm.Settings(deformation=None))

@@ -52,7 +52,7 @@ class Card(NamedTuple):
         """Whether the detector finds points, and those of a face that is not in profile."""
         if self.detected is None:
             return False
-        left, right, nose, *corners = self.detected @ [1, 1j]
+        left, right, nose, *corners = self.detected @ [1, 1j]  # as complex numbers
         eyes, between = abs(right - left), (left + right) / 2
         down = np.mean(corners) - between
         nose_aside = abs(((nose - between) * np.conj(down)).imag)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from math import ceil
 from typing import NamedTuple
 
 import cv2
@@ -50,7 +51,7 @@ class Picture:
             start = self.bands[-1].stop if self.bands else 0
             name = "Extras" if person == EXTRAS else cast.person(person).name
             self.bands.append(Band(start, start + len(list(run)), person, name))
-        step = -(-len(self.tracks) // _SAMPLE_ROWS)
+        step = ceil(len(self.tracks) / _SAMPLE_ROWS)
         sample = measured.matrix[::step, ::step]
         self._sorted = np.sort(sample[np.triu_indices(len(sample), 1)])
         low, high = np.quantile(self._sorted, [0.005, 0.995]) if len(self._sorted) else (0, 1)
