@@ -28,7 +28,7 @@ from castviewer.project.tracks import read_descriptions
 
 _LEAD_SECONDS = 15  # on screen, on both sides
 _CLEAR = 0.6  # the quality of a frame that serves as a photo
-_FITTED = 1000, 700  # LFW's people with several photos and with one, after shuffling, on whom the bar was set
+_FITTED = 1000, 700  # LFW's people with several photos and with one, after shuffling, on whom the limits were set
 _PEOPLE, _STRANGERS = 1000, 1000
 
 
@@ -55,11 +55,18 @@ class Part:
         self.main = {self.labels[each.id]: each for each in reversed(cast.people) if each.id in self.labels}
 
     def as_known(self, without: str = "") -> Path:
-        """With each label's longest-seen person named after it."""
-        with self.session.changing():
+        """A copy in which each label's longest-seen person is named after it, and one label's people are gone."""
+        session = self.session
+        session.edit.go_to(self.unnamed)
+        with session.changing():
             for label, person in self.main.items():
-                self.session.edit.rename(person.id, "" if label == without else label)
-        return Path(shutil.copy(self.session.path, self.session.path.with_suffix(".known")))
+                session.edit.rename(person.id, label)
+            gone = [t.id for each in session.cast.people if self.labels.get(each.id) == without for t in each.tracks]
+            if gone:
+                session.edit.set_aside(gone)
+        path = Path(shutil.copy(session.path, session.path.with_suffix(".known")))
+        session.edit.go_to(self.unnamed)
+        return path
 
     def clear_faces(self) -> Iterator[tuple[str, np.ndarray]]:
         database = self.session.project.database
@@ -73,9 +80,8 @@ class Part:
 
 
 def across(known: Part, new: Part, others: Sequence[Path], outsiders: np.ndarray) -> Counter[str]:
-    """The `others` are projects of named strangers. Each lead is also tried as one, with their name taken off."""
+    """The `others` are projects of named strangers. Each lead is also tried as one, in a project without them."""
     counts = Counter[str]()
-    new.session.edit.go_to(new.unnamed)
     found = {each.match.person.id: each for each in new.session.find.known([known.as_known(), *others])}
     wrong = {id for id, each in found.items() if each.match.is_alike and new.labels.get(id, each.name) != each.name}
     counts.update({"people": len(new.session.cast.people), "misnamed": len(wrong)})

@@ -21,7 +21,7 @@ from castviewer.project.records import Person, Track
 
 SURE, POSSIBLE = 0.5, 0.35  # the least likeness of each
 
-_BAR, _BAR_OF_BUILT_IN = 0.45, 0.6  # the cosine that is sure among 1,000 people
+_BAR, _BAR_OF_BUILT_IN = 0.44, 0.6  # the cosine that is sure among 1,000 people
 _NAMING_BAR_OF_BUILT_IN = 0.8  # it takes like hair and clothes for one person
 _LEAST_SHARE = 0.75  # of that, however few the people are
 _STRANGER_SPREADS = 4.6
@@ -91,17 +91,14 @@ class Gallery:
 def mean_faces(project: Project, cast: Cast, groups: Sequence[Sequence[Track]]) -> np.ndarray:
     """A row for each group of tracks, clear faces counting most. It is 0 for a group with no described face."""
     owners = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-    rows, faces, vectors = Evidence(project, cast, [track for group in groups for track in group]).described(
-        "embedding"
-    )
-    sums, weights = (
-        np.zeros((len(groups), vectors.shape[-1]), np.float32),
-        np.array([f.quality**3 + 1e-6 for f in faces]),
-    )
+    evidence = Evidence(project, cast, [track for group in groups for track in group])
+    rows, faces, vectors = evidence.described("embedding")
+    means = np.zeros((len(groups), vectors.shape[-1]), np.float32)
     if faces:
-        np.add.at(sums, owners[rows], vectors * weights[:, None].astype(np.float32))
-        sums /= np.maximum(np.bincount(owners[rows], weights, len(groups)), 1e-9)[:, None]
-    return sums
+        weights = np.array([face.quality for face in faces], np.float32)[:, None] ** 3 + 1e-6
+        described, starts = np.unique(owners[rows], return_index=True)
+        means[described] = np.add.reduceat(vectors * weights, starts) / np.add.reduceat(weights, starts)
+    return means
 
 
 def likely_tracks(project: Project, cast: Cast, person: Person, tracks: Sequence[Track]) -> list[Track]:
@@ -138,7 +135,8 @@ def stand_ins(project: Project, cast: Cast, new: Sequence[Track], also: Collecti
 
 def _telling(cast: Cast, tracks: Sequence[Track], embedder: str, count: int) -> list[Track]:
     """Clear ones, spread over their finished films."""
-    own = [track for track in tracks if cast.films[track.film].embedder == embedder]
-    own = [track for track in own if track.film in cast.final] or own
+    films, final = cast.films, cast.final
+    own = [track for track in tracks if films[track.film].embedder == embedder]
+    own = [track for track in own if track.film in final] or own
     edges = sorted({len(own) * step // count for step in range(count + 1)})
     return [max(own[start:stop], key=attrgetter("quality")) for start, stop in pairwise(edges)]

@@ -6,9 +6,11 @@ import pytest
 
 import castviewer
 from castviewer import CastviewerError, Job, Session, api
+from castviewer.faces.embedder import unit
 from castviewer.people import grouper, recognition
 from castviewer.project.editor import Editor
 from castviewer.project.records import Excerpt
+from castviewer.project.tracks import describe_face
 from tests import staging
 from tests.commands import exit_of
 from tests.staging import SHOT, in_shot, person_playing
@@ -253,6 +255,21 @@ def test_a_face_with_two_names_is_asked_about(episode, tmp_path):
     assert not ann.is_named and f"Not sure: {ann.name} may be" in job.notices[-1]
     new.find.confirm(new.find.known([known.path]))
     assert new.cast.person(ann.id).name in ("Ann", "Her Twin")
+
+
+def test_a_name_is_asked_about_if_somebody_unnamed_is_more_alike(episode, tmp_path):
+    known, new = episode(1, folder=tmp_path / "known"), episode(2)
+    track = person_playing(known.cast, "A").tracks[0]
+    own, other = (staging.found_track(staging.PLAIN, who, 0, 0, 1).faces[0].embedding for who in "AZ")
+    for face in track.faces:
+        describe_face(known.project.database, face.id, "embedding", unit(own + 0.7 * other))
+    known.edit.rename(known.edit.move([track.id]), "Her Sister")
+    [offer] = new.find.known([known.path])
+    assert (offer.name, offer.match.certainty) == ("Her Sister", "possible")
+    known.edit.set_aside(
+        each.id for each in known.cast.person(known.cast.owner(staging.in_shot(known.cast, 1, 0).id)).tracks
+    )
+    assert [each.match.certainty for each in new.find.known([known.path])] == ["sure"]
 
 
 def test_names_cannot_come_from_other_models_or_from_what_is_no_project(episode, tmp_path):
