@@ -16,6 +16,7 @@ from castviewer.project.films import FilmFile, add_film
 from castviewer.project.placements import write_placements
 from castviewer.project.records import Placement
 from castviewer.project.tracks import add_chunk, start_scan
+from castviewer.video.film import fingerprint
 
 SHOT_SECONDS = 3.0
 _MODELS = ("yunet-synthetic", "onnx-synthetic")
@@ -48,23 +49,28 @@ def make_project(path: Path, tracks: int = 5000, people: int = 300, seed: int = 
 
 
 def make_archive(path: Path, films: int, tracks: int, people: int, models: tuple[str, str]) -> Path:
-    """As if these models had scanned them. A film has ten people, of whom half are famous. Its file does not exist."""
+    """As if these models had scanned them. A film has ten people, of whom half are famous.
+
+    No face moves, which is the slowest case: every track must be looked at to tell a poster from a person.
+    """
     chance = np.random.default_rng(0)
     looks, fame = unit(chance.normal(size=(people, _EMBEDDING))), 1 / np.arange(1, people + 1)
     jpegs, shots = [_picture(chance) for _ in range(people)], tracks // films // _FACES_A_SHOT
     seconds, cuts = shots * SHOT_SECONDS, [shot * SHOT_SECONDS for shot in range(1, shots)]
     with Session(path.with_stem("one"), create=True) as one:
         film = one.add_film(black_film(path.with_suffix(".mp4"), round(seconds)))
-        clip = one.cast.films[film].clip
+        clip, black = one.cast.films[film].clip, one.cast.films[film].path.read_bytes()
     with Session(path, create=True) as session, session.changing():
         database = session.project.database
         for number in range(films):
             place = path.parent / f"reel {number // 50 + 1}" / f"Film {number + 1}.mp4"
-            film = add_film(database, FilmFile(place, f"{number:032x}", 64, 36, seconds, 2.0, clip))
+            place.parent.mkdir(exist_ok=True)
+            place.write_bytes(black + b"\0\0\0\x0cfree" + number.to_bytes(4))  # an empty box makes it another film
+            film = add_film(database, FilmFile(place, fingerprint(place), 64, 36, seconds, 2.0, clip))
             minor = np.arange(5 * number, 5 * number + 5) % people
             own = np.union1d(chance.choice(people, 5, False, fame / fame.sum()), minor)
             who = np.concatenate([chance.choice(own, _FACES_A_SHOT, False) for _ in range(shots)]).tolist()
-            found = [_track(row, looks[person], jpegs[person], chance) for row, person in enumerate(who)]
+            found = [_track(row, looks[person], jpegs[person], chance, 0.0) for row, person in enumerate(who)]
             start_scan(database, film, *models)
             ids = add_chunk(database, film, FoundChunk(0.0, seconds, cuts, found))
             write_placements(
@@ -78,7 +84,7 @@ def make_archive(path: Path, films: int, tracks: int, people: int, models: tuple
     return path
 
 
-def _track(row: int, look: np.ndarray, jpeg: bytes, chance: np.random.Generator) -> FoundTrack:
+def _track(row: int, look: np.ndarray, jpeg: bytes, chance: np.random.Generator, speed: float = 0.03) -> FoundTrack:
     shot, place = divmod(row, _FACES_A_SHOT)
     start, box = shot * SHOT_SECONDS, Box(0.15 + 0.45 * place, 0.3, 0.2, 0.3)
     end = start + chance.uniform(0.5, 1) * SHOT_SECONDS
@@ -87,7 +93,7 @@ def _track(row: int, look: np.ndarray, jpeg: bytes, chance: np.random.Generator)
         FoundFace(time, box, chance.uniform(0.5, 1), jpeg, embedding=unit(look + chance.normal(0, _NOISE, _EMBEDDING)))
         for time in times
     ]
-    boxes = [(time, box.x + 0.03 * (time - start), *box[1:]) for time in times]  # or each would be taken for a poster
+    boxes = [(time, box.x + speed * (time - start), *box[1:]) for time in times]
     return FoundTrack(start, end, 0.95, np.array(boxes), faces)
 
 

@@ -18,8 +18,6 @@ from castviewer.project.cast import Cast
 from castviewer.project.database import is_project
 from castviewer.project.models import scanned_otherwise
 
-_FEW_FILMS = 50  # of more, adding one does not wait for a sample of every other to be read
-
 
 def analyze(
     *films: AnyPath,
@@ -47,8 +45,7 @@ def analyze(
         job = job or Job()
         if method or people is not None:
             session.choose_method(method or session.method, people)
-        if not films or len(session.project.films) <= _FEW_FILMS:
-            session.films.notice_replaced(job)
+        session.films.notice_replaced(job)
         session.films.notice_new(job)
         try:
             cast = session.analyze(models, job, scheduler=scheduler, names_from=names_from, rescan=rescan)

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from castviewer.common.garbage import without_collecting
 from castviewer.faces.built_in_embedder import BuiltInEmbedder
 from castviewer.faces.embedder import unit
 from castviewer.people.evidence import Evidence
@@ -29,7 +30,8 @@ _ENOUGH_PEOPLE = 20  # to measure how far strangers spread
 _SAMPLE = 500
 _UNSEEN_PEOPLE = 6  # a small cast's mean is mostly its own people, so it is shrunk as if there were more
 _TRACKS_PER_PERSON, _TRACKS_IN_ALL = 24, 12_000
-_CANDIDATES, _TRACKS_TO_CHOOSE_BY = 100, 3  # people for each new film, and tracks of each
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 30, 100  # people, for each new film
+_TRACKS_TO_CHOOSE_BY = 3  # of each person
 
 
 class Match(NamedTuple):
@@ -114,6 +116,7 @@ def likely_tracks(project: Project, cast: Cast, person: Person, tracks: Sequence
     return [tracks[row] for row in np.argsort(-own) if is_likely[row]]
 
 
+@without_collecting()
 def stand_ins(project: Project, cast: Cast, new: Sequence[Track], also: Collection[int | None]) -> set[int]:
     """A few tracks of each person whom the `new` faces may show, and of those people `also`. All objects count too.
 
@@ -126,8 +129,9 @@ def stand_ins(project: Project, cast: Cast, new: Sequence[Track], also: Collecti
         faces, best = mean_faces(project, cast, [[track] for track in own]), np.zeros(len(gallery.people))
         for block in np.array_split(faces, len(faces) // _SAMPLE + 1) if gallery.people and faces.any() else ():
             best = np.maximum(best, gallery.likeness(block[block.any(axis=1)]).max(axis=0, initial=0))
-        most = _CANDIDATES * len({track.film for track in own})
-        likely = {gallery.people[at].id for at in np.argsort(-best, kind="stable")[:most] if best[at] > POSSIBLE / 2}
+        films = len({track.film for track in own})
+        count = np.clip((best >= POSSIBLE).sum(), _FEWEST_CANDIDATES * films, _MOST_CANDIDATES * films)
+        likely = {gallery.people[at].id for at in np.argsort(-best, kind="stable")[:count] if best[at] > POSSIBLE / 2}
         for person in (each for each in gallery.people if each.id in likely or each.id in also):
             chosen.update(track.id for track in _telling(cast, person.tracks, embedder, _TRACKS_PER_PERSON))
     return chosen

@@ -17,6 +17,7 @@ from castviewer.project.footage import Footage, stored_id
 from castviewer.project.history import Edit, History
 from castviewer.project.records import SET_ASIDE, Excerpt, Face, Film, Person, Placement, Placements, Span, Track
 from castviewer.project.spans import joined, length, total_length, without
+from castviewer.project.stillness import never_moving
 from castviewer.project.verdicts import Verdicts
 
 _PICTURE_SECONDS = 5.0  # anybody may keep still for less
@@ -72,7 +73,7 @@ class Cast:
         ranked = sorted(self._everyone.values(), key=lambda person: (-person.screen_time, person.id))
         people = [person for person in ranked if person.tracks[0].origin != "object"]
         long_seen = [person for person in people if person.screen_time >= _PICTURE_SECONDS]
-        still = {person.id for person in long_seen if all(t.origin == "scan" and t.is_still for t in person.tracks)}
+        still = never_moving(long_seen)
         self.pictures = still if len(still) < len(long_seen) else set()  # in a slide show, the pictures are the cast
         self.people = tuple(sorted(people, key=lambda person: person.id in self.pictures))
         self.objects = tuple(person for person in ranked if person.tracks[0].origin == "object")

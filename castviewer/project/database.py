@@ -5,10 +5,13 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from copy import copy
+from itertools import chain
 from pathlib import Path
 from threading import RLock
 from typing import Any
 from urllib.parse import quote
+
+import numpy as np
 
 from castviewer.common.files import file_version
 from castviewer.errors import CastviewerError
@@ -144,6 +147,12 @@ class Database:
     def rows(self, query: str, values: Sequence[Any] = ()) -> list[Any]:
         with self.lock, self._plain_errors():
             return self._connection.execute(query, values).fetchall()
+
+    def numbers(self, query: str, values: Sequence[Any] = ()) -> np.ndarray:
+        """For very many rows, which as tuples would take several times the memory."""
+        with self.lock, self._plain_errors():
+            rows = self._connection.execute(query, values)
+            return np.fromiter(chain.from_iterable(rows), float).reshape(-1, len(rows.description))
 
     def value(self, query: str, values: Sequence[Any] = ()) -> Any:
         """The first column of the first row, or None."""

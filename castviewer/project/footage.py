@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, pairwise
+from math import inf
 from operator import attrgetter
 
 import numpy as np
@@ -131,11 +132,11 @@ class Footage:
 
     @cached_property
     def _shaped_index(self) -> "_Index":
-        return _Index(self.in_order.values())
+        return _Index(list(self.in_order.values()))
 
     @cached_property
     def _stored_index(self) -> "_Index":
-        return _Index(self._stored.values())
+        return _Index(sorted(self._stored.values(), key=_place))
 
     def _near(self, film: int, time: float, reach: float) -> list[Track]:
         near = self._stored_index.touching(film, time - reach, time + reach)
@@ -166,16 +167,20 @@ class Footage:
 
 
 class _Index:
-    """Finds tracks by time."""
+    """Finds tracks by time. Each film is indexed when it is first asked about."""
 
-    def __init__(self, tracks: Iterable[Track]) -> None:
-        self._tracks = sorted(tracks, key=_place)
-        self._furthest_ends = list(accumulate(((track.film, track.end) for track in self._tracks), max))
+    def __init__(self, in_order: list[Track]) -> None:
+        self._tracks = in_order
+        self._films: dict[int, tuple[list[Track], list[float]]] = {}
 
     def touching(self, film: int, start: float, end: float) -> list[Track]:
-        first = bisect_right(self._furthest_ends, (film, start))
-        stop = bisect_right(self._tracks, (film, end), key=_place)
-        return [track for track in self._tracks[first:stop] if start < track.end]
+        if film not in self._films:
+            first, stop = (bisect_right(self._tracks, (each, inf), key=_place) for each in (film - 1, film))
+            own = self._tracks[first:stop]
+            self._films[film] = own, list(accumulate((track.end for track in own), max))
+        own, furthest_ends = self._films[film]
+        near = own[bisect_right(furthest_ends, start) : bisect_right(own, (film, end), key=_place)]
+        return [track for track in near if start < track.end]
 
 
 def _adjusted(track: Track, time: float, box: Box) -> Track:

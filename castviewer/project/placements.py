@@ -1,5 +1,8 @@
 """Storing whose each track was when its film was scanned. Every later change is an edit on top of that."""
 
+import json
+from collections.abc import Collection
+
 import numpy as np
 
 from castviewer.project.database import Database
@@ -19,9 +22,10 @@ def write_placements(database: Database, film: int, placements: Placements, is_f
         database.write("DELETE FROM former_faces WHERE film = ?", [film])
 
 
-def read_placements(database: Database) -> tuple[Placements, frozenset[int]]:
-    """Those of every film, and the films whose placements are final."""
-    films = database.rows("SELECT film, is_final, rows FROM placements")
+def read_placements(database: Database, of: Collection[int]) -> tuple[Placements, frozenset[int]]:
+    """Those of these films, and which of the films have their final ones."""
+    query = "SELECT film, is_final, rows FROM placements WHERE film IN (SELECT value FROM json_each(?))"
+    films = database.rows(query, [json.dumps(list(of))])
     rows = np.frombuffer(b"".join(rows for *_, rows in films), _PLACEMENT).tolist()
     placements = {track: Placement(person or None, sure) for track, person, sure in rows}
     return placements, frozenset(film for film, is_final, _ in films if is_final)

@@ -10,6 +10,7 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
+from castviewer.common.garbage import without_collecting
 from castviewer.errors import CastviewerError
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
 from castviewer.project import films, history, placements, tracks
@@ -30,7 +31,7 @@ PASSED_OVER = "passed over"  # the fingerprints of films in them that are not to
 _LAST_PERSON = "last person"
 _NEXT_OPTIONS = "next grouping"
 
-_MANY_OBJECTS = 100_000
+_MANY_TRACKS = 20_000
 
 
 class Project:
@@ -44,13 +45,18 @@ class Project:
         self._depth = 0
         self._settings: dict[str, Any] = {}
         self._tracks: dict[int, Track] = {}
+        self._scanned, self._final = Placements(), frozenset[int]()
         self._cast: Cast | None = None
         self._earlier: Cast | None = None
+        self._has_frozen = False
         try:
-            with self.database.distrusting(), _without_collecting():
+            with self.database.distrusting(), without_collecting():
                 migrate(self.database, create, is_guest)
                 self._load()
                 self._cast = self._assemble()
+                if len(self._tracks) > _MANY_TRACKS and not gc.get_freeze_count():
+                    gc.freeze()  # none of it is garbage while the project is open
+                    self._has_frozen = True
         except BaseException:
             self.close()
             raise
@@ -58,13 +64,16 @@ class Project:
 
     def close(self) -> None:
         self.database.close()
+        if self._has_frozen:
+            self._has_frozen = False
+            gc.unfreeze()
 
     @property
     def cast(self) -> Cast:
         """The latest cast. It is put together when first asked for, so a run of changes pays once."""
         cast = self._cast
         if cast is None:
-            with self.database.lock, _without_collecting():
+            with self.database.lock, without_collecting():
                 cast = self._cast = self._cast or self._assemble()
         return cast
 
@@ -209,11 +218,16 @@ class Project:
             by_film: dict[int, Placements] = {film: {} for film in films}
             for track, placement in placed.items():
                 by_film[self._tracks[stored_id(track)].film][track] = placement
+            outdated, _ = placements.read_placements(self.database, by_film)
             for film, own in by_film.items():
                 placements.write_placements(self.database, film, own, is_final)
             highest = max((person or 0 for person, _ in placed.values()), default=0)
             self.change_setting(_LAST_PERSON, max(highest, self.setting(_LAST_PERSON, 0)))
-            self._read_placements()
+            stored, final = placements.read_placements(self.database, by_film)
+            scanned = dict(self._scanned)
+            for track in outdated:
+                del scanned[track]
+            self._scanned, self._final, self._cast = scanned | stored, self._final.difference(by_film) | final, None
 
     def record(self, title: str, decisions: Sequence[Decision]) -> None:
         """Add one undoable edit."""
@@ -285,7 +299,7 @@ class Project:
             self._tracks = tracks.read_tracks(self.database)
             self._found_marks: dict[Mark, int] = {}
             self._footage: Footage | None = None
-            self._read_placements()
+            self._scanned, self._final = placements.read_placements(self.database, self._films)
             self._move_to(history.read_history(self.database))
 
     def _reread(self, film: int, changed_tracks: list[int]) -> None:
@@ -301,10 +315,6 @@ class Project:
             self._films = films.with_names(known | read)
         self._cast = None
 
-    def _read_placements(self) -> None:
-        self._scanned, self._final = placements.read_placements(self.database)
-        self._cast = None
-
     def _move_to(self, new_history: history.History) -> None:
         self._history = new_history
         self._cast = None
@@ -315,18 +325,3 @@ class Project:
             self._footage = Footage(self._films, self._tracks, shaping, self._found_marks)
         self._earlier = Cast(self._films, self._footage, self._history, self._scanned, self._final, self._earlier)
         return self._earlier
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Python would look for garbage among an archive's objects again and again while they are made."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count():
-                gc.freeze()  # together, these move every object to the oldest generation without a look at it
-                gc.unfreeze()
-            gc.enable()

@@ -15,7 +15,6 @@ from castviewer.video.clip import Clip
 Span = tuple[float, float]
 Origin = Literal["scan", "drawn", "object"]
 
-_STILL_DRIFT = 0.03  # of the face's size
 _MARK_SECONDS = 3.0
 _TIME_SLACK = 1e-4
 
@@ -107,13 +106,6 @@ class Track:
     @property
     def duration(self) -> float:
         return self.end - self.start
-
-    @cached_property
-    def is_still(self) -> bool:
-        """Whether the box moves no more than a detector wavers on a photo. A living face seldom keeps so still."""
-        sides = self.boxes[:, 3:]
-        centres = (self.boxes[:, 1:3] + sides / 2) / sides.mean(axis=0)
-        return bool(np.quantile(np.abs(centres - np.median(centres, axis=0)).max(axis=1), 0.75) < _STILL_DRIFT)
 
     @cached_property
     def best_face(self) -> Face:

@@ -4,8 +4,6 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from itertools import groupby
-from operator import itemgetter
 from typing import Any, Literal
 
 import numpy as np
@@ -20,8 +18,6 @@ Description = Literal["landmarks", "embedding", "outfit"]
 
 _BOXES = np.dtype("<f8")
 _VECTOR = np.dtype("<f2")
-_FIELDS = ("id", "film", "origin", "start", "end", "score", "_box_bytes", "_face_rows", "quality")
-_quality = itemgetter(-1)
 
 
 def start_scan(database: Database, film: int, detector: str, embedder: str) -> None:
@@ -87,32 +83,38 @@ def read_tracks(database: Database, ids: Iterable[int] | None = None) -> dict[in
     """Those tracks, or all."""
     where, values = ("", []) if ids is None else ("WHERE {} IN (SELECT value FROM json_each(?))", [_list(ids)])
     query = f"SELECT track, id, time, x, y, w, h, quality FROM faces {where.format('track')} ORDER BY track, time"
-    faces = {track: tuple(own) for track, own in groupby(database.rows(query, values), itemgetter(0))}
+    faces = database.numbers(query, values)
+    owners, firsts, counts = np.unique(faces[:, 0].astype(int), return_index=True, return_counts=True)
+    facts = zip(np.maximum.reduceat(faces[:, -1], firsts).tolist(), firsts.tolist(), counts.tolist(), strict=True)
+    places = dict(zip(owners.tolist(), facts, strict=True))
     rows = database.rows(f"SELECT id, film, origin, start, stop, score, boxes FROM tracks {where.format('id')}", values)
-    return {row[0]: _StoredTrack.of(row, faces[row[0]]) for row in rows}
+    return {row[0]: _StoredTrack.of(row, faces, *places[row[0]]) for row in rows}
 
 
 class _StoredTrack(Track):
     """Its faces and boxes are unpacked when first used. In an archive most never are, and they are most of the work."""
 
-    _box_bytes: bytes
-    _face_rows: tuple[tuple[Any, ...], ...]
+    _packed: tuple[bytes, np.ndarray, int, int]  # its boxes; a table of faces, its first row there and how many
 
     @classmethod
-    def of(cls, row: tuple[Any, ...], faces: tuple[tuple[Any, ...], ...]) -> Track:
-        if len(row[-1]) % (5 * _BOXES.itemsize):
-            raise ValueError(row[0])
+    def of(cls, row: tuple[Any, ...], faces: np.ndarray, quality: float, first: int, count: int) -> Track:
         track = cls.__new__(cls)
-        vars(track).update(zip(_FIELDS, (*row, faces, max(map(_quality, faces))), strict=True))
+        own = vars(track)
+        own["id"], own["film"], own["origin"], own["start"], own["end"], own["score"], boxes = row
+        own["quality"], own["_packed"] = quality, (boxes, faces, first, count)
+        if len(boxes) % (5 * _BOXES.itemsize):
+            raise ValueError(track.id)
         return track
 
     @cached_property
     def boxes(self) -> np.ndarray:
-        return np.frombuffer(self._box_bytes, _BOXES).reshape(-1, 5)
+        return np.frombuffer(self._packed[0], _BOXES).reshape(-1, 5)
 
     @cached_property
     def faces(self) -> tuple[Face, ...]:
-        return tuple(Face(id, time, Box(*box), quality) for _, id, time, *box, quality in self._face_rows)
+        _, table, first, count = self._packed
+        rows = table[first : first + count].tolist()
+        return tuple([Face(int(id), time, Box(x, y, w, h), quality) for _, id, time, x, y, w, h, quality in rows])
 
 
 def read_descriptions(database: Database, what: Description, faces: Iterable[int]) -> dict[int, np.ndarray]:

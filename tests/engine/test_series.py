@@ -11,11 +11,13 @@ from benchmarks.archive import write_clips
 from castviewer import CastviewerError, Job, api
 from castviewer.common.boxes import Box
 from castviewer.engine.analysis import FilmsFailed
+from castviewer.engine.films import locate
 from castviewer.engine.films.locate import MissingFilm
 from castviewer.engine.grouping import end_scans
 from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk
 from castviewer.project.film_summaries import screen_times
+from castviewer.video.film import fingerprint
 from tests import staging
 from tests.commands import command
 
@@ -137,6 +139,21 @@ def test_another_film_under_the_old_name_is_noticed(project, drive, tmp_path, de
         assert "now a different film" in job.notices[0]
         assert session.films.relink(far_away) == ([3], [])
         assert session.video(3).path == far_away
+
+
+def test_only_films_that_changed_are_read_to_see_whether_they_were_replaced(project, drive, monkeypatch):
+    with castviewer.open(project) as session:
+        session.films.notice_replaced(Job())
+        locate._fingerprint.cache_clear()  # as in a new process
+        read = []
+        monkeypatch.setattr(locate, "fingerprint", lambda path: read.append(path) or fingerprint(path))
+        status = (changed := drive / "card 2" / "C0001.MP4").stat()
+        changed.write_bytes(changed.read_bytes()[::-1])
+        os.utime(changed, ns=(status.st_atime_ns, status.st_mtime_ns + 1))
+        session.films.notice_replaced(job := Job())
+        assert read[0] == changed and job.notices == [
+            f"{changed} is now a different film from the one whose cast is listed."
+        ]
 
 
 def test_an_unplugged_drive_still_exports_and_one_folder_relinks_it(project, tmp_path):

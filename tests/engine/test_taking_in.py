@@ -259,16 +259,14 @@ def test_a_face_with_two_names_is_asked_about(episode, tmp_path):
 
 def test_a_name_is_asked_about_if_somebody_unnamed_is_more_alike(episode, tmp_path):
     known, new = episode(1, folder=tmp_path / "known"), episode(2)
-    track = person_playing(known.cast, "A").tracks[0]
+    track, *others = person_playing(known.cast, "A").tracks
     own, other = (staging.found_track(staging.PLAIN, who, 0, 0, 1).faces[0].embedding for who in "AZ")
     for face in track.faces:
         describe_face(known.project.database, face.id, "embedding", unit(own + 0.7 * other))
     known.edit.rename(known.edit.move([track.id]), "Her Sister")
     [offer] = new.find.known([known.path])
     assert (offer.name, offer.match.certainty) == ("Her Sister", "possible")
-    known.edit.set_aside(
-        each.id for each in known.cast.person(known.cast.owner(staging.in_shot(known.cast, 1, 0).id)).tracks
-    )
+    known.edit.set_aside(each.id for each in others)
     assert [each.match.certainty for each in new.find.known([known.path])] == ["sure"]
 
 

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from castviewer.api import Session, billing
 from castviewer.faces.found import FoundChunk
+from castviewer.project.stillness import never_moving
 from tests.staging import PLAIN, found_track
 
 
@@ -20,3 +23,11 @@ def test_a_poster_comes_last_unless_nobody_moves(demo_film, tmp_path, sway, firs
         assert cast.person(1).screen_time == 20
         session.edit.rename(1, "The founder")
         assert "Background" not in billing(session.cast).values()
+
+
+def test_somebody_who_moves_in_any_track_is_no_poster(staged):
+    person = staged.cast.people[0]
+    still = [replace(track) for track in person.tracks]
+    moving = replace(still[-1], boxes=still[-1].boxes[:3] + np.outer(range(3), [0, 0.05, 0, 0, 0]))
+    people = [replace(person, id=1, tracks=tuple(still)), replace(person, id=2, tracks=(*still[:-1], moving))]
+    assert never_moving(people) == {1}

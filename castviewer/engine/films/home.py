@@ -10,7 +10,7 @@ from pathlib import Path
 
 from castviewer.common.files import FILM_SUFFIXES, is_reel, try_writing
 from castviewer.common.folders import data_folder
-from castviewer.engine.films.locate import find_nearby, wrong_films
+from castviewer.engine.films.locate import replaced_films
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.project.database import JOURNAL, MAX_NAME_BYTES, length_trouble
@@ -120,14 +120,11 @@ def edited_elsewhere(project: Project) -> Path | None:
 
 def notice_outdated(project: Project, job: Job) -> None:
     """Tell the job if the project's figures are not those that analysing its films would give now."""
-    replaced = [film for film in wrong_films(project, lambda _: job.check()) if os.path.isfile(film.path)]  # noqa: PTH113
-    found = find_nearby(project, replaced)
-    for film in replaced:
-        if film.id not in found:
-            job.notice(
-                f"{film.path} is now a different film. {project.path.name} holds the figures of the earlier one,"
-                f" as film {film.id}."
-            )
+    for film in replaced_films(project, lambda _: job.check()):
+        job.notice(
+            f"{film.path} is now a different film. {project.path.name} holds the figures of the earlier one,"
+            f" as film {film.id}."
+        )
     stem, films = project.path.stem, project.films.values()
     own_films = [film for film in films if film.path.stem == stem]
     namesakes = _real(_matching(project.path.parent, f"{escape(stem)}.*")) - _real(film.path for film in films)

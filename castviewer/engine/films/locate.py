@@ -7,10 +7,13 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from castviewer.common.files import file_version
 from castviewer.engine.films.files import files_under
 from castviewer.engine.films.indexes import indexed_video
 from castviewer.errors import CastviewerError
+from castviewer.people.cache import cached_rows
 from castviewer.project.films import stored_path
 from castviewer.project.project import Project
 from castviewer.project.records import Film
@@ -46,13 +49,27 @@ def absent_films(project: Project) -> list[Film]:
 
 
 def wrong_films(project: Project, report: Callable[[float], None]) -> list[Film]:
-    """Those that are absent, or whose path now holds another film."""
-    films, wrong = project.films, []
-    for done, film in enumerate(films.values()):
-        report(done / len(films))
-        if content_of(film.path) != film.fingerprint:
-            wrong.append(film)
-    return wrong
+    """Those that are absent, or whose path now holds another film. A file is not read again until it changes."""
+    films = list(project.films.values())
+
+    def read(places: list[int]) -> np.ndarray:
+        contents = []
+        for done, at in enumerate(places):
+            report(done / len(places))
+            contents.append(content_of(films[at].path) or "")
+        return np.array(contents, bytes)
+
+    keys = [(film.path, _version(film.path)) for film in films]
+    last_read = cached_rows(project, "fingerprints-1", keys, read).astype(str) if films else ()
+    suspects = (film for film, content in zip(films, last_read, strict=True) if content != film.fingerprint)
+    return [film for film in suspects if content_of(film.path) != film.fingerprint]  # that reading may have failed
+
+
+def replaced_films(project: Project, report: Callable[[float], None]) -> list[Film]:
+    """Those whose path now holds another film, and that are not found nearby."""
+    replaced = [film for film in wrong_films(project, report) if os.path.isfile(film.path)]  # noqa: PTH113 (never raises)
+    found = find_nearby(project, replaced)
+    return [film for film in replaced if film.id not in found]
 
 
 def find_nearby(project: Project, films: list[Film]) -> dict[int, Path]:
@@ -112,9 +129,16 @@ def _matches(files: Iterable[Path], films: list[Film], check: Callable[[], None]
 def content_of(path: Path) -> str | None:
     """The file's fingerprint, or None if it cannot be read."""
     try:
-        return _fingerprint(path, (*file_version(path), *size_and_date(path)))
+        return _fingerprint(path, _version(path))
     except OSError:
         return None
+
+
+def _version(path: Path) -> tuple[int, ...]:
+    try:
+        return *file_version(path), *size_and_date(path)
+    except OSError:
+        return ()
 
 
 @lru_cache(maxsize=4096)

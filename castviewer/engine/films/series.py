@@ -129,13 +129,9 @@ class Series:
 
     def notice_replaced(self, job: Job) -> None:
         """Tell the job of each film whose path now holds an unknown one, unless it is found nearby."""
-        project = self._project
-        wrong = locate.wrong_films(project, job.stage("Checking the films"))
-        sound = {project.films[film].path for film in project.films.keys() - {film.id for film in wrong}}
-        replaced = [film for film in wrong if film.path not in sound and os.path.isfile(film.path)]  # noqa: PTH113
-        found = locate.find_nearby(project, replaced)
-        for film in replaced:
-            if film.id not in found:
+        contents = {film.fingerprint for film in self._project.films.values()}
+        for film in locate.replaced_films(self._project, job.stage("Checking the films")):
+            if locate.content_of(film.path) not in contents:
                 job.notice(f"{film.path} is now a different film from the one whose cast is listed.")
 
     def relink(self, place: str | os.PathLike[str], job: Job | None = None) -> tuple[list[int], list[int]]:
