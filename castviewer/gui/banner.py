@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from castviewer.gui.state.notices import Notice, Notices
+from castviewer.gui.state.notices import PASSING, Notice, Notices
 from castviewer.gui.widgets.parts import STRETCH, Glyph, Label, Panel, button, column, icon_button, row
 
 _MOST_STRIPS = 3
@@ -39,6 +39,12 @@ class Banner(QWidget):
         """Whether the window has buttons along its foot. If not, the cards lie low, where they hide least."""
         self._lift = _ABOVE_BUTTONS if of_buttons else _ABOVE_FOOT
         self._place()
+
+    def dismiss_news(self) -> None:
+        """The user has moved on, so notices that ask nothing of them would only be in the way."""
+        for notice, _ in list(self._strips.values()):
+            if notice.topic == PASSING or not (notice.is_error or notice.offers):
+                self._dismiss(notice.topic)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

@@ -101,6 +101,7 @@ class Opener(QObject):
         self._page = page = ProjectPage(document, window.commands)
         window.pages.setUpdatesEnabled(False)  # or the welcome page would flash between two projects
         window.pages.addWidget(page)
+        page.workspace_left.connect(window.banner.dismiss_news)
         page.foot_changed.connect(window.banner.keep_clear)
 
         def unless_replaced(step: Callable[[], object]) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QUndoStack
-from PySide6.QtWidgets import QFileDialog, QProgressBar, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QStackedWidget, QToolButton, QWidget
 
-from castviewer.api import Editor, Progress, Query, has_built_in_models
+from castviewer.api import Editor, Query, has_built_in_models
 from castviewer.common.wording import clock_text, counted
 from castviewer.gui.cast.naming import NamingPage
 from castviewer.gui.cast.workspace import CastWorkspace
@@ -19,25 +19,13 @@ from castviewer.gui.figures.workspace import FiguresWorkspace
 from castviewer.gui.films.actions import add_film_commands
 from castviewer.gui.films.workspace import FilmsWorkspace
 from castviewer.gui.finding import add_finding_commands
+from castviewer.gui.job_status import JobStatus
 from castviewer.gui.landmarks.workspace import LandmarksWorkspace
 from castviewer.gui.review.workspace import ReviewWorkspace
 from castviewer.gui.scope import ScopeChoice
 from castviewer.gui.shots.workspace import ShotsWorkspace
 from castviewer.gui.state.document import Document
-from castviewer.gui.state.jobs import Jobs
-from castviewer.gui.state.notices import PASSING
-from castviewer.gui.widgets.parts import (
-    STRETCH,
-    Panel,
-    ShortLabel,
-    column,
-    icon_button,
-    named,
-    row,
-    show_label,
-    tab_button,
-    tool_button,
-)
+from castviewer.gui.widgets.parts import STRETCH, Panel, ShortLabel, column, row, show_label, tab_button, tool_button
 
 WORKSPACES: dict[str, tuple[str, Callable[[Document, Commands], QWidget]]] = {
     "Cast": ("users", CastWorkspace),
@@ -55,11 +43,10 @@ _FOR_RESEARCH = ("Distances", "Landmarks")  # few need them, so they stand apart
 _WITH_FOOT_BUTTONS = ("Review", "Landmarks")
 _ROOM_FOR_ALL_TITLES = 1560  # in a narrower window those two are icons
 _LONGEST_EDIT_TITLE = 60
-_STEPS = 1000
-_QUIET_MILLISECONDS = 300  # a job shorter than this would only flicker
 
 
 class ProjectPage(QWidget):
+    workspace_left = Signal()
     foot_changed = Signal(bool)  # whether the workspace that shows has buttons there
 
     def __init__(self, document: Document, commands: Commands) -> None:
@@ -94,7 +81,8 @@ class ProjectPage(QWidget):
             if title == _FOR_RESEARCH[0]:
                 self._switcher.addWidget(Panel(role="divider"))
             self._switcher.addWidget(tab := tab_button(action, labelled=True))
-            self._research_tabs += [tab] * (title in _FOR_RESEARCH)
+            if title in _FOR_RESEARCH:
+                self._research_tabs.append(tab)
         self._fit_tabs()
         naming = partial(self.show_workspace, _NAMING)
         commands.add(
@@ -132,7 +120,8 @@ class ProjectPage(QWidget):
             self.document.workers.give_way()
             self._stack.setUpdatesEnabled(False)  # building and painting in one turn would hold the window too long
             QTimer.singleShot(1, self, partial(self._stack.setUpdatesEnabled, True))
-        self.document.notices.withdrawn.emit(PASSING)
+        if self.current not in ("", title):
+            self.workspace_left.emit()
         self.current = title
         self.foot_changed.emit(title in _WITH_FOOT_BUTTONS)
         self._stack.setCurrentWidget(self.workspace(title))
@@ -187,10 +176,16 @@ class ProjectPage(QWidget):
             return steps().redoText() or "".join(edit.title for edit in document.cast.history.undone[:1])
 
         def undo() -> None:
-            steps().undo() if steps().canUndo() else document.edit(Editor.undo)
+            if steps().canUndo():
+                steps().undo()
+            else:
+                document.edit(Editor.undo)
 
         def redo() -> None:
-            steps().redo() if steps().canRedo() else document.edit(Editor.redo)
+            if steps().canRedo():
+                steps().redo()
+            else:
+                document.edit(Editor.redo)
 
         def add_step(word: str, title: Callable[[], str], step: Callable[[], None], keys: list[Keys]) -> None:
             action = add(lambda: f"{word} {title()[:_LONGEST_EDIT_TITLE]}".strip(), step, keys, enabled=title)
@@ -200,15 +195,15 @@ class ProjectPage(QWidget):
         add_step("Redo", redone_next, redo, ["Ctrl+Shift+Z", QKeySequence.StandardKey.Redo])
 
     def _add_analysis_commands(self) -> None:
-        analysis, add = self.document.analysis, partial(self._commands.add, "File/analysis", owner=self)
+        document, session, analysis = self.document, self.document.session, self.document.analysis
+        add = partial(self._commands.add, "File/analysis", owner=self)
 
         def can_resume() -> bool:
             return not (analysis.is_running or analysis.is_finished)
 
-        add("Stop the Analysis", self.document.jobs.cancel, "Ctrl+.", enabled=lambda: analysis.is_running)
+        add("Stop the Analysis", document.jobs.cancel, "Ctrl+.", enabled=lambda: analysis.is_running)
         add("Resume the Analysis", analysis.resume, "Ctrl+R", enabled=can_resume)
         add("Analyse Again", analysis.again, enabled=lambda: not analysis.is_running)
-        document, session = self.document, self.document.session
         self._commands.add(
             "People/regroup",
             "Regroup",
@@ -234,46 +229,3 @@ class ProjectPage(QWidget):
         self.facts.setText("  ·  ".join(facts))
         self.window().setWindowTitle(f"{document.title.replace('[*]', '[*][*]')} – castviewer")
         self._commands.refresh()
-
-
-class JobStatus(QWidget):
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__()
-        self._jobs = jobs
-        self.words = ShortLabel(role="caption")
-        self.stop = icon_button("Stop", "x", self._cancel)
-        self._bar = named(QProgressBar(textVisible=False), "Progress")
-        self._delay = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
-        self._delay.timeout.connect(self.show)
-        self.setLayout(row(column(STRETCH, self.words, self._bar, STRETCH, spacing=5), self.stop))
-        self.setMinimumWidth(160)
-        self.hide()
-        jobs.changed.connect(self._refresh)
-
-    def sizeHint(self) -> QSize:
-        return QSize(290, super().sizeHint().height())
-
-    def _cancel(self) -> None:
-        if job := next(iter(self._jobs.running), None):
-            job.cancel()
-
-    def _refresh(self) -> None:
-        progress = next(iter(self._jobs.running.values()), None)
-        if progress is None:
-            self._delay.stop()
-            self.hide()
-            return
-        self.words.setText(progress_text(progress))
-        self._bar.setRange(0, _STEPS if progress.share else 0)
-        self._bar.setValue(round(progress.share * _STEPS))
-        if self.isHidden() and not self._delay.isActive():
-            self._delay.start()
-
-
-def progress_text(progress: Progress) -> str:
-    stage, share, left = progress
-    if not share:
-        return f"{stage}…"
-    if left is None:
-        return f"{stage}  ·  {share:.0%}"
-    return f"{stage}  ·  " + (f"{max(left, 1):.0f} s left" if left < 90 else f"{left / 60:.0f} min left")

@@ -76,6 +76,7 @@ def test_a_click_on_a_chart_or_its_table_leads_to_the_shots(user):
     user.press("Ctrl+4")
     view = drawn(user, "groups")
     assert [view.table.rows.index(0, place).data() for place in range(3)] == ["guests", "2", "0:20.0"]
+    assert view.table.rows.headerData(0, Qt.Horizontal) == "side"
     choose_second_film(user)
     view = drawn(user, "groups")
     view.table.setFocus()

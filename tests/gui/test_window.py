@@ -1,9 +1,12 @@
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
 from functools import partial
+from itertools import islice
+from pathlib import Path
 from threading import Event
 
 import av
@@ -15,6 +18,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QApplication,
+    QFileDialog,
     QLabel,
     QLineEdit,
     QMenu,
@@ -25,6 +29,7 @@ from PySide6.QtWidgets import (
 
 import castviewer
 from benchmarks.archive import write_clips
+from castviewer.common.folders import data_folder
 from castviewer.gui.page import WORKSPACES
 from castviewer.gui.preferences_dialog import PreferencesDialog
 from tests.staging import PLAIN, scan
@@ -265,11 +270,52 @@ def test_the_top_bar_has_room_for_the_title_and_names_every_workspace_when_wide(
 
 
 def test_a_notice_lies_at_the_foot_but_clear_of_the_answers_in_review(user):
-    user.document.notices.tell("Something happened.")
+    user.document.notices.tell("Something happened.", ("Mend It", print))
     banner, height = user.window.banner, user.window.height()
     assert height - banner.geometry().bottom() < 20
     user.click_button("Review")
     assert height - banner.geometry().bottom() > 50
+
+
+def test_news_goes_when_the_user_moves_on_but_offers_and_errors_stay(user):
+    notices = user.document.notices
+    notices.tell("Recognised: Ada.")
+    notices.tell("A film is missing.", ("Find It", print))
+    notices.report(castviewer.CastviewerError("The disk is full."))
+    user.click_button("Cast")
+    assert len(user.window.banner.texts) == 3
+    user.click_button("Films")
+    assert user.window.banner.texts == ["A film is missing.", "The disk is full."]
+
+
+def test_a_film_that_starts_on_black_opens_on_its_first_person_and_can_be_rewound(launch, demo_film, tmp_path):
+    with av.open(demo_film) as source, av.open(tmp_path / "Fade.mp4", "w") as container:
+        pictures = [frame.to_ndarray(format="rgb24") for frame in islice(source.decode(video=0), 50)]
+        stream = container.add_stream("mpeg4", 25, width=pictures[0].shape[1], height=pictures[0].shape[0])
+        stream.bit_rate = 4_000_000
+        for pixels in [np.zeros_like(pictures[0])] * 25 + pictures:
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels)))
+        container.mux(stream.encode())
+    user = launch().open(tmp_path / "Fade.mp4").settle()
+    user.wait(lambda: user.playback.frame and user.playback.frame.number >= 25)
+    assert user.document.cast.tracks_at(1, user.document.playhead.time)
+    user.document.playhead.seek(0.0)
+    user.wait_for_frame(0)
+    assert user.settle().document.playhead.time == 0
+
+
+def test_exports_are_not_offered_the_hidden_folder_that_the_demo_is_in(launch, demo_project):
+    data_folder().mkdir(parents=True, exist_ok=True)
+    user = launch().open(Path(shutil.copy(demo_project, data_folder())))
+    user.settle().press("Ctrl+E")
+    user.wait(QApplication.activeModalWidget)
+    dialog = QApplication.activeModalWidget()
+    user.wait(dialog.yes.isEnabled)
+    dialog.yes.click()
+    user.wait(lambda: user.window.findChild(QFileDialog))
+    chooser = user.window.findChild(QFileDialog)
+    assert Path(chooser.directory().path()) == Path.home()
+    chooser.reject()
 
 
 def test_the_demo_says_what_to_try_and_leads_to_naming(launch):

@@ -119,7 +119,7 @@ def _groups(sheet: Sheet, figures: Figures) -> None:
         left = left + seconds
         entries.append((Patch(color=colour), f"{size.capitalize()} shots"))
     if sums := [(row["summed_time"], rows[each.group] - lift) for row, each in drawn if len(each.group.people) > 1]:
-        entries.append((axes.plot(*zip(*sums, strict=True), **_SUM)[0], "Sum of its people's"))
+        entries.append((axes.plot(*zip(*sums, strict=True), **_SUM)[0], "Sum over its people"))
     if is_audited:
         _whiskers(axes, rows, drawn)
         entries.append((Line2D([], [], **_WHISKER), "Audited, 95%"))

@@ -9,12 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from castviewer.api import Editor
 from castviewer.common.wording import counted
-from castviewer.gui.cast.dialogs import (
-    DetailsDialog,
-    DiscardedDialog,
-    HideExtrasDialog,
-    discarded_faces,
-)
+from castviewer.gui.cast.dialogs import DetailsDialog, DiscardedDialog, HideExtrasDialog, discarded_faces
 from castviewer.gui.cast.dragging import Cargo, Drop, DropTarget
 from castviewer.gui.cast.fields import CastListDialog, FieldsDialog
 from castviewer.gui.cast.fixes import Fixes

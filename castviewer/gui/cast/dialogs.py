@@ -4,13 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QPlainTextEdit, QWidget
 
-from castviewer.api import (
-    MAX_NAME,
-    Cast,
-    Person,
-    SharedFrameError,
-    Track,
-)
+from castviewer.api import MAX_NAME, Cast, Person, SharedFrameError, Track
 from castviewer.common.wording import counted, duration_text
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.player.player import Player

@@ -4,15 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QComboBox,
-    QFileDialog,
-    QGridLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QFileDialog, QGridLayout, QLineEdit, QPlainTextEdit, QTreeWidgetItem, QWidget
 
 from castviewer.api import COLUMN_KINDS, MAX_NAME, CastList, Person, credits_text, field_values, read_list
 from castviewer.common.wording import counted

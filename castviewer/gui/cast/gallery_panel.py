@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QModelIndex, QRectF, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from castviewer.api import total_length
 from castviewer.common.wording import counted, duration_text
@@ -14,15 +14,13 @@ from castviewer.gui.look.people import paint_portrait
 from castviewer.gui.look.theme import font
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS
+from castviewer.gui.widgets.choices import Choice
 from castviewer.gui.widgets.parts import (
-    ARROW_KEYS,
     STRETCH,
     Label,
     Panel,
     ShortLabel,
     column,
-    keep_keys,
-    named,
     row,
     show_label,
     tool_button,
@@ -47,11 +45,7 @@ class GalleryPanel(Panel):
         self.portrait.setToolTip("Drop a tile here to make it the portrait")
         self._tools = row(spacing=0)
         self.steps = row(self._count, 4, spacing=0)  # for buttons that step through their appearances
-        self.sort = named(QComboBox(), "Sort the gallery")
-        for key, title in _SORTS.items():
-            self.sort.addItem(title, key)
-        self.sort.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        keep_keys(self.sort, Qt.Key.Key_Space, *ARROW_KEYS)
+        self.sort = Choice("Sort the gallery", _SORTS)
         self._heading = QWidget()
         self._heading.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._name_row = row(self.name, spacing=2)
@@ -119,10 +113,10 @@ class GalleryPanel(Panel):
         self._sort_afresh()
 
     def _sort_afresh(self) -> None:
-        document, asked = self._document, (self.sort.currentData(), self._document.selection.people)
+        document, asked = self._document, (self.sort.value, self._document.selection.people)
 
         def show(scores: dict[int, float]) -> None:
-            if asked == (self.sort.currentData(), document.selection.people):
+            if asked == (self.sort.value, document.selection.people):
                 self._scores = scores
                 self._refresh()
                 self.tiles.scrollToTop()
@@ -141,7 +135,7 @@ class GalleryPanel(Panel):
         self._people = selection.people
         tracks, people = selection.gallery(cast), selection.persons(cast)
         self.tiles.show_tracks(sorted(tracks, key=lambda track: self._scores.get(track.id, 0.0)), selection.tracks)
-        names = [person.name for person in people] + ["Extras"] * (EXTRAS in selection.people)
+        names = [person.name for person in people] + (["Extras"] if EXTRAS in selection.people else [])
         visible, in_shot = (
             duration_text(total_length(spans)) for spans in (cast.appearances(tracks), cast.shots(tracks))
         )

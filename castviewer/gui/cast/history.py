@@ -90,8 +90,10 @@ class Toast(Label):
             return
         if now.head > before.head:
             text = f"Done: {now.done[-1].title}"
-        else:
-            text = f"Undone: {now.undone[0].title}" if now.undone else ""
+        elif now.undone:
+            text = f"Undone: {now.undone[0].title}"
+        else:  # erasing has taken steps out of the history
+            return
         self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self._over.width() - 4 * _MARGIN))
         self.show()
         self._timer.start()

@@ -1,10 +1,12 @@
 """The cast list."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QWidget
 
-from castviewer.api import BACKGROUND, SECTIONS, Cast, billing
+from castviewer.api import BACKGROUND, SECTIONS, Cast, Person, billing
 from castviewer.common.wording import clock_text, counted, duration_text
 from castviewer.gui.cast.dragging import Cargo, drag
 from castviewer.gui.cast.likely_leads import LikelyLeads
@@ -163,25 +165,23 @@ class PeoplePanel(Panel):
         self.fold.setText("Hide the Background" if is_open else f"Show {len(background):,} in the Background")
         self.fold.setAccessibleName(self.fold.text())
         for section in SECTIONS:
-            members = [id for id in entries if sections.get(id) == section and id not in self._folded]
-            arranged |= {id: entries[id]._replace(heading=section * (id == members[0])) for id in members}
+            members = {id: entries[id] for id in entries if sections.get(id) == section and id not in self._folded}
+            arranged |= _under_heading(section, members)
         return arranged | {id: entry for id, entry in entries.items() if id not in sections}
 
     def _refresh(self) -> None:
         cast, search = self._document.shown, self.search.text()
         self.provisional.setVisible(cast.is_provisional)
         proposed = {each.person.id: len(each.tracks) for each in self._document.proposals.latest if each.person}
-        people, objects = (
-            {entry.person.id if entry.person else EXTRAS: entry for entry in entries if entry.matches(search)}
-            for entries in (
-                [Entry.of(each, cast, proposed.get(each.id, 0)) for each in self._document.people]
-                + ([Entry.of(None, cast)] if cast.extras else []),
-                [Entry.of(each, cast, proposed.get(each.id, 0)) for each in cast.objects],
-            )
-        )
-        for first in list(objects)[:1]:
-            objects[first] = objects[first]._replace(heading="Objects")
-        entries = self._in_sections(people) | objects
+
+        def found(members: Mapping[int, Person | None]) -> dict[int, Entry]:
+            entries = {id: Entry.of(person, cast, proposed.get(id, 0)) for id, person in members.items()}
+            return {id: entry for id, entry in entries.items() if entry.matches(search)}
+
+        people = found({each.id: each for each in self._document.people})
+        extras = found({EXTRAS: None}) if cast.extras else {}
+        objects = found({each.id: each for each in cast.objects})
+        entries = self._in_sections(people) | extras | _under_heading("Objects", objects)
         if self.is_renaming:  # rows must not move under a name being typed
             self.list.contents.replace({key: entries.get(key, old) for key, old in self.list.contents.items.items()})
             self.list.viewport().update()
@@ -202,6 +202,12 @@ class PeoplePanel(Panel):
         if analysis.is_finished:
             return Empty("user", "No faces found", "Nobody's face could be seen in this film.")
         return Empty("user", "Nobody yet", "Resume the analysis from the File menu.")
+
+
+def _under_heading(heading: str, entries: dict[int, Entry]) -> dict[int, Entry]:
+    """The first row of a section carries its heading."""
+    first = next(iter(entries), None)
+    return {id: entry._replace(heading=heading) if id == first else entry for id, entry in entries.items()}
 
 
 def _totals(cast: Cast) -> str:

@@ -71,7 +71,10 @@ class Picker(Dialog):
 
     def _deliver(self) -> None:
         for key in self.list.selected_keys():
-            self._named_anew(key) if self._named_anew and isinstance(key, str) else self._picked(key)
+            if self._named_anew and isinstance(key, str):
+                self._named_anew(key)
+            else:
+                self._picked(key)
 
     def _refresh(self) -> None:
         """People are listed by id, and new names by themselves: those of the cast list, and then the one typed."""

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from castviewer.api import Query
 from castviewer.gui.cast.commands import accept_drops, add_edit_commands
+from castviewer.gui.cast.first_picture import FirstPicture
 from castviewer.gui.cast.fixes import Fixes
 from castviewer.gui.cast.gallery_panel import GalleryPanel
 from castviewer.gui.cast.history import HistoryPanel, Toast
@@ -35,6 +36,7 @@ class CastWorkspace(QWidget):
         self.player = Player(document, document.playhead)
         self.player.add_controls(commands)
         self.player.view.tools.append(SelectTool())
+        self._first_picture = FirstPicture(document, self.player.playback)
         self.timeline = Timeline(document, commands)
         self.gallery = GalleryPanel(document)
         self.together = TogetherPanel(document)

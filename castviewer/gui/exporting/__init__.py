@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from castviewer.api import CHARTS, Choices, Query, file_names, find_format
+from castviewer.common.folders import data_folder
 from castviewer.gui.commands import Commands
 from castviewer.gui.exporting.dialog import ExportDialog
 from castviewer.gui.state.document import Document
@@ -50,7 +51,7 @@ def _ask_where(owner: QWidget, document: Document, label: str, name: str, choice
     format = find_format(name, choices.chart)
     is_folder = format.is_folder(len(choices.films or document.cast.films))
     suffix = "" if is_folder else format.suffix
-    folder = document.preferences.get(_FOLDER, str(document.session.path.absolute().parent))
+    folder = document.preferences.get(_FOLDER, _usual_folder(document))
     chooser = QFileDialog(owner, "Export to a New Folder" if is_folder else "Export", folder)
     chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -60,6 +61,12 @@ def _ask_where(owner: QWidget, document: Document, label: str, name: str, choice
     chooser.selectFile(_suggested_name(document, label, name, choices) + suffix)
     chooser.fileSelected.connect(lambda path: _write(document, name, choices, Path(path)))
     chooser.open()
+
+
+def _usual_folder(document: Document) -> str:
+    """The project's, unless that is hidden away with the program's own files, as the demo's is."""
+    folder = document.session.path.absolute().parent
+    return str(Path.home() if folder.is_relative_to(data_folder()) else folder)
 
 
 def _suggested_name(document: Document, label: str, name: str, choices: Choices) -> str:

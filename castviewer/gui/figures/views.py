@@ -27,7 +27,7 @@ _HIDDEN = ("id", "film_id", "kind", "audit_frames")
 _WORDS = ("group", "film", "name")
 _HEADINGS = {
     "screen_share": "Share",
-    "summed_time": "Sum of its people's",
+    "summed_time": "Sum over its people",
     "audited_time": "Audited",
     "audited_low": "95% from",
     "audited_high": "to",
@@ -91,7 +91,8 @@ class TableView(QTableView):
         self.activated.connect(lambda index: self.chosen.emit(self.rows.subjects[index.row()]))
         keep_keys(self, *ARROW_KEYS)
 
-    def show_table(self, table: "Table", columns: Sequence[str]) -> None:
+    def show_table(self, table: "Table", columns: Sequence[str], counted_by: str | None) -> None:
+        self.rows.headings = _HEADINGS | {"group": counted_by or "Person"}
         self.rows.replace(table, columns)
         self.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
 
@@ -102,6 +103,7 @@ class Rows(QAbstractTableModel):
         self.rows: Sequence[dict[str, Any]] = ()
         self.subjects: Sequence[object] = ()
         self.columns: Sequence[str] = ()
+        self.headings = _HEADINGS
 
     def replace(self, table: "Table", columns: Sequence[str]) -> None:
         self.beginResetModel()
@@ -124,7 +126,7 @@ class Rows(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return None
         if role == _Role.DisplayRole:
-            return _HEADINGS.get(self.columns[section]) or self.columns[section].replace("_", " ").capitalize()
+            return self.headings.get(self.columns[section]) or self.columns[section].replace("_", " ").capitalize()
         return self._alignment(section) if role == _Role.TextAlignmentRole else None
 
     def _alignment(self, place: int) -> Qt.AlignmentFlag:

@@ -135,7 +135,7 @@ class FiguresWorkspace(QWidget):
         self._arrange(drawn.picture.height() > _TALL * drawn.picture.width())
         self.chart.hotspots = drawn.hotspots
         self.chart.show_picture(drawn.picture)
-        self.table.show_table(drawn.table, drawn.columns)
+        self.table.show_table(drawn.table, drawn.columns, drawn.choices.by)
         self._audit_advice.setVisible(not drawn.is_audited)
         self._commands.refresh()
 

@@ -4,14 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QShowEvent
-from PySide6.QtWidgets import (
-    QLineEdit,
-    QListView,
-    QStyle,
-    QStyleOptionViewItem,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QLineEdit, QListView, QStyle, QStyleOptionViewItem, QTreeWidgetItem, QWidget
 
 from castviewer.api import Person
 from castviewer.api.review import Finding, Moment, Report
@@ -27,8 +20,8 @@ from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.keyed_list import KeyedList, RowPainter
 from castviewer.gui.widgets.parts import Key, Panel, ShortLabel, Table, column, keep_keys, named, row, splitter
 
-_ADVICE = "Tick every face that you can see, even in profile. Each frame narrows the screen times below."
-NUMBERED = 9
+_ADVICE = "Tick every face that you can see, even in profile. A frame without faces counts too: just press Enter."
+_NUMBERED = 9
 _HEADINGS = {
     "Person": "",
     "In the cast": "The screen time of their tracks",
@@ -77,7 +70,7 @@ class AuditPage(QWidget):
         done = add("Next Frame", self._save, ["Enter", "Return"], enabled=is_ready)
         add("Search the Cast", self._search.setFocus, QKeySequence.StandardKey.Find)
         add("Start a New Audit", self._restart, enabled=lambda: self._document.cast.verdicts.seen)
-        for place in range(NUMBERED):
+        for place in range(_NUMBERED):
             self.addAction("", str(place + 1), partial(self.ticks.toggle, place))
         self.player.playback.frame_changed.connect(self._commands.refresh)
         keep_keys(self._search, Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -182,7 +175,7 @@ class _TickPainter(RowPainter):
         face = QRectF(box.right() + 8, cell.y() + 2, cell.height() - 4, cell.height() - 4)
         paint_face(painter, face, self.view.document.thumbnails.portrait(person), 6)
         write(painter, cell.adjusted(face.right() - cell.x() + 10, 0, -28, 0), person.name, look.text, font())
-        if place < NUMBERED:
+        if place < _NUMBERED:
             write(painter, cell.adjusted(0, 0, -10, 0), str(place + 1), look.muted, font(0.9), RIGHT)
 
 
