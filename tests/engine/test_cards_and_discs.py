@@ -1,6 +1,7 @@
 """Folders as cameras and discs write them."""
 
 import shutil
+import struct
 
 import numpy as np
 import pytest
@@ -99,6 +100,35 @@ def test_menus_and_sound_are_passed_over_by_name(listed):
         "Passed over as sound or stills, with no moving picture: 0001AB00.MXF, 00001.m2ts."
         " Passed over as disc menus: VIDEO_TS.VOB, VTS_01_0.VOB.",
     )
+
+
+def playlist(clips, buttons="", seconds=2):
+    items = [struct.pack(">H5s4s3xII12x", 32, clip.encode(), b"M2TS", 0, seconds * 45_000) for clip in clips]
+    paths = [struct.pack(">IxB3xBH5s4s19x", 36, 3, 1, 28, buttons.encode(), b"M2TS")] if buttons else []
+    body = struct.pack(">2xHH", len(items), len(paths)) + b"".join(items + paths)
+    return b"MPLS0200" + struct.pack(">I46xI", 58, len(body)) + body
+
+
+def buttons(pop_up):
+    segment = b"\x18" + bytes(14) + bytes([0xC0 if pop_up else 0])
+    return (bytes(4) + b"G\x54\0\x10\0\0\1\xbd\0\x60\x85\xc0\x0a" + bytes(10) + segment).ljust(192, b"\xff")
+
+
+def test_a_blu_rays_moving_menus_are_passed_over(listed, made):
+    clips = dict.fromkeys(range(1, 9), "ts") | {3: buttons(False) + made["ts"], 20: buttons(True), 21: buttons(False)}
+    playlists = [
+        playlist(["00001"], buttons="00020"),  # a short film with a pop-up menu
+        playlist(["00002"] * 50 + ["00001"]),  # a loop
+        playlist(["00003"]),
+        playlist(["00004"], buttons="00021"),
+        playlist(["00005"], buttons="00021", seconds=5000),  # a feature
+        playlist(["00006", "00007", "00006"]),
+        playlist(["00008"] * 50)[:200],
+    ]
+    files = {f"BDMV/STREAM/{number:05}.m2ts": content for number, content in clips.items()}
+    films, notices = listed(files | {f"BDMV/PLAYLIST/{at:05}.mpls": each for at, each in enumerate(playlists)})
+    assert films == [f"BDMV/STREAM/{number:05}.m2ts" for number in (1, 5, 6, 7, 8)]
+    assert notices == "Passed over as disc menus: 00002.m2ts, 00003.m2ts, 00004.m2ts and 2 more."
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from castviewer.engine.films.proxies import spare_copies
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.project.database import is_project
+from castviewer.video.bluray import menu_clips
 from castviewer.video.container import CAMERA_RAW, open_container, picture_stream, read_packets
 from castviewer.video.parts import next_part
 
@@ -55,7 +56,7 @@ def film_files(paths: Iterable[Path], job: Job) -> list[Path]:
         found.update(inside)
     # A shell's `*` or a drag can bring macOS's `._` companions and a disc's menus along.
     files = list(dict.fromkeys([path for path in files if not path.name.startswith("._")] or files))
-    if len(menus := [path for path in files if _DVD_MENU.fullmatch(path.name)]) < len(files):
+    if len(menus := _disc_menus(files)) < len(files):
         passed["Passed over as disc menus"] += menus
     files = _without(files, passed)
     later = set(map(next_part, files))
@@ -109,6 +110,13 @@ def _films_under(folder: Path, job: Job) -> Iterator[Path]:
         # Closing a project's file would drop the locks that SQLite holds on it.
         elif not (_NEVER.fullmatch(suffix) or is_project(path)) and _has_signature(path) and _moves(path):
             yield path
+
+
+def _disc_menus(files: list[Path]) -> list[Path]:
+    discs = {
+        folder: menu_clips(folder) for folder in {path.parent for path in files} if folder.name.upper() == "STREAM"
+    }
+    return [path for path in files if _DVD_MENU.fullmatch(path.name) or path.stem in discs.get(path.parent, ())]
 
 
 def _has_signature(path: Path) -> bool:
