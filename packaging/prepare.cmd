@@ -9,8 +9,10 @@ if not exist .venv\Scripts\python.exe (
     exit /b 1
 )
 copy /y /b pyproject.toml+constraints.txt .venv\wanted >nul
-fc /b .venv\wanted ".venv\installed%~1" >nul 2>&1 && exit /b 0
+.venv\Scripts\python.exe -c "import filecmp, sys; sys.exit(not filecmp.cmp(*sys.argv[1:], False))" .venv\wanted ".venv\installed%~1" 2>nul
+if not errorlevel 1 exit /b 0
 echo Installing castviewer's libraries into .venv 1>&2
-.venv\Scripts\python.exe -m pip install --quiet --constraint constraints.txt --editable ".%~1" 1>&2 || exit /b 1
+.venv\Scripts\python.exe -m pip install --quiet --constraint constraints.txt --editable ".%~1" 1>&2
+if errorlevel 1 exit /b 1
 copy /y /b .venv\wanted ".venv\installed%~1" >nul
 exit /b 0
