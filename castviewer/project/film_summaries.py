@@ -18,14 +18,15 @@ class FilmSummary(NamedTuple):
     state: str
     is_locked: bool
     is_missing: bool
+    is_final: bool  # its scan has ended, and its people are known
     seconds: dict[Person, float]  # in which each face is visible, longest first
     words: str  # what a search looks through: its path from the other films, and its people's names and roles
 
 
 STATES: dict[str, Callable[[FilmSummary], object]] = {
     "Any state": lambda _: True,
-    "Still to scan": lambda each: not each.film.is_scanned,
-    "Done": lambda each: each.film.is_scanned,
+    "Still to scan": lambda each: not each.is_final,
+    "Done": lambda each: each.is_final,
     "Nobody named": lambda each: each.seconds and not any(person.is_named for person in each.seconds),
     "Locked": lambda each: each.is_locked,
     "File missing": lambda each: each.is_missing,
@@ -46,10 +47,13 @@ def film_summaries(cast: Cast, missing: Collection[int] = ()) -> list[FilmSummar
     words = {person.id: name_key(f"{person.name} {person.role}") for person in cast.people if person.is_named}
     shared = len(commonprefix([film.path.parent.parts for film in cast.films.values()]))  # noqa: RUF071 (of parts)
     for id, times in screen_times(cast).items():
-        film, is_locked, is_missing = cast.films[id], id in cast.verdicts.locked, id in missing
+        film = cast.films[id]
         seconds = {cast.person(person): times[person] for person in sorted(times, key=lambda person: -times[person])}
         text = " ".join([name_key("/".join(film.path.parts[shared:])), *(words.get(person, "") for person in times)])
-        summaries.append(FilmSummary(film, _state(film, is_locked, is_missing), is_locked, is_missing, seconds, text))
+        state = _state(cast, film) + ", file missing" * (id in missing)
+        summaries.append(
+            FilmSummary(film, state, id in cast.verdicts.locked, id in missing, id in cast.final, seconds, text)
+        )
     return summaries
 
 
@@ -85,12 +89,10 @@ def damage_notices(films: Iterable[Film]) -> Iterator[str]:
             yield f"{film.name} is damaged or cut short: {spans}{more} could not be read."
 
 
-def _state(film: Film, is_locked: bool, is_missing: bool) -> str:
+def _state(cast: Cast, film: Film) -> str:
     """In a few words."""
-    if is_locked:
-        state = "Locked"
-    elif film.is_scanned:
-        state = "Damaged" if film.unreadable else "Done"
-    else:
-        state = f"{film.scanned / film.duration:.0%} scanned" if film.scanned else "Waiting"
-    return f"{state}, file missing" if is_missing else state
+    if film.id in cast.verdicts.locked:
+        return "Locked"
+    if film.id in cast.final:
+        return "Damaged" if film.unreadable else "Done"
+    return f"{film.scanned / film.duration:.0%} scanned" if film.scanned else "Not scanned yet"

@@ -156,6 +156,15 @@ def test_only_films_that_changed_are_read_to_see_whether_they_were_replaced(proj
         ]
 
 
+def test_a_film_is_not_called_done_until_its_people_are_known(demo_film, tmp_path):
+    with api.open_films([demo_film], tmp_path / "a.cast") as session:
+        states = [api.film_summaries(session.cast)[0].state]
+        staging.scan(session, staging.PLAIN)
+        states.append(api.film_summaries(session.cast)[0].state)
+        end_scans(session.project, Job())
+        assert [*states, api.film_summaries(session.cast)[0].state] == ["Not scanned yet", "100% scanned", "Done"]
+
+
 def test_an_unplugged_drive_still_exports_and_one_folder_relinks_it(project, tmp_path):
     elsewhere = (tmp_path / "volumes").rename(tmp_path / "other volumes")
     with castviewer.open(project) as session:

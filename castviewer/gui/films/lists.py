@@ -99,7 +99,7 @@ class _FilmRow(RowPainter):
         facts = clock_text(max(film.duration, 1))
         if person:
             facts = f"{duration_text(summary.seconds.get(person, 0))} on screen, of {facts}"
-        elif film.scanned:
+        elif summary.is_final or summary.seconds:
             facts += f"  ·  {counted(len(summary.seconds), 'person', 'people')}"
         write(painter, line.translated(0, 21), facts, look.muted, font(0.9))
         line.translate(0, 42)
@@ -144,7 +144,7 @@ def _sign(summary: FilmSummary) -> tuple[str, str]:
         return "warning-circle", look.danger
     if summary.is_locked:
         return "lock-simple", look.accent
-    return ("check", look.muted) if summary.film.is_scanned else ("clock", look.muted)
+    return ("check", look.muted) if summary.is_final else ("clock", look.muted)
 
 
 class PeopleList(KeyedList):

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QCursor, QDragEnterEvent, QDropEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from castviewer.api import FILM_ORDERS, FILM_STATES, Cast, FilmSummary, Query, film_summaries, find_films, tracks_in
 from castviewer.common.wording import clock_text, counted, duration_text
@@ -17,8 +17,8 @@ from castviewer.gui.films.lists import FilmList, PeopleList
 from castviewer.gui.look.icons import icon
 from castviewer.gui.look.painting import Empty
 from castviewer.gui.state.document import Document
+from castviewer.gui.widgets.choices import Choice
 from castviewer.gui.widgets.parts import (
-    ARROW_KEYS,
     STRETCH,
     Label,
     Panel,
@@ -26,7 +26,6 @@ from castviewer.gui.widgets.parts import (
     button,
     column,
     dropped_files,
-    keep_keys,
     named,
     row,
     splitter,
@@ -52,12 +51,13 @@ class FilmsWorkspace(Panel):
         self._person = 0  # whose page shows
         self.films, self.people = FilmList(document), PeopleList(document)
         self.search, self.who = _search_field("Search films and names"), _search_field("Search people")
-        self.state, self.order = _choice("State", FILM_STATES), _choice("Order", FILM_ORDERS)
+        self.state, self.order = Choice("State", _as_titles(FILM_STATES)), Choice("Order", _as_titles(FILM_ORDERS))
         self.summary, self.name, self.facts = (
             ShortLabel(role="muted"),
             ShortLabel(role="title"),
             ShortLabel(role="muted"),
         )
+        self.order.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._find = button("Find Missing Films…", self._actions.choose_where_lost, "quiet")
         self._find.hide()
         self._page = QWidget()
@@ -207,7 +207,7 @@ class FilmsWorkspace(Panel):
     def _show_films(self, from_top: bool = False) -> None:
         films, everything = self.films, self._summaries
         films.person = person = self._cast.find_person(self._person)
-        found = find_films(everything, self.search.text(), person, self.state.currentText(), self.order.currentText())
+        found = find_films(everything, self.search.text(), person, self.state.value, self.order.value)
         films.empty = _NO_MATCH if everything else None if self._cast.films else _NO_FILMS
         films.show_items({each.film.id: each for each in found}, films.selected_keys())
         if from_top:
@@ -232,9 +232,5 @@ def _search_field(name: str) -> QLineEdit:
     return field
 
 
-def _choice(name: str, options: Iterable[str]) -> QComboBox:
-    box = named(QComboBox(), name)
-    box.addItems(list(options))
-    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    keep_keys(box, Qt.Key.Key_Space, *ARROW_KEYS)
-    return box
+def _as_titles(names: Iterable[str]) -> dict[str, str]:
+    return {name: name for name in names}
