@@ -14,7 +14,7 @@ from av.video.stream import VideoStream
 
 from castviewer.errors import CastviewerError
 from castviewer.video.damage import is_cut_short
-from castviewer.video.parts import open_file
+from castviewer.video.fragments import open_bridged
 
 # FFmpeg reads through our file object and may open nothing itself, so a playlist reaches no file or URL.
 _NO_PROTOCOLS = {"protocol_whitelist": "none"}
@@ -42,7 +42,7 @@ def open_container(path: Path, keyframes_only: bool = False) -> Iterator[InputCo
         raise CastviewerError(f"{path.name} is {raw}, which cannot be decoded here: open its proxy instead.")
     with ExitStack() as stack:
         try:
-            file = stack.enter_context(open_file(path))
+            file = stack.enter_context(open_bridged(path))
             if path.stat().st_size == 0:
                 raise CastviewerError(f"{path.name} is empty.")
         except FileNotFoundError:

@@ -1,9 +1,8 @@
 """Signs that a file has lost some of its film. FFmpeg only logs these, and plays on."""
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
-from io import BufferedReader, RawIOBase
+from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,7 +11,7 @@ import numpy as np
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
-from castviewer.video.parts import open_file
+from castviewer.video.fragments import boxes, open_bridged
 
 _STATES_ITS_LENGTH = ("mov", "matroska", "avi", "asf", "mxf", "flv", "rm")  # of others, FFmpeg guesses it
 _LEAST_HOLE_BYTES = 1024
@@ -46,19 +45,19 @@ def promised_end(container: InputContainer, stream: VideoStream) -> float:
 def unexplained_bytes(
     container: InputContainer, positions: np.ndarray, sizes: np.ndarray, other_bytes: np.ndarray
 ) -> np.ndarray:
-    """For each of the picture's packets, whether far more bytes follow it than any stream accounts for."""
-    found = np.zeros(len(sizes), bool)
+    """For each of the picture's packets, the bytes after it that no stream accounts for; 0 unless they are many."""
+    found = np.zeros(len(sizes))
     placed = np.flatnonzero((positions >= 0) & (positions != np.roll(positions, 1)))  # a page's packets share its place
     if len(placed) > 1 and not container.format.name.startswith("mov"):  # whose table lists even ruined packets
         read = (np.cumsum(sizes) - sizes + other_bytes)[placed]
         holes = np.diff(positions[placed]) - _WRAPPING * np.diff(read)
-        found[placed[1:] - 1] = holes > max(_LEAST_HOLE_BYTES, 4 * np.quantile(np.abs(holes), 0.9))
+        found[placed[1:] - 1] = holes * (holes > max(_LEAST_HOLE_BYTES, 4 * np.quantile(np.abs(holes), 0.9)))
     return found
 
 
 def is_cut_short(path: Path) -> bool:
     """Whether a file ends before its own structure says that it should, or is blank like an unfinished download."""
-    with BufferedReader(open_file(path)) as file:
+    with BufferedReader(open_bridged(path)) as file:
         head, size = file.read(_HEAD_BYTES), file.seek(0, os.SEEK_END)
         if head[4:8] in _FIRST_BOXES:
             return _boxes_overrun(file, size)
@@ -80,20 +79,6 @@ def is_cut_short(path: Path) -> bool:
         return len(page) < 27 or not page[5] & _OGG_LAST_PAGE or len(page) < 27 + page[26] + sum(page[27:][: page[26]])
     packets = [packet for packet, sync in _TRANSPORT_PACKETS if head[sync::packet][:8] == b"G" * 8]
     return any(is_blank or size % packet for packet in packets)
-
-
-def boxes(file: BinaryIO | RawIOBase) -> Iterator[tuple[bytes, int, int]]:
-    """MP4 and QuickTime are a run of boxes. Gives the kind, start and end of each, until one makes no sense."""
-    at, size = 0, file.seek(0, os.SEEK_END)
-    while at < size:
-        file.seek(at)
-        header = file.read(16)
-        length = int.from_bytes(header[:4])
-        length = int.from_bytes(header[8:]) if length == 1 else length
-        yield header[4:8], at, at + length
-        if length < 8:
-            return
-        at += length
 
 
 def _boxes_overrun(file: BinaryIO, size: int) -> bool:

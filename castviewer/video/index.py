@@ -14,6 +14,7 @@ from av.video.stream import VideoStream
 from castviewer.errors import CastviewerError
 from castviewer.video.container import has_breaks, is_fragmented, read_packets
 from castviewer.video.damage import is_cut_short, promised_end, unexplained_bytes
+from castviewer.video.fragments import lost_fragments
 from castviewer.video.stamps import Clock, filled, steadied
 
 MAX_FRAMES = 20_000_000
@@ -77,6 +78,9 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, openi
         return None
     if container.format.name == "avi" and len(packets.sizes) < len(stream.index_entries):
         _restamp_from_index(packets, stream)
+    uncounted = _uncounted(container, stream, packets)
+    packets.pts += uncounted
+    packets.dts += uncounted
     tick, codec = float(stream.time_base), stream.codec_context
     may_hold_fields = opening.interlaced_frame and codec.name == "h264"
     stated_rate = (may_hold_fields and codec.framerate) or stream.guessed_rate or stream.average_rate or 25
@@ -119,8 +123,9 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, openi
     starts = [first_key, *findable[findable > first_key].tolist()]
     first_frames = np.where(frames[starts] >= 0, frames[starts], np.searchsorted(pts[shown], pts[starts]))
     first_frames[0] = 0
+    seek_stamps = dts - uncounted
     keyframes = [
-        Keyframe(at, frame, int(dts[at]), int(np.nan_to_num(packets.positions[at])), int(packets.sizes[at]))
+        Keyframe(at, frame, int(seek_stamps[at]), int(np.nan_to_num(packets.positions[at])), int(packets.sizes[at]))
         for at, frame in zip(starts, np.maximum.accumulate(first_frames).tolist(), strict=True)
         if frame < len(shown)
     ]
@@ -128,6 +133,9 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, openi
     origin = float(pts[shown[0]] * tick)
     shown_at, decoded_at = (np.clip(stamps * tick - origin, 0, duration) for stamps in (pts, dts + offsets))
     missing = _holes(container, packets, shown_at, decoded_at, offsets, 1 / rate)
+    for start, stop in lost_fragments(path):
+        before, after = shown_at[packets.positions < start], shown_at[packets.positions >= stop]
+        missing.append((float(before.max(initial=0)), float(after.min(initial=duration))))
     promised = stated_end - origin
     if is_cut_short(path) or promised > max(duration, packets.others_end - origin) + _SHORTFALL_SECONDS:
         missing.append((duration, max(promised, duration + 1 / rate)))
@@ -140,7 +148,7 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, openi
         frames=frames,
         keyframes=keyframes,
         stamped_in_file_order=bool(codec.has_b_frames and (np.diff(shown) > 0).all() and not is_field.any()),
-        missing=missing,
+        missing=sorted(missing),
     )
 
 
@@ -151,6 +159,18 @@ def _restamp_from_index(packets: _Packets, stream: VideoStream) -> None:
     lost = np.maximum.accumulate(np.nan_to_num(listed - packets.dts).clip(0))
     packets.pts += lost
     packets.dts += lost
+
+
+def _uncounted(container: InputContainer, stream: VideoStream, packets: _Packets) -> np.ndarray:
+    """For each packet of an AVI with no index, the ticks lost in earlier holes, going by the film's usual bit rate."""
+    holes = np.zeros(len(packets.sizes))
+    if container.format.name == "avi" and len(packets.sizes) >= len(stream.index_entries):
+        holes = unexplained_bytes(container, packets.positions, packets.sizes, packets.other_bytes)
+    if not holes.any():
+        return holes
+    ticks_a_byte = np.ptp(packets.dts) / (np.ptp(packets.positions) - holes.sum())
+    lost = np.round(np.diff(packets.positions, append=0) * (holes > 0) * ticks_a_byte - 1).clip(0)
+    return np.cumsum(lost) - lost
 
 
 def _rate(stated: float, times: np.ndarray) -> float:
@@ -197,7 +217,7 @@ def _holes(
     jumps = np.diff(offsets, append=offsets[-1]) != 0
     latest, earliest = np.maximum.accumulate(times), np.minimum.accumulate(times[::-1])[::-1]
     resumes = np.append(earliest[1:], times[-1])  # when the packets after each start
-    skipped = unexplained_bytes(container, packets.positions, packets.sizes, packets.other_bytes)
+    skipped = unexplained_bytes(container, packets.positions, packets.sizes, packets.other_bytes) > 0
     # Joining two recordings breaks MPEG-TS's count, which FFmpeg pins on a packet just before the keyframe.
     may_be_join = has_breaks(container) & (np.roll(packets.is_key, -1) | np.roll(packets.is_key, -2))
     is_lost = (packets.is_corrupt & ~may_be_join) | (skipped & (jumps | (resumes - latest > 1.5 * step)))

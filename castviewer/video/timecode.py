@@ -8,7 +8,7 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from castviewer.video.container import first_frame, read_packets
-from castviewer.video.damage import boxes
+from castviewer.video.fragments import boxes
 from castviewer.video.index import Index
 from castviewer.video.parts import open_file
 

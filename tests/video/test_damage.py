@@ -1,4 +1,5 @@
 import json
+import re
 from io import BytesIO
 
 import av
@@ -73,7 +74,7 @@ def test_a_hole_in_the_middle_is_named_and_the_rest_is_read(name, whole, tmp_pat
     content[first:stop] = bytes(stop - first)
     (tmp_path / name).write_bytes(content)
     video, spans = unreadable(tmp_path / name, no_faces)
-    assert video.frame_count > (45 if name == "fragments.mp4" else 60)  # FFmpeg finds no fragment after a hole
+    assert video.frame_count > 60
     assert any(start < 2.5 and end > 1.6 for start, end in spans) and spans[0][0] > 1
 
 
@@ -86,6 +87,32 @@ def test_what_follows_a_hole_in_an_avi_keeps_its_time(codec, source, tmp_path, n
     video, spans = unreadable(path, no_faces)
     assert video.duration == pytest.approx(4, abs=0.05) and all(0.3 < start < end < 1.3 for start, end in spans)
     assert spans and scan_chunk(video, *plan_chunks(video), no_faces, lambda _: None).cuts[-1] == pytest.approx(37 / 24)
+
+
+def test_a_hole_in_an_avi_without_an_index_is_timed_by_its_size(source, tmp_path, no_faces):
+    encode("-c:v huffyuv", source, path := tmp_path / "a.avi")
+    content, (first, stop) = bytearray(path.read_bytes()), (place(path, at) for at in (30, 54))
+    content[first:stop] = bytes(stop - first)
+    path.write_bytes(content[: content.rfind(b"idx1")])
+    video, spans = unreadable(path, no_faces)
+    assert video.duration == pytest.approx(4, abs=0.2)
+    assert spans[0] == pytest.approx((30 / 24, 55 / 24), abs=0.2)
+
+
+def test_fragments_after_several_holes_keep_their_times(whole, tmp_path, no_faces):
+    content = bytearray((whole / "fragments.mp4").read_bytes())
+    tables = [found.start() for found in re.finditer(b"moof", content)]
+    for first, stop in ((tables[2] - 4, tables[2] + 4), (tables[5] + 30, tables[6] - 50)):
+        content[first:stop] = bytes(stop - first)
+    (tmp_path / "a.mp4").write_bytes(content)
+    video, spans = unreadable(tmp_path / "a.mp4", no_faces)
+    index = open_video(whole / "fragments.mp4").index
+    times, (a, b, c, d) = index.times.tolist(), (index.keyframes[at].frame for at in (2, 3, 5, 6))
+    assert video.index.times.tolist() == times[:a] + times[b:c] + times[d:]
+    assert spans and video.index.missing == [
+        pytest.approx((times[a - 1], times[b])),
+        pytest.approx((times[c - 1], times[d])),
+    ]
 
 
 def test_a_gif_cut_short_says_so(source, tmp_path, no_faces):
