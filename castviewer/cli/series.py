@@ -28,7 +28,7 @@ def films(project: ProjectFile) -> None:
         summaries = film_summaries(session.cast, missing)
     columns = (Column("Id", justify="right"), Column("Film", overflow="fold"), Column("Length", justify="right"))
     table = Table(*columns, "State", "Faces visible", box=box.SIMPLE_HEAD, show_edge=False)
-    for film, state, _, _, people, _ in summaries:
+    for film, state, *_, people, _ in summaries:
         table.add_row(
             str(film.id),
             film.name,

@@ -217,7 +217,7 @@ def test_in_a_large_archive_a_new_film_meets_only_those_whom_it_may_show(episode
     ours.films.add([strangers.path])
     before, met = staging.owners(ours.cast), []
     monkeypatch.setattr(grouper, "_FEW_TRACKS", 0)
-    monkeypatch.setattr(recognition, "_CANDIDATES", 4)
+    monkeypatch.setattr(recognition, "_MOST_CANDIDATES", 4)
     monkeypatch.setattr(grouper, "stand_ins", lambda *given: met.append(recognition.stand_ins(*given)) or met[-1])
     staging.scan(ours, staging.PLAIN, film=ours.add_film(demo_film))
     cast = ours.analyze()

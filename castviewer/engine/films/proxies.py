@@ -34,16 +34,16 @@ class _Look(NamedTuple):
     thumbnail: np.ndarray
 
 
-def spare_copies(files: Sequence[Path], found: set[Path], check: Callable[[], None]) -> dict[Path, Path]:
-    """For each file that another stands for, that other. `check` raises to stop.
+def spare_copies(files: Sequence[Path], found: set[Path], check: Callable[[], None]) -> list[Path]:
+    """The files that another stands for. `check` raises to stop.
 
-    That is a proxy's original, or the proxy of camera raw, which cannot be decoded. Among the files that were `found`
-    in folders, it may also be a larger copy with the same name and another suffix.
+    That other is a proxy's original, or the proxy of camera raw, which cannot be decoded. Among the files that were
+    `found` in folders, it may also be a larger copy with the same name and another suffix.
     """
     namesakes = defaultdict(list)
     for path in files:
         namesakes[_clip_name(path)].append(path)
-    spare: dict[Path, Path] = {}
+    spare = []
     look = cache(_look)
     for group in (group for group in namesakes.values() if len(group) > 1):
         marks = {path: _proxy_marks(path) for path in group}
@@ -59,13 +59,13 @@ def spare_copies(files: Sequence[Path], found: set[Path], check: Callable[[], No
             originals.sort(key=lambda each: -len(above[each] & above[path]))  # every card has a C0001
             for other in originals or (twins if path in found else ()):
                 if _is_raw(other) and not _is_raw(path) and look(path):
-                    spare.setdefault(other, path)
+                    spare.append(other)
                     break
                 if _is_copy(look(path), look(other), is_named=bool(originals)):
-                    spare[path] = other
+                    spare.append(path)
                     break
         look.cache_clear()
-    return spare
+    return list(dict.fromkeys(spare))
 
 
 def _clip_name(path: Path) -> str:

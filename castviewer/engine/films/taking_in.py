@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from castviewer.engine.job import Job
@@ -18,6 +19,10 @@ def take_in(project: Project, sources: Mapping[Path, Collection[str] | None], jo
     """
     ids, kept, refused, taken = [], [], [], []
     report = job.stage("Taking projects in")
+
+    def report_part(done: int, share: float) -> None:
+        report((done + share) / len(sources))
+
     with project.changing():
         intake, has_scans = Intake(project), any(film.scanned for film in project.films.values())
         for done, (path, films) in enumerate(sources.items()):
@@ -27,7 +32,7 @@ def take_in(project: Project, sources: Mapping[Path, Collection[str] | None], jo
                 refused.append(str(error))
                 continue
             with closing(source):
-                own = intake.add(source, films, lambda share, done=done: report((done + share) / len(sources)))  # type: ignore[misc]
+                own = intake.add(source, films, partial(report_part, done))
             # A scan that merely lay beside its film gives way to the models that the user names.
             kept += own if films is None or (has_scans and source.cast.history.done) else []
             ids += own
