@@ -1,5 +1,6 @@
 """Makes docs/images/*.png from the demo, by following the manual's walk-throughs: python docs/screenshots.py"""
 
+import json
 import os
 import sys
 from collections.abc import Callable
@@ -168,8 +169,10 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    application = QApplication([])
     with TemporaryDirectory() as home:
+        screens = Path(home, "screens.json")  # Qt's own offscreen screen is so small that dialogs would shrink
+        screens.write_text(json.dumps({"screens": [{"name": "large", "width": 1920, "height": 1080}]}))
+        os.environ.setdefault("QT_QPA_PLATFORM", f"offscreen:configfile={screens}")
+        application = QApplication([])
         os.environ.update(XDG_DATA_HOME=home, XDG_CONFIG_HOME=home, XDG_CACHE_HOME=home)
         main(Path(home))
