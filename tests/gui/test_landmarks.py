@@ -7,6 +7,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLabel, QPushButton
 
+from castviewer.engine.research.dealing import FacesToMark
+from castviewer.engine.research.priors import Priors
+from castviewer.errors import CastviewerError
 from castviewer.faces.built_in_detector import BuiltInDetector
 from castviewer.gui.landmarks.effect import EffectDialog
 from tests.staging import owners, store_owners
@@ -190,3 +193,20 @@ def test_a_proposal_for_a_corrected_face_is_offered_beside_it(user):
     assert document.cast.owner(track) is None
     view.prior.outcome.findChildren(QPushButton)[1].click()
     assert owners(user.settle().document.cast) == before
+
+
+def test_the_deck_and_the_prior_go_on_after_an_error(user, monkeypatch):
+    def fail(*_):
+        raise CastviewerError("The drive is unplugged.")
+
+    view = enter(user)
+    for kind, method in ((FacesToMark, "next"), (Priors, "learn")):
+        with monkeypatch.context() as patch:
+            patch.setattr(kind, method, fail)
+            click_points(user, view, FACE)
+            user.wait(lambda: user.window.banner.texts == ["The drive is unplugged."])
+        user.click_button("Dismiss")
+        user.click_button("Skip")
+        rest(user, view)
+    click_points(user, view, FACE)
+    user.wait(lambda: view.prior.fit.labelled == 3)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QMenu, QSpinBox, QWidget
 
 from castviewer.api import METHODS
@@ -77,9 +77,8 @@ class GroupingControls(QWidget):
             return
         self._shown = settings
         self.method.setCurrentIndex(self.method.findData(method))
-        self.people.blockSignals(True)
-        self.people.setValue(min(people or 0, _MOST_PEOPLE))
-        self.people.blockSignals(False)
+        with QSignalBlocker(self.people):
+            self.people.setValue(min(people or 0, _MOST_PEOPLE))
         self._priors.setVisible(method in ("aidm", "aidm-paper"))
         for action in self.menu.actions():
             action.setChecked(getattr(switches, action.data()))

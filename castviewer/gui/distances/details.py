@@ -138,7 +138,10 @@ class ProfileDetail(QWidget):
     def _scores(self) -> list[str]:
         assert self.pair
         why = self.pair.why
-        return [f"{'dropped  ' * (place == why.dropped)}{score:.2f}" for place, score in enumerate(why.scores)]
+        return [
+            f"dropped  {score:.2f}" if place == why.dropped else f"{score:.2f}"
+            for place, score in enumerate(why.scores)
+        ]
 
     def _paint_scores(self, painter: QPainter, pair: ProfilePair) -> None:
         look, why, line = colours(), pair.why, QRectF(0, 0, PANEL_WIDTH, _REGION_ROW)

@@ -76,7 +76,10 @@ class MatrixEdits(Panel):
     def _merge(self) -> None:
         """Extras are nobody, so beside one person they join that person."""
         person, *others = self._fixes.people
-        self._fixes.merge_chosen() if others else self._fixes.move(self._extras(), person.id)
+        if others:
+            self._fixes.merge_chosen()
+        else:
+            self._fixes.move(self._extras(), person.id)
 
     def _are_two(self) -> bool:
         return len(self._fixes.people) == 2

@@ -14,7 +14,7 @@ from castviewer.gui.distances.controls import choice
 from castviewer.gui.look.painting import CENTRE, SMOOTH, inset, outline, paint_face, write
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import Dialog, Label, column, named, row, scroller, well
+from castviewer.gui.widgets.parts import STRETCH, Dialog, Label, column, named, row, scroller, well
 
 TITLE = "Top Medoids"
 
@@ -42,7 +42,7 @@ class MedoidGallery(Dialog):
         self.slider.valueChanged.connect(self._ask)
         self.distance.activated.connect(self._ask)
         self.finished.connect(self._stop)
-        gallery = well(scroller(column(self.rows, None)))
+        gallery = well(scroller(column(self.rows, STRETCH)))
         self.show_parts(
             row(self._count, self.slider, 8, self.distance), gallery, focus=self.slider, width=900, height=680
         )

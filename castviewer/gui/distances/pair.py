@@ -18,6 +18,8 @@ from castviewer.gui.look.people import person_colour
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.look.wording import share_text
 from castviewer.gui.state.document import Document
+from castviewer.gui.state.latest import Latest
+from castviewer.gui.state.selection import EXTRAS
 from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, row, scroller
 
 _GAP = 10
@@ -64,7 +66,7 @@ class PairCard(QWidget):
                 area = QRectF(self._margin + place * (side + _GAP), self._margin, side, side)
                 person = self._document.cast.person_of(track.id)
                 paint_face(painter, area, self._document.thumbnails.get(track.best_face.id), 8)
-                outline(painter, inset(area, 1), person_colour(person.id if person else 0), 7, 2)
+                outline(painter, inset(area, 1), person_colour(person.id if person else EXTRAS), 7, 2)
                 line = QRectF(area.left(), area.bottom() + 5, side, 18)
                 write(painter, line, person.name if person else "Extras", look.text, font(0.95), CENTRE)
                 write(painter, line.translated(0, 18), clock_text(track.best_face.time), look.muted, font(0.85), CENTRE)
@@ -87,7 +89,7 @@ class PairPanel(Panel):
         self.detail: Any = None  # the widget that shows
         self._document = document
         self._show_in_film = show_in_film
-        self._worker = document.worker("pair", self)
+        self._explaining = Latest(document, "pair", self)
         self._details: dict[type, Any] = {}
         self._card = PairCard(document)
         self.title, self._rank = Label(role="title"), Label(role="caption", wrap=True)
@@ -116,11 +118,13 @@ class PairPanel(Panel):
             self.detail.hide()
             self.detail = None
         if pair is None:
+            self._explaining.cancel()
             return
         self.title.setText(distance_text(pair))
         self._rank.setText(f"{rank_text(pair)}  ·  {MEASURES[pair.measure].title}")
         self._card.show_pair(pair)
-        self._worker.submit(partial(self._explain, pair), partial(self._show_detail, pair))
+        distances = self._document.session.distances
+        self._explaining.submit(lambda _: distances.explain(pair.measure, pair.first, pair.second), self._show_detail)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -132,12 +136,8 @@ class PairPanel(Panel):
         if self.pair:
             self._show_in_film((self.pair.first, self.pair.second)[place])
 
-    def _explain(self, pair: Pair) -> object:
-        return pair is self.pair and self._document.session.distances.explain(pair.measure, pair.first, pair.second)
-
-    def _show_detail(self, pair: Pair, explanation: object) -> None:
-        kind = _DETAILS.get(type(explanation))
-        if pair is not self.pair or kind is None:
+    def _show_detail(self, explanation: object) -> None:
+        if (kind := _DETAILS.get(type(explanation))) is None:
             return
         if kind not in self._details:
             self._details[kind] = kind()

@@ -1,5 +1,6 @@
 """One matrix: choosing its distance, and measuring it in the background."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from castviewer.api import DEFAULT_METHOD, METHODS, Job
+from castviewer.api import DEFAULT_METHOD, METHODS, Job, Track
 from castviewer.api.research import (
     MAX_TRACKS,
     MEASURES,
@@ -24,6 +25,7 @@ from castviewer.gui.distances.picture import Measured, Picture
 from castviewer.gui.distances.trial import Trial
 from castviewer.gui.look.painting import Empty
 from castviewer.gui.state.document import Document
+from castviewer.gui.state.latest import Latest
 from castviewer.gui.widgets.parts import STRETCH, button, column, row
 
 _QUICK_MEASURES = (DEFAULT_METHOD, "aidm/speed")
@@ -55,11 +57,10 @@ class Pane(QWidget):
         self._again = button("Measure", self._ask_again, "quiet")
         self._document = document
         self._trial = trial
-        self._worker = document.worker("matrix", self)
+        self._drawing = Latest(document, "matrix", self)
         self._request: _Request | None = None
         self._measured: Measured | None = None
         self._job: Job | None = None
-        self._drawing: object = None
         self.setLayout(
             column(
                 row(STRETCH, self.measures, self.everything, self._again, STRETCH),
@@ -88,13 +89,7 @@ class Pane(QWidget):
         document, session = self._document, self._document.session
         self._follow_method()
         measure = self.measures.currentData()
-        tracks = document.cast.face_tracks
-        can_limit = len(tracks) > QUICK_TRACKS and measure not in _QUICK_MEASURES
-        self.everything.setVisible(can_limit)
-        self.everything.setText(f"All {min(len(tracks), MAX_TRACKS):,} tracks")
-        limit = QUICK_TRACKS if can_limit and not self.everything.isChecked() else MAX_TRACKS
-        if len(tracks) > limit:
-            tracks = longest(tracks, limit)
+        tracks = self._tracks_for(measure)
         if document.analysis.is_running or len(tracks) < 2:
             self._forget(None)
             waiting = Empty("hourglass", "Waiting for the analysis", "The distances come when every face is found.")
@@ -117,6 +112,15 @@ class Pane(QWidget):
             partial(self._give_up, request),
         )
 
+    def _tracks_for(self, measure: str) -> Sequence[Track]:
+        """A slow measure starts with the longest tracks, and offers the rest."""
+        tracks = self._document.cast.face_tracks
+        can_limit = len(tracks) > QUICK_TRACKS and measure not in _QUICK_MEASURES
+        self.everything.setVisible(can_limit)
+        self.everything.setText(f"All {min(len(tracks), MAX_TRACKS):,} tracks")
+        limit = QUICK_TRACKS if can_limit and not self.everything.isChecked() else MAX_TRACKS
+        return longest(tracks, limit) if len(tracks) > limit else tracks
+
     def _follow_method(self) -> None:
         method = self._trial.options[0]
         if self._is_following and method != self._method:
@@ -129,7 +133,8 @@ class Pane(QWidget):
     def _forget(self, request: _Request | None) -> None:
         if self._job:
             self._job.cancel()
-        self._request, self._measured, self._job, self._drawing = request, None, None, None
+        self._drawing.cancel()
+        self._request, self._measured, self._job = request, None, None
         self._again.hide()
 
     def _ask_again(self) -> None:
@@ -149,15 +154,13 @@ class Pane(QWidget):
     def _draw(self) -> None:
         if self._measured is None:
             return
-        tried = self._trial.preview and self._trial.preview.cast
-        work = self._drawing = partial(Picture, self._measured, self._document.cast, self.by_person, tried or None)
+        tried = self._trial.preview.cast if self._trial.preview else None
+        draw = partial(Picture, self._measured, self._document.cast, self.by_person, tried)
+        self._drawing.submit(lambda _: draw(), self._show_picture)
 
-        def done(picture: Picture | None) -> None:
-            if picture and work is self._drawing:
-                self.chart.show_picture(picture)
-                self.shown.emit()
-
-        self._worker.submit(lambda: work() if work is self._drawing else None, done)
+    def _show_picture(self, picture: Picture) -> None:
+        self.chart.show_picture(picture)
+        self.shown.emit()
 
     def _show_empty(self, empty: Empty) -> None:
         self.chart.show_empty(empty)

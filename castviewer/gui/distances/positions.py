@@ -13,6 +13,7 @@ from castviewer.common.wording import clock_text, tick_seconds
 from castviewer.gui.look.people import person_colour
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.document import Document
+from castviewer.gui.state.latest import Latest
 from castviewer.gui.state.selection import EXTRAS, owner
 
 _SAMPLES = 12  # of one track, at most
@@ -58,8 +59,7 @@ class Positions(pg.GraphicsLayoutWidget):
         super().__init__()
         self.traces: Traces | None = None
         self._document = document
-        self._worker = document.worker("positions", self)
-        self._wanted: object = None
+        self._tracing = Latest(document, "positions", self)
         self.box = pg.ViewBox(enableMenu=False, invertY=True)
         self.box.setMouseEnabled(y=False)
         self.box.setYRange(0, 1)
@@ -107,11 +107,11 @@ class Positions(pg.GraphicsLayoutWidget):
 
     def _refresh(self) -> None:
         if self.isVisible():
-            wanted = self._wanted = self._document.cast, self._document.playhead.film
-            self._worker.submit(lambda: Traces(*wanted) if wanted is self._wanted else None, self._show)
+            cast, film = self._document.cast, self._document.playhead.film
+            self._tracing.submit(lambda _: Traces(cast, film), self._show)
 
-    def _show(self, traces: Traces | None) -> None:
-        if traces is None or not (film := self._document.cast.films.get(traces.film)):
+    def _show(self, traces: Traces) -> None:
+        if not (film := self._document.cast.films.get(traces.film)):
             return
         if self.traces is None or self.traces.film != traces.film:
             self.box.setLimits(xMin=0, xMax=film.duration, minXRange=min(2, film.duration))

@@ -66,7 +66,7 @@ class Scoreboard(Dialog):
         self.table.setFixedHeight(
             self.table.header().sizeHint().height() + len(SCORED) * self.table.sizeHintForRow(0) + 4
         )
-        notes = Label(_notes(document), "caption", True)
+        notes = Label(_notes(document), "caption", wrap=True)
         self.show_parts(well(self.table), self._bar, self.failures, notes, focus=self.yes, width=680)
         self._score_next()
 
@@ -118,7 +118,7 @@ def _notes(document: Document) -> str:
         f"The affine invariant methods use {prior if session.priors.switches.deformation else 'no deformation prior'}."
         " The last two rows vary the paper's form."
     )
-    maker, seer = SCORED[session.method].title, SCORED[DEFAULT_METHOD].title
-    if maker == seer:
-        return f"{affine} “{maker}” made this cast and knows your edits, which flatters it."
-    return f"{affine} “{maker}” made this cast and “{seer}” knows your edits, which flatters both."
+    in_use, default = SCORED[session.method].title, SCORED[DEFAULT_METHOD].title
+    if in_use == default:
+        return f"{affine} “{in_use}” made this cast and knows your edits, which flatters it."
+    return f"{affine} “{in_use}” made this cast and “{default}” knows your edits, which flatters both."

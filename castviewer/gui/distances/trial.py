@@ -57,7 +57,10 @@ class Trial(Panel):
 
     def choose(self, method: str, people: int | None) -> None:
         """Going back to the cast's own method and number ends the trial."""
-        self.discard() if (method, people) == self._of_the_cast() else self.start(method, people)
+        if (method, people) == self._of_the_cast():
+            self.discard()
+        else:
+            self.start(method, people)
 
     def adopt(self) -> None:
         self._document.proposals.regroup(*self.options)
@@ -89,7 +92,10 @@ class Trial(Panel):
 
     def _follow_cast(self) -> None:
         if self._tried:
-            self._work_out() if self.isVisible() else self._forget()
+            if self.isVisible():
+                self._work_out()
+            else:
+                self._forget()
 
     def _work_out(self) -> None:
         def done(preview: Preview) -> None:

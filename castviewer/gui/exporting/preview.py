@@ -1,14 +1,12 @@
 """What an export will hold, worked out in the background while the user chooses."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidgetItem
 
 from castviewer.api import Choices, Glimpse, Job
-from castviewer.errors import Cancelled
 from castviewer.gui.state.document import Document
+from castviewer.gui.state.latest import Latest
 from castviewer.gui.widgets.paper import Paper
 from castviewer.gui.widgets.parts import Label, Panel, Table, column
 
@@ -23,8 +21,7 @@ class PreviewPane(Panel):
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.words = Label(role="caption", wrap=True)
         self._document = document
-        self._worker = document.worker("preview", self)
-        self._job = Job()
+        self._making = Latest(document, "preview", self)
         self._asked = "", Choices()
         self._pages = QStackedWidget()
         self._pages.addWidget(self.table)
@@ -41,25 +38,21 @@ class PreviewPane(Panel):
 
     def stop(self) -> None:
         self._delay.stop()
-        self._job.cancel()
-        self._job = Job()
+        self._making.cancel()
 
     def _start(self) -> None:
-        job, session, (format, choices) = self._job, self._document.session, self._asked
+        session, (format, choices) = self._document.session, self._asked
 
-        def make() -> tuple[Glimpse, QImage]:
-            job.check()
+        def make(job: Job) -> tuple[Glimpse, QImage]:
             preview = session.preview(format, choices, job)
             picture = QImage.fromData(preview.picture)
             if picture.width() > _PICTURE_WIDTH:
                 picture = picture.scaledToWidth(_PICTURE_WIDTH, Qt.TransformationMode.SmoothTransformation)
             return preview, picture
 
-        self._worker.submit(make, lambda made: self._show(job, *made), partial(self._fail, job))
+        self._making.submit(make, lambda made: self._show(*made), self._fail)
 
-    def _show(self, job: Job, preview: Glimpse, picture: QImage) -> None:
-        if job is not self._job:
-            return
+    def _show(self, preview: Glimpse, picture: QImage) -> None:
         heading, *rows = preview.rows or [[]]
         self.table.clear()
         self.table.setColumnCount(len(heading))
@@ -70,6 +63,5 @@ class PreviewPane(Panel):
         self.paper.show_picture(picture)
         self.words.setText(preview.words)
 
-    def _fail(self, job: Job, error: BaseException) -> None:
-        if not isinstance(error, Cancelled):
-            self._show(job, Glimpse(str(error)), QImage())
+    def _fail(self, error: BaseException) -> None:
+        self._show(Glimpse(str(error)), QImage())

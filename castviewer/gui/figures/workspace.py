@@ -9,13 +9,13 @@ from PySide6.QtGui import QGuiApplication, QImage, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from castviewer.api import CHARTS, Choices, Job, Session
-from castviewer.errors import Cancelled
 from castviewer.gui.cast.fields import CastListDialog
 from castviewer.gui.commands import Commands
 from castviewer.gui.exporting import ask_to_export_figure
 from castviewer.gui.figures.views import ChartView, TableView, telling_columns
 from castviewer.gui.look.painting import Empty
 from castviewer.gui.state.document import Document
+from castviewer.gui.state.latest import Latest
 from castviewer.gui.state.notices import PASSING
 from castviewer.gui.widgets.choices import TOGETHER_TITLES, Choice, field_titles, icon_list
 from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, row, splitter, tool_button
@@ -46,8 +46,7 @@ class FiguresWorkspace(QWidget):
         super().__init__()
         self.drawn: Drawn | None = None
         self._document, self._commands = document, commands
-        self._worker = document.worker("figures", self)
-        self._job = Job()
+        self._drawing = Latest(document, "figures", self)
         self.charts = icon_list("Chart", {CHARTS[name]: icon for name, icon in _ICONS.items()})
         self.by, self.together = Choice("Count by"), Choice("Together")
         self.chart, self.table = ChartView(), TableView()
@@ -73,16 +72,11 @@ class FiguresWorkspace(QWidget):
         self.setLayout(column(splitter("figures", Qt.Orientation.Horizontal, widths, document.preferences, middle)))
         self.setFocusProxy(self.charts)
         self.together.activated.connect(lambda: setattr(document, "together", self.together.value))
-        for signal in (
-            self.charts.currentRowChanged,
-            self.by.activated,
-            self.together.activated,
-            document.cast_changed,
-        ):
+        for signal in (self.charts.currentRowChanged, self.by.activated, self.together.activated):
             signal.connect(self._refresh)
+        document.cast_changed.connect(self._refresh)
         for view in (self.chart, self.table):
             view.chosen.connect(self._show_shots)
-        document.closing.connect(lambda: self._job.cancel())
 
     @property
     def choices(self) -> Choices:
@@ -120,15 +114,11 @@ class FiguresWorkspace(QWidget):
         self._fields_advice.setVisible(not own)
         self.together.offer(TOGETHER_TITLES, document.together)
         self._together_row.setVisible(self.choices.chart == "network")
-        self._job.cancel()
-        job = self._job = Job()
+        self._drawing.cancel()
         if document.cast.films:
-            draw = partial(_draw, document.session, self.choices, job)
-            self._worker.submit(draw, partial(self._show, job), partial(self._fail, job))
+            self._drawing.submit(partial(_draw, document.session, self.choices), self._show)
 
-    def _show(self, job: Job, drawn: Drawn) -> None:
-        if job is not self._job:
-            return
+    def _show(self, drawn: Drawn) -> None:
         if not self.drawn or drawn.choices != self.drawn.choices:
             self.chart.verticalScrollBar().setValue(0)
         self.drawn = drawn
@@ -146,13 +136,9 @@ class FiguresWorkspace(QWidget):
             self._halves.setOrientation(orientation)
             self._halves.setSizes([6000, 4000] if is_tall else [7000, 3000])  # in proportion
 
-    def _fail(self, job: Job, error: BaseException) -> None:
-        if job is self._job and not isinstance(error, Cancelled):
-            self._document.notices.report(error)
-
     def _show_shots(self, subject: "Subject") -> None:
         if self.drawn:
-            self._worker.submit(partial(self.drawn.figures.query, subject), self._document.shots_asked.emit)
+            self._drawing.worker.submit(partial(self.drawn.figures.query, subject), self._document.shots_asked.emit)
 
     def _copy_methods(self) -> None:
         if self.drawn:
@@ -162,7 +148,6 @@ class FiguresWorkspace(QWidget):
 
 def _draw(session: Session, choices: Choices, job: Job) -> Drawn:
     """On the worker, which is also where Matplotlib loads."""
-    job.check()
     drawing = import_module("castviewer.api.figures")
     figures = session.figures(choices, job)
     table = figures.table(choices.chart or "")

@@ -103,9 +103,12 @@ class Deck(QObject):
             self._edit(lambda: edit.not_a_face([card.track.id]), lambda _: self._advance(), blocks=True)
 
     def _edit(self, change: Callable[[], object], done: Callable, blocks: bool) -> None:
+        """With `blocks`, the deck takes no more input until the edit is saved."""
+
         def end(then: Callable, outcome: object) -> None:
             self._edits -= 1
-            self._is_busy &= not blocks
+            if blocks:
+                self._is_busy = False
             then(outcome)
             self.changed.emit()
 
@@ -132,9 +135,14 @@ class Deck(QObject):
             self._dealt += [card] if card else []
             self._show(len(self._dealt) - bool(card), remark)
 
+        def failed(error: BaseException) -> None:
+            self._is_busy = False
+            self._document.notices.report(error)
+            self.changed.emit()
+
         self._is_busy = True
         cast, seen = self._document.cast, {card.face.id for card in self._dealt}
-        self._worker.submit(lambda: self._faces.next(cast, seen), dealt)
+        self._worker.submit(lambda: self._faces.next(cast, seen), dealt, failed)
 
     def _show(self, place: int, remark: str = "") -> None:
         self._place, self.remark, self.is_warning = place, remark, False

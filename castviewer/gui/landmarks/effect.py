@@ -28,7 +28,7 @@ class EffectDialog(Dialog):
         super().__init__(parent, "What the Prior Does", advice, "Done")
         self.cancel.hide()
         self.pairs = AlignedPairs(effect)
-        self.show_parts(self.pairs, Label(_LIMIT, "caption", True), focus=self.yes, width=self.pairs.width() + 48)
+        self.show_parts(self.pairs, Label(_LIMIT, "caption", wrap=True), focus=self.yes, width=self.pairs.width() + 48)
 
 
 class AlignedPairs(QWidget):

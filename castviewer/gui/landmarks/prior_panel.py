@@ -7,14 +7,8 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from castviewer.api import METHODS, Proposal
-from castviewer.api.research import (
-    PriorFit,
-    applied_prior,
-    corrected_tracks,
-    sample_warps,
-    use_learnt_prior,
-)
+from castviewer.api import METHODS, Job, Proposal
+from castviewer.api.research import PriorFit, applied_prior, corrected_tracks, sample_warps, use_learnt_prior
 from castviewer.common.wording import counted
 from castviewer.gui.cast.proposal_strip import ProposalStrip
 from castviewer.gui.distances.scoreboard import can_score, show_scores
@@ -24,6 +18,7 @@ from castviewer.gui.look.painting import CENTRE, RIGHT, SMOOTH, fill, paint_face
 from castviewer.gui.look.people import paint_portrait
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.document import Document
+from castviewer.gui.state.latest import Latest
 from castviewer.gui.state.thumbnails import array_image
 from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, row, scroller
 from castviewer.methods.aidm import PARAMETER_NAMES, DeformationPrior
@@ -50,8 +45,7 @@ class PriorPanel(Panel):
         self.outcome = Outcome(document)
         self.tools = row(spacing=0)
         self._document = document
-        self._worker = document.worker("prior", self)
-        self._is_learning = False
+        self._learning = Latest(document, "prior", self)
         self._basis, self._grouping = Label(role="caption", wrap=True), Label(role="caption", wrap=True)
         self._apply = button("Apply the Prior", self.apply, "primary")
         self.scores = button("Scores…", lambda: show_scores(self, document))
@@ -114,22 +108,14 @@ class PriorPanel(Panel):
         return self._document.session.priors.switches.deformation
 
     def _learn(self) -> None:
-        if self._is_learning or not self.isVisible():
-            return
-        self._is_learning = True
-        session, cast = self._document.session, self._document.cast
+        session = self._document.session
 
-        def work() -> tuple[PriorFit, DeformationPrior, list[QImage]]:
+        def learn(_: Job) -> tuple[PriorFit, DeformationPrior, list[QImage]]:
             fit = session.priors.learn()
             return fit, session.priors.default, list(map(array_image, sample_warps(session, fit.prior, SAMPLES)))
 
-        def done(result: tuple[PriorFit, DeformationPrior, list[QImage]]) -> None:
-            self._is_learning = False
-            self._show(*result)
-            if cast is not self._document.cast:
-                self._learn()
-
-        self._worker.submit(work, done)
+        if self.isVisible():
+            self._learning.submit(learn, lambda learnt: self._show(*learnt))
 
     def _show(self, fit: PriorFit, default: DeformationPrior, images: list[QImage]) -> None:
         cast = self._document.cast
@@ -225,9 +211,8 @@ class Leads(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHints(SMOOTH)
-            for place, person in enumerate(
-                (self._trial.preview or self._document).cast.people[: (WIDTH + _GAP) // (_PORTRAIT + _GAP)]
-            ):
+            cast = self._trial.preview.cast if self._trial.preview else self._document.cast
+            for place, person in enumerate(cast.people[: (WIDTH + _GAP) // (_PORTRAIT + _GAP)]):
                 area = QRectF(place * (_PORTRAIT + _GAP) + 1, 1, _PORTRAIT - 2, _PORTRAIT - 2)
                 paint_portrait(painter, area, person, self._document.thumbnails)
                 under = QRectF(area.x(), _PORTRAIT + 2, area.width(), 18)

@@ -46,13 +46,7 @@ class LandmarksWorkspace(QWidget):
             part.setToolTip(f"The paper marked {GOAL}. Fewer will do, as the prior starts from the default.")
         self._accept = button("Accept", self.deck.accept, "primary", "check")
         self._accept.setToolTip("Accept the Points  (Enter)")
-        heading = row(
-            column(
-                self.step,
-                self.reason,
-                spacing=2,
-            )
-        )
+        heading = row(column(self.step, self.reason, spacing=2))
         heading.addLayout(column(STRETCH, row(STRETCH, self.count), self._bar, STRETCH, spacing=5))
         heading.setStretch(0, 1)
         buttons = row(STRETCH, *self._add_deck_commands(), 8, self._accept, STRETCH)

@@ -32,6 +32,25 @@ class Request(NamedTuple):
     step: int  # 0 for that frame alone; else frames to go on by, backwards if negative
 
 
+class KeptReader:
+    """The reader of the film last asked for, as opening one for every picture would be slow. For one thread."""
+
+    def __init__(self, open_reader: Callable[[Video], Reader]) -> None:
+        self._open_reader = open_reader
+        self._reader: Reader | None = None
+
+    def of(self, video: Video) -> Reader:
+        if self._reader is None or self._reader.video is not video:
+            self.close()
+            self._reader = self._open_reader(video)
+        return self._reader
+
+    def close(self) -> None:
+        if self._reader:
+            self._reader.close()
+            self._reader = None
+
+
 class Decoder:
     """A still goes to `show`. The frames of a run wait for `take`. A new request replaces the last."""
 
@@ -44,7 +63,7 @@ class Decoder:
         self._finished: Request | None = None
         self._ready: deque[Frame] = deque()
         self._due = 0
-        self._reader: Reader | None = None
+        self._reader = KeptReader(partial(Reader, threads=0))
 
     @property
     def has_frames(self) -> bool:
@@ -61,7 +80,7 @@ class Decoder:
             self._due = request.frame if request else 0
             self._ready.clear()
             self._changed.notify()
-        self._worker.submit(partial(self._serve, request) if request else self._release, failed=self._failed)
+        self._worker.submit(partial(self._serve, request) if request else self._reader.close, failed=self._failed)
 
     def take(self, due: int) -> Frame | None:
         """The run's latest frame that is due by frame `due`, if there is a new one."""
@@ -74,24 +93,15 @@ class Decoder:
                 self._changed.notify()
         return frame
 
-    def _release(self) -> None:
-        if self._reader:
-            self._reader.close()
-            self._reader = None
-
     def _serve(self, request: Request) -> None:
         if request is not self._request:
             return
-        if self._reader is None or self._reader.video is not request.video:
-            self._release()
-            self._reader = Reader(request.video, threads=0)
+        reader = self._reader.of(request.video)
         if not request.step:
-            self._worker.post(partial(self._show, _frame(request, self._reader.picture(request.frame))))
+            self._worker.post(partial(self._show, _frame(request, reader.picture(request.frame))))
             return
         room = max(min(_AHEAD_BYTES // (4 * request.size[0] * request.size[1]), _MOST_AHEAD), 3)
-        run = (
-            self._forwards(request, self._reader) if request.step > 0 else self._backwards(request, self._reader, room)
-        )
+        run = self._forwards(request, reader) if request.step > 0 else self._backwards(request, reader, room)
         for frame in run:
             with self._changed:
                 self._changed.wait_for(lambda: request is not self._request or len(self._ready) < room)

@@ -5,19 +5,19 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QHideEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
 from castviewer.api import Track
 from castviewer.common.wording import clock_text
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.icons import icon
-from castviewer.gui.look.painting import SMOOTH, fill
-from castviewer.gui.look.theme import colours, font
+from castviewer.gui.look.theme import font
 from castviewer.gui.player.captions import Captions
 from castviewer.gui.player.playback import Playback
 from castviewer.gui.player.screen import Screen
+from castviewer.gui.player.scrubber import Scrubber
 from castviewer.gui.player.timecode_field import TimecodeField
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import Playhead
@@ -25,7 +25,6 @@ from castviewer.gui.widgets.parts import STRETCH, Panel, ShortLabel, column, nam
 
 _SAME_MOMENT = 1e-3
 _GRACE_SECONDS = 0.5  # while playing, "previous" means the one before the mark just passed
-_KNOB = 6
 
 
 class Player(Panel):
@@ -82,44 +81,8 @@ class Player(Panel):
         self.timecode = TimecodeField(self._document, playback)
         self.timecode.left.connect(self.view.setFocus)
 
-        def add(
-            group: str, text: str | Callable[[], str], run: Callable[[], object], key: str | list[str], icon: str = ""
-        ) -> QAction:
-            self._actions.append(commands.add(f"Play/{group}", text, run, key, icon, self, lambda: playback.video))
-            return self._actions[-1]
-
-        self._play = add("transport", lambda: "Pause" if playback.speed else "Play", playback.toggle, "Space")
-        add("transport", "Play Backwards, Faster", partial(playback.shuttle, -1), "J")
-        add("transport", "Stop", playback.pause, "K")
-        add("transport", "Play Forwards, Faster", partial(playback.shuttle, 1), "L")
-        back = add("frames", "Previous Frame", partial(playback.step, -1), ["Left", ","], "caret-left")
-        on = add("frames", "Next Frame", partial(playback.step, 1), ["Right", "."], "caret-right")
-        add("frames", "Back a Second", partial(self._step_seconds, -1), "Shift+Left")
-        add("frames", "On a Second", partial(self._step_seconds, 1), "Shift+Right")
-        cut_before = add("cuts", "Previous Cut", partial(self._step_cut, -1), "Up", "skip-back")
-        cut_after = add("cuts", "Next Cut", partial(self._step_cut, 1), "Down", "skip-forward")
-        add("cuts", "Start of the Film", partial(self.playhead.seek, 0.0), "Home")
-        add("cuts", "End of the Film", partial(playback.step, sys.maxsize), "End")
-        add("cuts", "Go to a Timecode", self.timecode.setFocus, "Ctrl+J")
-        subtitles = commands.add(
-            "Play/sound",
-            "Subtitles",
-            self.captions.step,
-            "T",
-            "closed-captioning",
-            self,
-            checked=lambda: self.captions.is_on,
-        )
-        self._actions.append(subtitles)
-        self.captions.changed.connect(commands.refresh)
-        self._mute = commands.add(
-            "Play/sound",
-            lambda: "Unmute" if playback.speaker.is_muted else "Mute",
-            self._toggle_mute,
-            "Ctrl+Shift+M",
-            owner=self,
-            enabled=lambda: playback.video and playback.video.has_sound,
-        )
+        cut_before, back, self._play, on, cut_after = self._add_play_commands(commands)
+        subtitles, self._mute = self._add_sound_commands(commands)
         playback.speaker.set_muted(self._document.preferences.get("muted", False))
         playback.state_changed.connect(commands.refresh)
         playback.state_changed.connect(self._show_state)
@@ -129,10 +92,8 @@ class Player(Panel):
         self._show_state()
         steps = [tool_button(back), tool_button(self._play, 24), tool_button(on)]
         if scrubber is None:
-            scrubber, steps = (
-                Scrubber(self._document, playback),
-                [tool_button(cut_before), *steps, tool_button(cut_after)],
-            )
+            scrubber = Scrubber(self._document, playback)
+            steps = [tool_button(cut_before), *steps, tool_button(cut_after)]
         ends = row(STRETCH, self.tools, tool_button(subtitles), tool_button(self._mute), spacing=2)
         buttons = row(row(self.timecode, self._clock, spacing=2), *steps, ends, spacing=2)
         buttons.setStretch(0, 1)
@@ -148,6 +109,45 @@ class Player(Panel):
             place = bisect_left(marks, (film, time - (_GRACE_SECONDS if self.playback.speed else _SAME_MOMENT))) - 1
         if 0 <= place < len(marks):
             self.playhead.seek(marks[place][1], marks[place][0])
+
+    def _add_play_commands(self, commands: Commands) -> tuple[QAction, ...]:
+        """Gives those that have a button, from left to right."""
+        playback = self.playback
+
+        def add(
+            group: str, text: str | Callable[[], str], run: Callable[[], object], key: str | list[str], icon: str = ""
+        ) -> QAction:
+            self._actions.append(commands.add(f"Play/{group}", text, run, key, icon, self, lambda: playback.video))
+            return self._actions[-1]
+
+        play = add("transport", lambda: "Pause" if playback.speed else "Play", playback.toggle, "Space")
+        add("transport", "Play Backwards, Faster", partial(playback.shuttle, -1), "J")
+        add("transport", "Stop", playback.pause, "K")
+        add("transport", "Play Forwards, Faster", partial(playback.shuttle, 1), "L")
+        back = add("frames", "Previous Frame", partial(playback.step, -1), ["Left", ","], "caret-left")
+        on = add("frames", "Next Frame", partial(playback.step, 1), ["Right", "."], "caret-right")
+        add("frames", "Back a Second", partial(self._step_seconds, -1), "Shift+Left")
+        add("frames", "On a Second", partial(self._step_seconds, 1), "Shift+Right")
+        cut_before = add("cuts", "Previous Cut", partial(self._step_cut, -1), "Up", "skip-back")
+        cut_after = add("cuts", "Next Cut", partial(self._step_cut, 1), "Down", "skip-forward")
+        add("cuts", "Start of the Film", partial(self.playhead.seek, 0.0), "Home")
+        add("cuts", "End of the Film", partial(playback.step, sys.maxsize), "End")
+        add("cuts", "Go to a Timecode", self.timecode.setFocus, "Ctrl+J")
+        return cut_before, back, play, on, cut_after
+
+    def _add_sound_commands(self, commands: Commands) -> tuple[QAction, QAction]:
+        """Gives Subtitles and Mute."""
+        playback, captions, add = self.playback, self.captions, partial(commands.add, "Play/sound", owner=self)
+        subtitles = add("Subtitles", captions.step, "T", "closed-captioning", checked=lambda: captions.is_on)
+        self._actions.append(subtitles)
+        captions.changed.connect(commands.refresh)
+        mute = add(
+            lambda: "Unmute" if playback.speaker.is_muted else "Mute",
+            self._toggle_mute,
+            "Ctrl+Shift+M",
+            enabled=lambda: playback.video and playback.video.has_sound,
+        )
+        return subtitles, mute
 
     def _step_cut(self, direction: int) -> None:
         film = self._document.cast.films[self.playhead.film]
@@ -174,43 +174,3 @@ class Player(Panel):
             time = min(self.playhead.time, film.duration) + _SAME_MOMENT
             place = f"{clock_text(time)} / {clock_text(film.duration)}"
             self._clock.setText(place if speed in (0, 1) else f"{speed}×".replace("-", "−"))
-
-
-class Scrubber(QWidget):
-    def __init__(self, document: Document, playback: Playback) -> None:
-        super().__init__()
-        self._document = document
-        self._playback = playback
-        self._resume_speed = 0
-        self.setAccessibleName("Position in the film")
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFixedHeight(16)
-        playback.playhead.moved.connect(self.update)
-        document.cast_changed.connect(self.update)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        playhead, look = self._playback.playhead, colours()
-        if (film := self._document.cast.films.get(playhead.film)) is None:
-            return
-        length, middle = self.width() - 2 * _KNOB, self.height() / 2
-        played = min(playhead.time / film.duration, 1.0)
-        scanned = 0.0 if film.is_scanned else film.scanned / film.duration
-        with QPainter(self) as painter:
-            painter.setRenderHints(SMOOTH)
-            for share, colour in ((1.0, look.line), (scanned, look.faint), (played, look.accent)):
-                fill(painter, QRectF(_KNOB, middle - 2, length * share, 4), colour, 2)
-            fill(painter, QRectF(length * played, middle - _KNOB, 2 * _KNOB, 2 * _KNOB), look.accent, _KNOB)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._resume_speed = self._playback.speed
-        self._playback.pause()
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        playhead = self._playback.playhead
-        if film := self._document.cast.films.get(playhead.film):
-            playhead.seek(min((event.position().x() - _KNOB) / (self.width() - 2 * _KNOB), 1.0) * film.duration)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._resume_speed:
-            self._playback.play(self._resume_speed)

@@ -132,7 +132,10 @@ class Screen(QWidget):
                 tool.paint(self, painter)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._settle.start() if self.playback.frame else self._fit()
+        if self.playback.frame:
+            self._settle.start()
+        else:
+            self._fit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._dragging = next((tool for tool in self.tools if tool.press(self, event)), None)

@@ -46,7 +46,10 @@ class TimecodeField(QLineEdit):
         self._follow()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.left.emit() if event.key() == Key.Key_Escape else super().keyPressEvent(event)
+        if event.key() == Key.Key_Escape:
+            self.left.emit()
+        else:
+            super().keyPressEvent(event)
 
     def _frame(self, film: Film) -> int:
         video, time = self._playback.video, self._playback.playhead.time

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Collection
 from functools import partial
 from itertools import filterfalse
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from castviewer.api import Cast, Excerpt, Job, Query, Shot
-from castviewer.errors import Cancelled
 from castviewer.gui.state.document import Document
+from castviewer.gui.state.latest import Latest
 
 
 class _Draft(NamedTuple):
@@ -50,11 +50,10 @@ class Results(QObject):
         self.is_searching = True
         self.steps = QUndoStack(self)
         self._document = document
-        self._worker, self._early_worker = (document.worker("shots", self) for _ in range(2))
-        self._job = Job()
+        self._searching = Latest(document, "shots", self)
+        self._early_worker = document.worker("shots", self)
         self._searched = self._binned = _Draft()
         self._saving = 0  # changes to the bin that the cast does not show yet
-        document.closing.connect(lambda: self._job.cancel())
 
     @property
     def query(self) -> Query:
@@ -132,27 +131,26 @@ class Results(QObject):
             query = Query(excerpts=[each for each in excerpts if each.film in cast.films])
         elif not query.films:
             query = query._replace(films=self._document.scope)
-        self._job.cancel()
-        self._job, self.is_searching = Job(), True
-        self._find(query, self._job)
+        self.is_searching = True
+        self._find(query)
         self.changed.emit()
 
-    def _find(self, query: Query, job: Job) -> None:
+    def _find(self, query: Query) -> None:
         """Reading subtitles for the first time can take long, so meanwhile the shots show without their words."""
         finder = self._document.session.shots
 
-        def find() -> dict[Excerpt, Shot]:
-            job.check()
-            return {shot.excerpt: shot for shot in finder.find(query, job)}
+        def find(job: Job) -> tuple[dict[Excerpt, Shot], list[str]]:
+            return {shot.excerpt: shot for shot in finder.find(query, job)}, job.notices
 
         def show_early(shots: list[Shot]) -> None:
-            if job is self._job and self.is_searching and not finder.has_read({shot.film.id for shot in shots}):
+            is_waiting = self._searching.is_current(job) and self.is_searching
+            if is_waiting and not finder.has_read({shot.film.id for shot in shots}):
                 self.shots = {shot.excerpt: shot for shot in shots}
                 self.changed.emit()
 
+        job = self._searching.submit(find, lambda found: self._take(*found), self._fail)
         if not (query.says or finder.has_read(self._document.cast.films)):
             self._early_worker.submit(partial(finder.without_words, query), show_early, lambda _: None)
-        self._worker.submit(find, partial(self._take, job), partial(self._fail, job))
 
     @property
     def _draft(self) -> _Draft:
@@ -171,16 +169,18 @@ class Results(QObject):
             self.steps.push(_Step(title, self._searched, draft, self._show_search))
             return
 
-        def saved(outcome: Any, is_refused: bool = False) -> None:
+        def saved(_: object) -> None:
             self._saving -= 1
-            if is_refused:
-                self._document.notices.report(outcome)
             self.refresh()
+
+        def refused(error: BaseException) -> None:
+            self._document.notices.report(error)
+            saved(None)
 
         self._binned = draft
         self._saving += 1
         kept = [each for each in draft.excerpts or () if each not in draft.unticked]
-        self._document.edit(lambda edit: edit.keep_bin(name, kept), saved, partial(saved, is_refused=True))
+        self._document.edit(lambda edit: edit.keep_bin(name, kept), saved, refused)
         self.refresh()
 
     def _show_search(self, draft: _Draft) -> None:
@@ -190,15 +190,13 @@ class Results(QObject):
         else:
             self.refresh()
 
-    def _take(self, job: Job, shots: dict[Excerpt, Shot]) -> None:
-        if job is self._job:
-            self.shots, self.problems, self.is_searching = shots, job.notices, False
-            self.changed.emit()
+    def _take(self, shots: dict[Excerpt, Shot], problems: list[str]) -> None:
+        self.shots, self.problems, self.is_searching = shots, problems, False
+        self.changed.emit()
 
-    def _fail(self, job: Job, error: BaseException) -> None:
-        if job is self._job and not isinstance(error, Cancelled):
-            self._take(job, {})
-            self._document.notices.report(error)
+    def _fail(self, error: BaseException) -> None:
+        self._take({}, [])
+        self._document.notices.report(error)
 
 
 def _carried(query: Query, cast: Cast, films: Collection[int]) -> Query:

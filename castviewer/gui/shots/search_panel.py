@@ -1,8 +1,8 @@
 """The parts of a search: words, size, range and people; and the bins."""
 
-from PySide6.QtCore import QModelIndex, QRectF, Qt
+from PySide6.QtCore import QModelIndex, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QStyleOptionViewItem
+from PySide6.QtWidgets import QLineEdit, QListView, QStyleOptionViewItem
 
 from castviewer.api import SIZES, Person, Query
 from castviewer.common.wording import clock_text
@@ -14,10 +14,12 @@ from castviewer.gui.look.wording import menu_text
 from castviewer.gui.shots.results import Results
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.thumbnails import Thumbnails
+from castviewer.gui.widgets.choices import Choice
 from castviewer.gui.widgets.keyed_list import KeyedList, RowPainter, paint_card
-from castviewer.gui.widgets.parts import ARROW_KEYS, STRETCH, Key, Label, Panel, button, column, keep_keys, named, row
+from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, named, row
 
 WITH, WITHOUT = "With", "Not"
+_SIZE_TITLES = {None: "Any size"} | {size: size.capitalize() for size in SIZES}
 _PILL = 44
 _BINS_IN_VIEW = 4
 
@@ -31,10 +33,7 @@ class SearchPanel(Panel):
         self.words.setProperty("role", "search")
         self.words.addAction(icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition)
         self.problems = Label(role="caption", wrap=True)
-        self.sizes = _choice("Shot size")
-        self.sizes.addItem("Any size")
-        for size in SIZES:
-            self.sizes.addItem(size.capitalize(), size)
+        self.sizes = Choice("Shot size", _SIZE_TITLES)
         self.range = button("Clear the Range", lambda: self._search(films=(), during=None), icon_name="x")
         self.people = KeyedList("People", lambda item: f"{item[0].name}: {item[1].lower() or 'with or without'}")
         self.people.setSelectionMode(QListView.SelectionMode.NoSelection)
@@ -53,7 +52,7 @@ class SearchPanel(Panel):
         self.setLayout(layout)
         self.setMinimumWidth(230)
         self.words.textEdited.connect(lambda says: self._search(says=says))
-        self.sizes.activated.connect(lambda: self._search(size=self.sizes.currentData()))
+        self.sizes.activated.connect(lambda: self._search(size=self.sizes.value))
         self.people.pressed.connect(self._press)
         self.people.activated.connect(self._step)
         self.bins.chosen.connect(lambda keys: results.open_bin(next(iter(keys), None) or None))
@@ -88,7 +87,7 @@ class SearchPanel(Panel):
             self.words.setText(query.says)
         self.problems.setText(results.problems[0] if results.problems else "")
         self.problems.setVisible(bool(results.problems and query.says))
-        self.sizes.setCurrentIndex(max(self.sizes.findData(query.size), 0))
+        self.sizes.offer(_SIZE_TITLES, query.size)
         parts = [
             cast.films[int(id)].stem[-16:] for id in query.films if len(query.films) < len(self._document.shown.films)
         ]
@@ -103,14 +102,6 @@ class SearchPanel(Panel):
         self.bins.show_items(bins, [results.bin or ""])
         self.bins.setFixedHeight(min(len(bins), _BINS_IN_VIEW) * _BinPainter.height)
         self._shelf.setVisible(bool(cast.bins))
-
-
-def _choice(name: str) -> QComboBox:
-    box = named(QComboBox(), name)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    keep_keys(box, Key.Key_Space, *ARROW_KEYS)
-    return box
 
 
 def pill_area(cell: QRectF, rule: str) -> QRectF:
@@ -130,10 +121,14 @@ class _PersonPainter(RowPainter):
         paint_portrait(painter, QRectF(14, cell.top() + 3, 32, 32), person, self._thumbnails)
         name = QRectF(54, cell.top(), pill_area(cell, WITH).left() - 58, cell.height())
         write(painter, name, person.name, look.text, font(bold=bool(rule)))
-        for kind, back, ink in ((WITH, look.accent, look.on_accent), (WITHOUT, look.danger, look.on_accent)):
+        for kind, back in ((WITH, look.accent), (WITHOUT, look.danger)):
             pill = pill_area(cell, kind)
-            fill(painter, pill, back, 11) if rule == kind else outline(painter, pill, look.line, 11)
-            write(painter, pill, kind, ink if rule == kind else look.muted, font(0.82, bold=rule == kind), CENTRE)
+            if rule == kind:
+                fill(painter, pill, back, 11)
+            else:
+                outline(painter, pill, look.line, 11)
+            ink = look.on_accent if rule == kind else look.muted
+            write(painter, pill, kind, ink, font(0.82, bold=rule == kind), CENTRE)
 
 
 class _BinPainter(RowPainter):

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
 from castviewer.errors import CastviewerError
-from castviewer.gui.player.decoder import picture_image
+from castviewer.gui.player.decoder import KeptReader, picture_image
 from castviewer.gui.state.document import Document
 from castviewer.video.reader import Reader
 
@@ -34,9 +34,9 @@ class Stills(QObject):
         self._images: OrderedDict[Moment, QImage] = OrderedDict()
         self._wanted: list[Moment] = []
         self._is_loading = False
-        self._reader: Reader | None = None  # the worker's
+        self._reader = KeptReader(partial(Reader, rough=True))  # the worker's
         self._worker = document.worker("stills", self)
-        document.closing.connect(lambda: self._worker.submit(self._release))
+        document.closing.connect(lambda: self._worker.submit(self._reader.close))
 
     def get(self, moment: Moment) -> QImage | None:
         """None until it is decoded, and a null image if the film cannot be read."""
@@ -69,17 +69,9 @@ class Stills(QObject):
     def _decode(self, moment: Moment) -> QImage:
         try:
             video = self._session.video(moment.film)
-            if self._reader is None or self._reader.video is not video:
-                self._release()
-                self._reader = Reader(video, rough=True)
             number = video.frame_at(moment.time)
             if (keyframe := video.keyframe_before(number).frame) >= video.frame_at(moment.earliest):
                 number = keyframe
-            return picture_image(self._reader.picture(number), _ROOM)
+            return picture_image(self._reader.of(video).picture(number), _ROOM)
         except CastviewerError:  # the player says why
             return QImage()
-
-    def _release(self) -> None:
-        if self._reader:
-            self._reader.close()
-            self._reader = None

@@ -128,7 +128,10 @@ class ShotsWorkspace(QWidget):
             if self.shot is None:
                 self.player.playback.pause()
                 self._choose(self._successor())
-                grid.scrollTo(grid.index_of(self._current)) if self._current and not is_new else grid.scrollToTop()
+                if self._current and not is_new:
+                    grid.scrollTo(grid.index_of(self._current))
+                else:
+                    grid.scrollToTop()
         ticked, count = results.ticked, counted(len(results.shots), "shot")
         seconds = duration_text(sum(end - start for _, start, end in ticked))
         self.title.setText(results.bin or count)

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from castviewer.api import Change, Job, Proposal
-from castviewer.errors import Cancelled, CastviewerError
+from castviewer.errors import CastviewerError
+from castviewer.gui.state.latest import Latest
 from castviewer.gui.state.project import OpenProject
 
 _QUIET_MILLISECONDS = 500  # a run of edits is looked at once
@@ -23,18 +24,16 @@ class Proposals(QObject):
         self.latest: tuple[Proposal, ...] = ()
         self.is_current = False
         self._project = project
-        self._worker = project.worker("proposals", self)
-        self._job = Job()
+        self._grouping = Latest(project, "proposals", self)
         self._regrouped_at: int | None = None  # the edit that a notice offers to undo
         self._soon = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
         self._soon.timeout.connect(self._work_out)
         self._soon.start()
         project.cast_changed.connect(self.refresh)
-        project.closing.connect(lambda: self._job.cancel())
 
     def refresh(self) -> None:
-        self._job.cancel()
-        self._job, self.is_current = Job(), False
+        self._grouping.cancel()
+        self.is_current = False
         self._soon.start()
         self.changed.emit()
         if self._regrouped_at not in (None, self._project.cast.history.head):
@@ -65,7 +64,8 @@ class Proposals(QObject):
         project.sync(lambda: project.jobs.start("Regrouping", work, lambda done: tell(*done)))
 
     def _settle(self, proposal: Proposal, how: Callable[[Proposal], None]) -> None:
-        self._show(tuple(each for each in self.latest if each.placements.keys().isdisjoint(proposal.placements)), False)
+        others = tuple(each for each in self.latest if each.placements.keys().isdisjoint(proposal.placements))
+        self._show(others, is_current=False)
         self._project.edit(lambda _: how(proposal), failed=self._refuse)
 
     def _refuse(self, error: BaseException) -> None:
@@ -73,22 +73,18 @@ class Proposals(QObject):
         self.refresh()
 
     def _work_out(self) -> None:
-        project, job = self._project, self._job
-
-        def done(proposals: tuple[Proposal, ...]) -> None:
-            if job is self._job:
-                self._show(proposals, True)
+        project, done = self._project, partial(self._show, is_current=True)
 
         def failed(error: BaseException) -> None:
             """Nobody asked for these, so a cast that cannot be grouped simply has none."""
             done(())
-            if not isinstance(error, Cancelled | CastviewerError):
+            if not isinstance(error, CastviewerError):
                 project.notices.report(error)
 
         if project.cast.is_provisional:
             done(())
         else:
-            self._worker.submit(partial(project.session.proposals.current, job), done, failed)
+            self._grouping.submit(project.session.proposals.current, done, failed)
 
     def _show(self, proposals: tuple[Proposal, ...], is_current: bool) -> None:
         self.latest, self.is_current = proposals, is_current

@@ -91,7 +91,10 @@ def paint_lane(painter: QPainter, scale: Scale, film: int, lane: Lane, top: floa
     tracks = [track for track in lane.tracks if track.film == film]
     for left, right in scale.bars(_spans(tracks)):
         bar = QRectF(left, top + 5, right - left, LANE - 10)
-        fill(painter, bar, colour, 2.5) if right - left > _NARROWEST_ROUNDED else painter.fillRect(bar, colour)
+        if right - left > _NARROWEST_ROUNDED:
+            fill(painter, bar, colour, 2.5)
+        else:
+            painter.fillRect(bar, colour)
     for left, right in scale.bars(_spans(track for track in tracks if track.id in selection.tracks)):
         outline(painter, QRectF(left - 1, top + 4, right - left + 2, LANE - 8), look.text, 3, 1.5)
 

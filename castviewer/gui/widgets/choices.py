@@ -41,7 +41,9 @@ class Choice(QComboBox):
 
 def field_titles(cast: Cast) -> dict[str | None, str]:
     """What screen time can be counted by."""
-    fields = [*field_values(cast), *["role"] * any(person.role for person in cast.people)]
+    fields = list(field_values(cast))
+    if any(person.role for person in cast.people):
+        fields.append("role")
     return {None: "Person", **{field: field for field in fields}}
 
 
