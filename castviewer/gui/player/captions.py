@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QPainter
 
+from castviewer.errors import CastviewerError
 from castviewer.gui.look.painting import fill
 from castviewer.gui.look.theme import font
 from castviewer.gui.player.screen import Screen, Tool
@@ -46,7 +47,8 @@ class Captions(QObject, Tool):
 
     def load(self) -> None:
         if (film := self._screen.playback.playhead.film) in self._document.cast.films:
-            self._worker.submit(partial(self._document.session.shots.subtitles, film), partial(self._take, film))
+            read = partial(self._document.session.shots.subtitles, film)
+            self._worker.submit(read, partial(self._take, film), self._fail)
 
     def step(self) -> None:
         """On to the next language, and after the last to none."""
@@ -72,6 +74,10 @@ class Captions(QObject, Tool):
             painter.setFont(type)
             painter.setPen(QColor("white"))
             painter.drawText(room, flags, text)
+
+    def _fail(self, error: BaseException) -> None:
+        if not isinstance(error, CastviewerError):  # or else the film has been erased meanwhile
+            self._document.notices.report(error)
 
     def _take(self, film: int, subtitles: FilmSubtitles) -> None:
         self._film, self._subtitles = film, subtitles

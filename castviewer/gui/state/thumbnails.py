@@ -41,7 +41,7 @@ class Thumbnails(QObject):
         """After an edit of their tracks, the last portrait stands in until the new one has been chosen."""
         key = person.id, person.portrait.id, person.has_chosen_portrait, len(person.tracks), person.screen_time
         if (image := self._get(key, partial(self._session.portrait, person))) is None:
-            return self._images.get(self._last_portraits.get(person.id))
+            return self._stored(self._last_portraits.get(person.id))
         self._last_portraits[person.id] = key
         return image
 
@@ -56,14 +56,17 @@ class Thumbnails(QObject):
     def _get(self, key: Hashable, read: Callable[[], np.ndarray | None]) -> QImage | None:
         if key in self._images:
             self._images.move_to_end(key)
-            image = self._images[key]
-            return None if image.isNull() else image
-        if key not in self._wanted:
+        elif key not in self._wanted:
             self._wanted[key] = read
             if len(self._wanted) > _WAITING:
                 self._wanted.popitem(last=False)
             self._soon.start()
-        return None
+        return self._stored(key)
+
+    def _stored(self, key: Hashable) -> QImage | None:
+        """A null image stands for a face that could not be read, so that it is not asked for again."""
+        image = self._images.get(key)
+        return None if image is None or image.isNull() else image
 
     def _load(self) -> None:
         if self._is_loading or not self._wanted:

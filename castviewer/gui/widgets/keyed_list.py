@@ -1,5 +1,6 @@
 """A list whose rows keep their identity, so that new contents disturb neither selection nor scrolling."""
 
+import sys
 from collections import ChainMap
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
@@ -226,7 +227,10 @@ class RowPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         painter.save()
         painter.setRenderHints(SMOOTH)
-        self.paint_row(painter, option, self.view.contents.item(index))
+        try:
+            self.paint_row(painter, option, self.view.contents.item(index))
+        except Exception as error:  # PySide crashes if several rows raise in one painting
+            sys.excepthook(type(error), error, error.__traceback__)
         painter.restore()
 
     def paint_row(self, painter: QPainter, option: QStyleOptionViewItem, item: Any) -> None:
