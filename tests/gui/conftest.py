@@ -1,6 +1,7 @@
 import os
 import shutil
 import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -50,11 +51,18 @@ class User:
         return self
 
     def settle(self):
-        """Wait for every edit and job."""
-        synced = []
-        self.document.sync(lambda: synced.append(True))
-        self.wait(lambda: synced and not self.document.jobs.running and not self.document.analysis.is_running)
-        return self
+        """Wait for every edit and job, also for an edit that follows a job. Views may still be catching up."""
+
+        def is_idle():
+            return not (self.document.jobs.running or self.document.analysis.is_running)
+
+        while True:
+            self.wait(is_idle)
+            synced = []
+            self.document.sync(partial(synced.append, True))
+            self.wait(partial(len, synced))
+            if is_idle():
+                return self
 
     def wait_for_frame(self, number):
         self.wait(lambda: self.playback.frame and self.playback.frame.number == number)

@@ -51,7 +51,7 @@ def test_a_dropped_folder_is_scanned_and_its_bad_file_named(user, tmp_path):
     user.wait(lambda: states(workspace) == {"Demo.mp4": "Done", "C0001.MP4": "Done", "C0002.MP4": "Done"})
     assert user.window.banner.texts == ["<b>bad.mov is empty."]
     people = user.settle().document.cast.people
-    assert list(workspace.films.summaries[0].seconds.values()) == [person.screen_time for person in people]
+    user.wait(lambda: list(workspace.films.summaries[0].seconds.values()) == [each.screen_time for each in people])
 
 
 def test_a_folder_opens_as_one_project(launch, tmp_path):

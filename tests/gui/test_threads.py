@@ -86,7 +86,7 @@ def test_a_closed_project_is_freed_even_if_a_library_loaded_while_it_was_open(us
     project = weakref.ref(user.document.session.project)
     gc.freeze()
     user.press("Ctrl+W")
-    user.wait(lambda: not [each for each in threading.enumerate() if each.name.startswith(("job", "project"))])
+    user.wait(user.window.worker.submit(lambda: None).done)  # it comes after the wait for the project's threads
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     user.open(staged.path).settle()
     assert project() is None
