@@ -174,3 +174,10 @@ def test_too_large_a_matrix_is_refused(series, exported, monkeypatch):
     monkeypatch.setattr("castviewer.engine.research.distances.MAX_TRACKS", 6)
     with pytest.raises(CastviewerError, match="limited to 6 tracks"):
         exported(series, "npz")
+
+
+def test_a_narrowed_cast_keeps_none_of_the_whole_casts_totals(series):
+    cast = series.cast
+    assert (cast.duration, cast.extras_time) == (sum(film.duration for film in cast.films.values()), 1)
+    second = cast.within([2])
+    assert (second.durations, second.duration, second.extras_time) == ({2: 20}, 20, 0)
