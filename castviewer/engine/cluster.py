@@ -84,7 +84,7 @@ Recipe = tuple[str, str, tuple[str, str]]
 def _scan(path: str, content: str, framing: Framing, chunk: Chunk, recipe: Recipe) -> FoundChunk:
     """Runs on a worker."""
     try:
-        is_same = fingerprint(Path(path)) == content
+        is_same = fingerprint(Path(path), framing.is_joined) == content
     except OSError:
         is_same = False
     if not is_same:

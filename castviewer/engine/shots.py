@@ -82,7 +82,8 @@ class ShotFinder:
                 source = film.path, film.path.exists(), sidecars
                 if self._scripts.get(film.id, (None,))[0] != source:
                     delay = film.clip.layout.delay if film.clip.layout else 0.0
-                    self._scripts[film.id] = source, _Script(read_subtitles(film.path, sidecars, delay))
+                    subtitles = read_subtitles(film.path, sidecars, delay, film.clip.framing.is_joined)
+                    self._scripts[film.id] = source, _Script(subtitles)
                 scripts[film.id] = self._scripts[film.id][1]
                 for problem in scripts[film.id].subtitles.problems:
                     job.notice(problem)

@@ -1,9 +1,10 @@
 """The one list of export formats, for the window and the command line. It imports nothing heavy."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from castviewer.errors import CastviewerError
+from castviewer.project.records import Film
 from castviewer.project.shots import Query
 
 DEFAULT_GAP = 1.0
@@ -42,10 +43,13 @@ class Format(NamedTuple):
     shape: Literal["file", "film", "folder", "file per film"]  # a film is too large to be made in memory
     place: str  # module:function in writers/, imported when first used
     choices: tuple[str, ...] = ()  # the `Choices` that it heeds, besides people and films
+    names_files: bool = False  # it goes with the films' files in another program, and so with each part of a film
 
-    def is_folder(self, films: int) -> bool:
-        """Whether an export of so many films is a folder."""
-        return self.shape == "folder" or (self.shape == "file per film" and films > 1)
+    def is_folder(self, films: Mapping[int, Film], chosen: Collection[int | str] = ()) -> bool:
+        """Whether an export of these films, or of those with the `chosen` ids, is a folder."""
+        parts = [len(film.clip.parts) for id, film in films.items() if id in chosen or not chosen]
+        is_several = len(parts) > 1 or (self.names_files and sum(parts) > 1)
+        return self.shape == "folder" or (self.shape == "file per film" and is_several)
 
 
 _SELECTS = ("shots", "whole_shots", "gap", "handles")
@@ -139,6 +143,7 @@ FORMATS = {
         "file",
         "as_fcpxml:render",
         _SELECTS,
+        names_files=True,
     ),
     "xml": Format(
         "Selects (Final Cut 7 XML)",
@@ -147,6 +152,7 @@ FORMATS = {
         "file",
         "as_xml:render",
         _SELECTS,
+        names_files=True,
     ),
     "otio": Format(
         "Selects (OpenTimelineIO)",
@@ -155,6 +161,7 @@ FORMATS = {
         "file",
         "as_otio:render",
         _SELECTS,
+        names_files=True,
     ),
     "edl": Format(
         "Resolve markers",
@@ -163,6 +170,7 @@ FORMATS = {
         "file per film",
         "as_edl:render",
         _MARKERS,
+        names_files=True,
     ),
     "avid": Format(
         "Avid markers",
@@ -171,10 +179,24 @@ FORMATS = {
         "file per film",
         "as_avid:markers",
         _MARKERS,
+        names_files=True,
     ),
-    "ale": Format("Avid log (ALE)", "A bin of selects for Media Composer", ".ale", "file", "as_avid:log", _SELECTS),
+    "ale": Format(
+        "Avid log (ALE)",
+        "A bin of selects for Media Composer",
+        ".ale",
+        "file",
+        "as_avid:log",
+        _SELECTS,
+        names_files=True,
+    ),
     "keywords": Format(
-        "Resolve keywords", "Who is in each clip, for Resolve's metadata import", ".csv", "file", "as_keywords:render"
+        "Resolve keywords",
+        "Who is in each clip, for Resolve's metadata import",
+        ".csv",
+        "file",
+        "as_keywords:render",
+        names_files=True,
     ),
     "eaf": Format(
         "ELAN annotations",
@@ -183,6 +205,7 @@ FORMATS = {
         "file per film",
         "as_eaf:render",
         ("shots", "gap"),
+        names_files=True,
     ),
     "vtt": Format(
         "Subtitles (WebVTT)",

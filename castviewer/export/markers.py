@@ -4,9 +4,9 @@ from itertools import count
 from typing import NamedTuple
 
 from castviewer.errors import CastviewerError
+from castviewer.export.media import Media
 from castviewer.export.selection import Selection
 from castviewer.export.timecode import Clock
-from castviewer.project.records import Film
 
 
 class Marker(NamedTuple):
@@ -16,7 +16,7 @@ class Marker(NamedTuple):
     rank: int  # which chooses its colour
 
 
-def markers_of(selection: Selection, film: Film) -> tuple[Clock, list[Marker]]:
+def markers_of(selection: Selection, film: Media) -> tuple[Clock, list[Marker]]:
     """One for each appearance or found shot, in order. Those that start together move to free frames."""
     start = selection.choices.timeline_start
     clock = Clock.starting_at(start, film.clip.rate) if start else Clock.of(film.clip)
@@ -25,13 +25,14 @@ def markers_of(selection: Selection, film: Film) -> tuple[Clock, list[Marker]]:
     if selection.choices.shots is None:
         wanted = [
             (clock.frames(*span), selection.labels[member.id], selection.ranks[member.id])
-            for member, spans in selection.lanes[film.id]
+            for member, spans in selection.lanes_in(film)
             for span in spans
         ]
     else:
         wanted = [
-            (clock.frames(shot.start, shot.end), selection.names(shot.people) or selection.search_title, 0)
+            (clock.frames(*span), selection.names(shot.people) or selection.search_title, 0)
             for shot in selection.shots_by_film[film.id]
+            for span in film.own((shot.start, shot.end))
         ]
     starts = {frames.start for frames, *_ in wanted}
     markers: dict[int, Marker] = {}

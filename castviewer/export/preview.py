@@ -10,7 +10,7 @@ from castviewer.engine.job import Job
 from castviewer.export.formats import DEFAULT_CHART, Choices, find_format
 from castviewer.export.run import rendered
 from castviewer.export.selection import Selection
-from castviewer.export.selects import stringouts
+from castviewer.export.selects import Stringout, film_stringouts, stringouts
 from castviewer.export.timecode import Clock
 from castviewer.project.project import Project
 
@@ -36,15 +36,15 @@ def preview(project: Project, name: str, choices: Choices, job: Job) -> Glimpse:
         picture = rendered(find_format("png", choices.chart), Selection(project, choices, job))
         return Glimpse("One of its charts" if name == "html" else "", picture=picture)
     if "shots" in format.choices:
-        return _selects(
-            selection if "handles" in format.choices else Selection(project, choices._replace(handles=0), job)
-        )
+        if "handles" not in format.choices:
+            selection = Selection(project, choices._replace(handles=0), job)
+        return _selects((stringouts if format.names_files else film_stringouts)(selection))
     people = [(each.name, duration_text(each.screen_time), f"{len(each.tracks):,}") for each in selection.members]
     return Glimpse(f"Tracks: {len(selection.face_tracks):,}", [("Name", "Screen time", "Tracks"), *people[:_ROWS]])
 
 
-def _selects(selection: Selection) -> Glimpse:
-    selects = [(part.name, select) for part in stringouts(selection) for select in part.selects]
+def _selects(parts: list[Stringout]) -> Glimpse:
+    selects = [(part.name, select) for part in parts for select in part.selects]
     rows = [("Sequence", "Film", "In", "Out", "Length")]
     for name, select in selects[:_ROWS]:
         place = Clock.of(select.film.clip).in_and_out(select.frames)

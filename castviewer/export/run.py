@@ -1,6 +1,6 @@
 """An export from start to finish."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
 from shutil import copyfileobj
@@ -17,10 +17,9 @@ from castviewer.export.provenance import shortcomings
 from castviewer.export.selection import Selection
 from castviewer.export.text import file_names
 from castviewer.project.project import Project
-from castviewer.video.parts import next_part
+from castviewer.project.records import Film
 
 _MAX_NOTICES = 5
-_POINTING = ("fcpxml", "xml", "otio", "ale", "eaf")  # they name one file for each film
 _NEVER_IGNORED = {"shots": "a search for shots", "chart": "a chart", "by": "a field"}
 
 
@@ -41,20 +40,22 @@ def export(project: Project, name: str, output: Path | BinaryIO, choices: Choice
             _save(format, selection, output)
     else:
         _send(format, selection, output)
-    _warn(name, selection)
+    _warn(format, selection)
 
 
-def _warn(name: str, selection: Selection) -> None:
+def _warn(format: Format, selection: Selection) -> None:
     job, films = selection.job, selection.films.values()
     incomplete = list(filter(None, map(shortcomings, films)))
     for notice in incomplete if len(incomplete) <= _MAX_NOTICES else [f"{len(incomplete)} films are incomplete."]:
         job.notice(notice, "" if all(film.is_scanned for film in films) else "unfinished scan")
-    if name in _POINTING and (split := [film for film in films if next_part(film.path)]):
-        job.notice(f"{split[0].name} goes on in further files. Join them, and relink the export to the whole.")
+    for film in films if format.names_files else ():
+        if film.clip.framing.is_joined and not film.clip.parts:
+            whole = selection.media[film.id][0].path
+            job.notice(f"{film.name} is in pieces that no editing program opens. Join them as {whole}.")
 
 
 def _save(format: Format, selection: Selection, path: Path) -> None:
-    if format.is_folder(len(selection.films)):
+    if format.is_folder(selection.films):
         selection.folder = path.absolute()
         saving.require_free_folder(path)
         saving.save_folder(path, _files(format, selection))
@@ -69,8 +70,8 @@ def _save(format: Format, selection: Selection, path: Path) -> None:
 
 
 def _send(format: Format, selection: Selection, output: BinaryIO) -> None:
-    if format.is_folder(len(selection.films)):
-        or_one = " or choose one film" if format.shape == "file per film" else ""
+    if format.is_folder(selection.films):
+        or_one = " or choose one film" if format.shape == "file per film" and len(selection.films) > 1 else ""
         raise CastviewerError(f"This export is a folder of files: give it a name{or_one}.")
     if format.shape != "film":
         output.write(rendered(format, selection))
@@ -99,7 +100,9 @@ def _writer(format: Format) -> Callable:
 
 def rendered(format: Format, selection: Selection) -> bytes:
     report = selection.job.stage("Exporting")
-    data = _writer(format)(selection, *(selection.films.values() if format.shape == "file per film" else ()))
+    data = _writer(format)(
+        selection, *(_subjects(format, selection).values() if format.shape == "file per film" else ())
+    )
     report(1.0)
     return data
 
@@ -109,10 +112,17 @@ def _files(format: Format, selection: Selection) -> Iterator[tuple[str, bytes]]:
         yield from _writer(format)(selection)
         return
     report = selection.job.stage("Exporting")
-    names = file_names({id: film.stem for id, film in selection.films.items()})
-    films = [
-        film for film in selection.films.values() if selection.choices.shots is None or selection.shots_by_film[film.id]
-    ]
-    for done, film in enumerate(films, 1):
-        yield names[film.id] + format.suffix, _writer(format)(selection, film)
-        report(done / len(films))
+    subjects = _subjects(format, selection)
+    names = file_names({number: film.stem for number, film in subjects.items()})
+    for done, (number, film) in enumerate(subjects.items(), 1):
+        if selection.choices.shots is None or selection.shots_by_film[film.id]:
+            yield names[number] + format.suffix, _writer(format)(selection, film)
+        report(done / len(subjects))
+
+
+def _subjects(format: Format, selection: Selection) -> Mapping[int, Film]:
+    """What each file of the export is about: the films by id, and then their later parts."""
+    if not format.names_files:
+        return selection.films
+    later = [media for each in selection.media.values() for media in each[1:]]
+    return {id: each[0] for id, each in selection.media.items()} | dict(enumerate(later, max(selection.films) + 1))

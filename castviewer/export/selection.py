@@ -11,6 +11,7 @@ from castviewer.engine.portraits import portrait
 from castviewer.engine.shots import ShotFinder
 from castviewer.errors import CastviewerError
 from castviewer.export.formats import Choices
+from castviewer.export.media import Media, media_of
 from castviewer.export.text import distinct, plain
 from castviewer.faces import crops
 from castviewer.project.company import TOGETHER
@@ -61,6 +62,11 @@ class Selection:
     def title(self) -> str:
         named_after = next(iter(self.films.values())).path if len(self.films) == 1 else self.project.path
         return plain(named_after.stem)
+
+    @cached_property
+    def media(self) -> dict[int, list[Media]]:
+        """By film, its files."""
+        return {id: media_of(film) for id, film in self.films.items()}
 
     @cached_property
     def labels(self) -> dict[int, str]:
@@ -136,6 +142,10 @@ class Selection:
                     lanes[film].append((member, kept))
         return lanes
 
+    def lanes_in(self, media: Media) -> list[Lane]:
+        """The lanes of one file, in its own times."""
+        return [(member, own) for member, spans in self.lanes[media.id] if (own := media.own(*spans))]
+
     @cached_property
     def face_tracks(self) -> list[Track]:
         """By film and time. Those set aside are among them unless people were chosen."""
@@ -149,11 +159,12 @@ class Selection:
 
     def layout(self, film: Film) -> Layout:
         """Films that 0.1.0 added have none stored, so theirs is read from the file if that is there."""
+        if film.clip.layout:
+            return film.clip.layout
         if film.id not in self._layouts:
-            layout = film.clip.layout
+            self._layouts[film.id] = Layout(film.width, film.height)
             with suppress(CastviewerError):
-                layout = layout or read_layout(film.path, film.clip.framing.stream)
-            self._layouts[film.id] = layout or Layout(film.width, film.height)
+                self._layouts[film.id] = read_layout(film.path, film.clip.framing) or self._layouts[film.id]
         return self._layouts[film.id]
 
     def left_out(self, film: int) -> list[Span]:

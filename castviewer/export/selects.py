@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from castviewer.errors import CastviewerError
 from castviewer.export.formats import DEFAULT_HANDLES
+from castviewer.export.media import Media
 from castviewer.export.selection import Selection
 from castviewer.export.timecode import Clock
 from castviewer.project.records import Film, Person, Span
@@ -15,7 +16,7 @@ _SLACK = 1e-3  # seconds
 
 
 class Select(NamedTuple):
-    film: Film
+    film: Media
     start: float
     end: float
 
@@ -34,10 +35,21 @@ class Stringout(NamedTuple):
 
 
 def stringouts(selection: Selection) -> list[Stringout]:
+    """For an editing program: each select points at the file that holds it, and is split where that ends."""
+    cut = [
+        Stringout(name, [piece for select in selects for piece in _by_file(selection, select)], member)
+        for name, selects, member in film_stringouts(selection)
+    ]
+    if not any(each.selects for each in cut):
+        raise CastviewerError("These selects lie where a film goes from one file to the next, and neither holds them.")
+    return [each for each in cut if each.selects]
+
+
+def film_stringouts(selection: Selection) -> list[Stringout]:
     """One of the shots found, in their order; or one for each member, by film and time."""
     choices = selection.choices
     if choices.shots is not None:
-        found = (Select(shot.film, shot.start, shot.end) for shot in selection.shots)
+        found = (Select(Media.whole(shot.film), shot.start, shot.end) for shot in selection.shots)
         return [Stringout(selection.search_title, _with_handles(selection, found, choices.handles or 0.0), None)]
     if not selection.members:
         raise CastviewerError("There is nobody to make selects of.")
@@ -68,10 +80,15 @@ def sound_slots(selects: Iterable[Select]) -> list[tuple[int, int]]:
     return sorted({(stream, sound.channels) for film, *_ in selects for stream, sound in enumerate(film.clip.sounds)})
 
 
+def _by_file(selection: Selection, select: Select) -> list[Select]:
+    film, start, end = select
+    return [Select(media, *span) for media in selection.media[film.id] for span in media.own((start, end))]
+
+
 def _appearances(selection: Selection, member: Person) -> Iterator[Select]:
     is_whole = selection.choices.whole_shots
     by_film = selection.cast.shots(member.tracks) if is_whole else selection.appearances[member.id]
-    return (Select(selection.films[film], *span) for film, spans in by_film.items() for span in spans)
+    return (Select(Media.whole(selection.films[film]), *span) for film, spans in by_film.items() for span in spans)
 
 
 def _with_handles(selection: Selection, selects: Iterable[Select], handles: float) -> list[Select]:

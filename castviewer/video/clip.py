@@ -17,6 +17,12 @@ class Framing(NamedTuple):
     halves: tuple[int, int] = (1, 1)  # across and down: 3D stores an eye in each, and the first is used
     is_squeezed: bool = False  # that eye is shown in the shape of the whole frame
     quarter_turns: int = 0  # clockwise, beyond what the file's tag says
+    is_joined: bool = False  # it goes on in the file's later parts, as a DVD title does
+
+    @property
+    def whole(self) -> "Framing":
+        """With both eyes, and unturned."""
+        return Framing(self.stream, is_joined=self.is_joined)
 
 
 AS_PLAYED = Framing()
@@ -32,12 +38,24 @@ class Layout(NamedTuple):
     delay: float = 0.0  # the time that a player shows at the first frame
 
 
+class Part(NamedTuple):
+    """One file of a joined film, as a program that opens it alone will find it."""
+
+    number: int  # among the film's files, from 0
+    name: str
+    start: float  # when in the film its first picture comes
+    end: float  # and its last whole one ends
+    timecode: str
+    delay: float  # as in `Layout`
+
+
 class Clip(NamedTuple):
     rate: Fraction  # frames a second, exactly
     timecode: str  # of the first frame, as the file gives it: ";" marks drop-frame, and empty is none
     sounds: tuple[Sound, ...]  # one for each sound stream
     framing: Framing = AS_PLAYED
     layout: Layout | None = None  # 0.1.0 did not store it
+    parts: tuple[Part, ...] = ()  # of a joined film, unless its files cannot be opened alone
 
     def to_json(self) -> str:
         return json.dumps(self._asdict() | {"rate": str(self.rate)})
@@ -46,10 +64,11 @@ class Clip(NamedTuple):
     def from_json(cls, text: str) -> "Clip":
         stored = json.loads(text)
         sounds = tuple(Sound(*sound) for sound in stored["sounds"])
-        stream, halves, is_squeezed, quarter_turns = stored.get("framing", AS_PLAYED)
-        framing = Framing(stream, tuple(halves), is_squeezed, quarter_turns)
+        stream, halves, *rest = stored.get("framing", AS_PLAYED)
+        framing = Framing(stream, tuple(halves), *rest)
         layout = None
         if stored.get("layout"):
             width, height, (across, down), first_field, delay = stored["layout"]
             layout = Layout(width, height, (across, down), first_field, delay)
-        return cls(Fraction(stored["rate"]), stored["timecode"], sounds, framing, layout)
+        parts = tuple(Part(*part) for part in stored.get("parts", ()))
+        return cls(Fraction(stored["rate"]), stored["timecode"], sounds, framing, layout, parts)

@@ -35,14 +35,14 @@ CAMERA_RAW = {
 
 
 @contextmanager
-def open_container(path: Path, keyframes_only: bool = False) -> Iterator[InputContainer]:
+def open_container(path: Path, joined: bool = True, keyframes_only: bool = False) -> Iterator[InputContainer]:
     """FFmpeg decodes a little to learn what the streams are. With `keyframes_only` it decodes no other frame."""
     options = {"skip_frame": "nokey"} if keyframes_only else None
     if raw := CAMERA_RAW.get(path.suffix.lower()):
         raise CastviewerError(f"{path.name} is {raw}, which cannot be decoded here: open its proxy instead.")
     with ExitStack() as stack:
         try:
-            file = stack.enter_context(open_bridged(path))
+            file = stack.enter_context(open_bridged(path, joined))
             if path.stat().st_size == 0:
                 raise CastviewerError(f"{path.name} is empty.")
         except FileNotFoundError:
@@ -59,7 +59,7 @@ def open_container(path: Path, keyframes_only: bool = False) -> Iterator[InputCo
                 buffer_size=_READ_BYTES,
             )
         except (av.FFmpegError, OSError) as error:
-            if isinstance(error, av.FFmpegError) and is_cut_short(path):
+            if isinstance(error, av.FFmpegError) and is_cut_short(path, joined):
                 raise CastviewerError(f"{path.name} is cut short, and what is left cannot be opened.") from error
             raise CastviewerError(f"{path.name} is not a film, or is too damaged to open.") from error
         yield stack.enter_context(container)
@@ -107,9 +107,9 @@ def picture_stream(container: InputContainer, path: Path, chosen: int | None = N
     return next((stream for stream in streams if stream.index == chosen), streams[0])
 
 
-def moving_stream(path: Path) -> int | None:
+def moving_stream(path: Path, joined: bool) -> int | None:
     """The index of the film, if a player would show a track of stills instead, as in a phone's motion photo."""
-    with open_container(path) as container:
+    with open_container(path, joined) as container:
         streams = _picture_streams(container, path)
         if len(streams) == 1:
             return None

@@ -55,9 +55,9 @@ def unexplained_bytes(
     return found
 
 
-def is_cut_short(path: Path) -> bool:
+def is_cut_short(path: Path, joined: bool) -> bool:
     """Whether a file ends before its own structure says that it should, or is blank like an unfinished download."""
-    with BufferedReader(open_bridged(path)) as file:
+    with BufferedReader(open_bridged(path, joined)) as file:
         head, size = file.read(_HEAD_BYTES), file.seek(0, os.SEEK_END)
         if head[4:8] in _FIRST_BOXES:
             return _boxes_overrun(file, size)

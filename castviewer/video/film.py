@@ -25,7 +25,7 @@ from castviewer.video.container import (
 from castviewer.video.damage import promised_end
 from castviewer.video.index import Index, Keyframe, read_index
 from castviewer.video.layout import read_layout
-from castviewer.video.parts import open_file, size_and_date
+from castviewer.video.parts import next_part, open_file, size_and_date
 from castviewer.video.timecode import read_timecode
 
 MAX_SIDE = 16_384
@@ -89,14 +89,14 @@ class Video:
 
     def require_unchanged(self) -> None:
         """What was read from a file that went or changed meanwhile says nothing of the film."""
-        if (version := _version(self.path)) != self.version:
+        if (version := _version(self.path, self.framing.is_joined)) != self.version:
             raise CastviewerError(f"{self.path.name} {'changed' if version else 'vanished'} while it was being read.")
 
 
 def open_video(path: Path, framing: Framing = AS_PLAYED) -> Video:
     """Probe and index a film. The player and the scan share one reading of an unchanged file."""
     with _probing(path):
-        return _probe(path, _version(path), framing.stream).framed(framing)
+        return _probe(path, _version(path, framing.is_joined), framing.stream, framing.is_joined).framed(framing)
 
 
 @lru_cache(maxsize=64)
@@ -104,16 +104,16 @@ def _probing(path: Path) -> Lock:
     return Lock()
 
 
-def _version(path: Path) -> tuple[int, int] | None:
+def _version(path: Path, joined: bool) -> tuple[int, int] | None:
     try:
-        return size_and_date(path)
+        return size_and_date(path, joined)
     except OSError:
         return None
 
 
 @lru_cache(maxsize=8)
-def _probe(path: Path, version: tuple[int, int] | None, chosen: int | None) -> Video:
-    with open_container(path) as container:
+def _probe(path: Path, version: tuple[int, int] | None, chosen: int | None, joined: bool) -> Video:
+    with open_container(path, joined) as container:
         stream = picture_stream(container, path, chosen)
         stated_end = 0.0 if is_fragmented(container, stream) else promised_end(container, stream)
         _require_within_limits(path, stream, stated_end - (container.start_time or 0) / av.time_base)
@@ -121,9 +121,9 @@ def _probe(path: Path, version: tuple[int, int] | None, chosen: int | None) -> V
         if frame is None and stream.codec_context.name == "prores_raw":
             raise CastviewerError(f"{path.name} is ProRes RAW, which cannot be decoded here: open its proxy instead.")
         pixel_aspect = float(stream.sample_aspect_ratio or 1)
-    with open_container(path) as container:
+    with open_container(path, joined) as container:
         stream = picture_stream(container, path, chosen)
-        index = read_index(container, stream, path, frame) if frame else None
+        index = read_index(container, stream, path, joined, frame) if frame else None
         if frame is None or index is None:
             raise CastviewerError(f"{path.name} has no picture that can be decoded.")
         if len(index.times) == 1:
@@ -157,9 +157,9 @@ def _turn(frame: av.VideoFrame) -> Turn:
     return (0, -1 if b < 0 else 1, -1 if c < 0 else 1, 0)
 
 
-def fingerprint(path: Path) -> str:
+def fingerprint(path: Path, joined: bool = True) -> str:
     """Tells one film from another, wherever it is moved, from its size and five samples of its bytes."""
-    with BufferedReader(open_file(path)) as file:
+    with BufferedReader(open_file(path, joined)) as file:
         size = file.seek(0, os.SEEK_END)
         digest = hashlib.sha256(str(size).encode())
         for quarter in range(5):
@@ -168,14 +168,19 @@ def fingerprint(path: Path) -> str:
     return digest.hexdigest()
 
 
+def fingerprints(path: Path) -> list[str]:
+    """Of the file with its later parts and, if it has any, alone: a project may hold it either way."""
+    return [fingerprint(path), fingerprint(path, joined=False)] if next_part(path) else [fingerprint(path)]
+
+
 def read_clip(video: Video) -> Clip:
-    with open_container(video.path) as container:
+    with open_container(video.path, video.framing.is_joined) as container:
         timecode = read_timecode(
             container, picture_stream(container, video.path, video.stream), video.index, video.path
         )
         codecs = (stream.codec_context for stream in container.streams.audio)
         sounds = tuple(Sound(codec.channels, codec.sample_rate) for codec in codecs if codec and codec.channels)
-        return Clip(_exact_rate(video.rate), timecode, sounds, video.framing, read_layout(video.path, video.stream))
+        return Clip(_exact_rate(video.rate), timecode, sounds, video.framing, read_layout(video.path, video.framing))
 
 
 def _exact_rate(rate: float) -> Fraction:

@@ -33,20 +33,21 @@ def boxes(file: BinaryIO | io.RawIOBase, at: int = 0) -> Iterator[tuple[bytes, i
         at += length
 
 
-def open_bridged(path: Path) -> io.RawIOBase:
+def open_bridged(path: Path, joined: bool) -> io.RawIOBase:
     """Each run of lost fragments reads as one box to be passed over."""
-    return _Bridged(open_file(path), holes) if (holes := lost_fragments(path)) else open_file(path)
+    holes = lost_fragments(path, joined)
+    return _Bridged(open_file(path, joined), holes) if holes else open_file(path, joined)
 
 
-def lost_fragments(path: Path) -> Holes:
+def lost_fragments(path: Path, joined: bool) -> Holes:
     """The ranges of bytes, between good fragments, that make no sense."""
-    return _lost_fragments(path, size_and_date(path))
+    return _lost_fragments(path, joined, size_and_date(path, joined))
 
 
 @lru_cache(maxsize=64)
-def _lost_fragments(path: Path, _version: tuple[int, int]) -> Holes:
+def _lost_fragments(path: Path, joined: bool, _version: tuple[int, int]) -> Holes:
     holes, at = [], 0
-    with io.BufferedReader(open_file(path)) as file:
+    with io.BufferedReader(open_file(path, joined)) as file:
         if file.read(8)[4:] == b"ftyp":
             while (start := _first_break(file, at)) and (at := _next_fragment(file, start + _FILLER.size)):
                 holes.append((start, at))

@@ -71,7 +71,9 @@ class _Packets:
         self.others_end = float(max(ends, default=0))
 
 
-def read_index(container: InputContainer, stream: VideoStream, path: Path, opening: VideoFrame) -> Index | None:
+def read_index(
+    container: InputContainer, stream: VideoStream, path: Path, joined: bool, opening: VideoFrame
+) -> Index | None:
     """Read the whole file without decoding it. `opening` is the decoder's first frame. None if none is to be shown."""
     packets = _Packets(container, stream, path)
     if not len(packets.sizes) or not stream.time_base:
@@ -133,11 +135,11 @@ def read_index(container: InputContainer, stream: VideoStream, path: Path, openi
     origin = float(pts[shown[0]] * tick)
     shown_at, decoded_at = (np.clip(stamps * tick - origin, 0, duration) for stamps in (pts, dts + offsets))
     missing = _holes(container, packets, shown_at, decoded_at, offsets, 1 / rate)
-    for start, stop in lost_fragments(path):
+    for start, stop in lost_fragments(path, joined):
         before, after = shown_at[packets.positions < start], shown_at[packets.positions >= stop]
         missing.append((float(before.max(initial=0)), float(after.min(initial=duration))))
     promised = stated_end - origin
-    if is_cut_short(path) or promised > max(duration, packets.others_end - origin) + _SHORTFALL_SECONDS:
+    if is_cut_short(path, joined) or promised > max(duration, packets.others_end - origin) + _SHORTFALL_SECONDS:
         missing.append((duration, max(promised, duration + 1 / rate)))
     shifts, counts = np.unique(offsets[shown], return_counts=True)
     return Index(

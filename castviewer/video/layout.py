@@ -5,16 +5,16 @@ from pathlib import Path
 
 import av
 
-from castviewer.video.clip import Layout
+from castviewer.video.clip import Framing, Layout
 from castviewer.video.container import first_frame, has_breaks, open_container, picture_stream
 
 _LOWER_FIRST = (3, 5)  # FFmpeg's numbers for field orders
 _UPPER_FIRST = (2, 4)
 
 
-def read_layout(path: Path, chosen: int | None) -> Layout | None:
-    with open_container(path) as container:
-        stream = picture_stream(container, path, chosen)
+def read_layout(path: Path, framing: Framing) -> Layout | None:
+    with open_container(path, framing.is_joined) as container:
+        stream = picture_stream(container, path, framing.stream)
         codec = stream.codec_context
         order = codec.field_order
         if (frame := first_frame(container, stream)) is None:

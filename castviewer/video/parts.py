@@ -31,10 +31,10 @@ _KEYFRAME = re.compile(rb"\0\0\x01(?:[\xb3\x27\x47\x67]|\x40\x01)")  # what MPEG
 _KEYFRAME_BYTES = 64
 
 
-def parts_of(path: Path) -> list[Path]:
-    """The file, and those in which its recording goes on."""
+def parts_of(path: Path, joined: bool = True) -> list[Path]:
+    """The file and, if it is `joined`, those in which its recording goes on."""
     parts = [path]
-    while following := next_part(parts[-1]):
+    while joined and (following := next_part(parts[-1])):
         parts.append(following)
     return parts
 
@@ -53,17 +53,17 @@ def next_part(path: Path) -> Path | None:
     return None
 
 
-def open_file(path: Path) -> io.RawIOBase:
-    """With its later parts. A stranger's project may name a pipe or a device, where reading would never end."""
+def open_file(path: Path, joined: bool = True) -> io.RawIOBase:
+    """A stranger's project may name a pipe or a device, where reading would never end."""
     if not stat.S_ISREG(path.stat().st_mode):
         raise OSError(errno.EINVAL, "it is not a file")
-    parts = parts_of(path)
+    parts = parts_of(path, joined)
     return _Joined(parts) if len(parts) > 1 else path.open("rb", buffering=0)
 
 
-def size_and_date(path: Path) -> tuple[int, int]:
+def size_and_date(path: Path, joined: bool = True) -> tuple[int, int]:
     """Of all the parts together."""
-    statuses = [part.stat() for part in parts_of(path)]
+    statuses = [part.stat() for part in parts_of(path, joined)]
     return sum(each.st_size for each in statuses), max(each.st_mtime_ns for each in statuses)
 
 

@@ -98,7 +98,8 @@ class Reader:
         self._files.close()
         # A film that was trimmed without encoding starts with hidden frames, and each opening would decode them all.
         is_trimmed = self.video.index.frames[0] < 0 and self.video.index.keyframes[0].packet == 0
-        self._container = self._files.enter_context(open_container(self.video.path, keyframes_only=is_trimmed))
+        opening = open_container(self.video.path, self.video.framing.is_joined, keyframes_only=is_trimmed)
+        self._container = self._files.enter_context(opening)
         self._stream = picture_stream(self._container, self.video.path, self.video.stream)
         self._is_open = self._untouched = True
         codec = self._stream.codec_context

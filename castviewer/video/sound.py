@@ -22,7 +22,7 @@ _LONGEST_OVERLAP = 10 * RATE
 
 def read_sound(video: Video, start: float) -> Generator[bytes, None, None]:
     """Blocks of samples from `start`, in seconds from the first picture. Gaps and damage are silent."""
-    with open_container(video.path) as container:
+    with open_container(video.path, video.framing.is_joined) as container:
         stream = container.streams.best("audio")
         if not isinstance(stream, AudioStream) or stream.codec_context is None:
             return

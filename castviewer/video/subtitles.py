@@ -88,10 +88,10 @@ def sidecars_in(folder: Path, films: Collection[str]) -> dict[str, list[Sidecar]
     return {film: sorted(files, key=_preference) for film, files in found.items()}
 
 
-def read_subtitles(film: Path, sidecars: Sequence[Sidecar], delay: float = 0.0) -> FilmSubtitles:
+def read_subtitles(film: Path, sidecars: Sequence[Sidecar], delay: float = 0.0, joined: bool = False) -> FilmSubtitles:
     """The files come before the tracks. If the film is missing, they count from `delay` before its first picture."""
     origin, inside = delay, FilmSubtitles((), ())
-    with suppress(CastviewerError), open_container(film) as container:  # the player says what is wrong with a film
+    with suppress(CastviewerError), open_container(film, joined) as container:  # the player says what is wrong
         picture = picture_stream(container, film)
         origin = float((picture.start_time or 0) * (picture.time_base or 0))
         inside = _read_tracks(container, film, origin)

@@ -9,6 +9,7 @@ import pytest
 from benchmarks.forms import ffmpeg
 from castviewer.api import Excerpt, Job, Query, Session
 from castviewer.engine.films.files import film_files
+from castviewer.video.clip import Framing
 from castviewer.video.film import open_video
 from castviewer.video.reader import Reader
 
@@ -150,7 +151,7 @@ def test_a_recording_in_parts_is_one_whole_film(listed, made, tmp_path, kind, un
     assert films == [first]
     assert "Passed over" not in notices
     (tmp_path / "whole").write_bytes(made[kind])
-    joined, whole = open_video(tmp_path / "card" / first), open_video(tmp_path / "whole")
+    joined, whole = open_video(tmp_path / "card" / first, Framing(is_joined=True)), open_video(tmp_path / "whole")
     assert (joined.frame_count, joined.duration, joined.index.missing) == (whole.frame_count, whole.duration, [])
     with Reader(joined) as one, Reader(whole) as other:
         for frame in (49, 17, 33, 34):

@@ -144,9 +144,9 @@ def test_another_film_under_the_old_name_is_noticed(project, drive, tmp_path, de
 def test_only_films_that_changed_are_read_to_see_whether_they_were_replaced(project, drive, monkeypatch):
     with castviewer.open(project) as session:
         session.films.notice_replaced(Job())
-        locate._fingerprint.cache_clear()  # as in a new process
+        locate._fingerprints.cache_clear()  # as in a new process
         read = []
-        monkeypatch.setattr(locate, "fingerprint", lambda path: read.append(path) or fingerprint(path))
+        monkeypatch.setattr(locate, "fingerprints", lambda path: read.append(path) or [fingerprint(path)])
         status = (changed := drive / "card 2" / "C0001.MP4").stat()
         changed.write_bytes(changed.read_bytes()[::-1])
         os.utime(changed, ns=(status.st_atime_ns, status.st_mtime_ns + 1))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from castviewer.engine.films.files import files_under, film_files
-from castviewer.engine.films.locate import content_of
+from castviewer.engine.films.locate import contents_of
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
 from castviewer.project.films import stored_paths
@@ -40,5 +40,5 @@ def _unknown(project: Project, folders: Iterable[Path]) -> Iterator[tuple[Path, 
     paths = {film.path for film in project.films.values()}
     known = {film.fingerprint for film in project.films.values()} | {*project.setting(PASSED_OVER, ())}
     for file in files_under(folder.absolute() for folder in folders):
-        if file not in paths and (content := content_of(file)) and content not in known:
-            yield file, content
+        if file not in paths and (contents := contents_of(file)) and known.isdisjoint(contents):
+            yield file, contents[0]

@@ -21,8 +21,8 @@ _LEAST_SAMPLES, _MOST_SAMPLES = 10, 40
 _GOLDEN_RATIO = 0.618
 
 
-def framed_video(path: Path) -> Video:
-    video = open_video(path, Framing(moving_stream(path)))
+def framed_video(path: Path, joined: bool = False) -> Video:
+    video = open_video(path, Framing(moving_stream(path, joined), is_joined=joined))
     framing = video.framing._replace(halves=video.stereo_halves, is_squeezed=_is_squeezed(video))
     return video.framed(framing._replace(quarter_turns=_quarter_turns(video.framed(framing))))
 

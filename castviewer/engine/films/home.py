@@ -17,7 +17,8 @@ from castviewer.project.database import JOURNAL, MAX_NAME_BYTES, length_trouble
 from castviewer.project.known import known_projects
 from castviewer.project.peeking import Contents, copy_project, peek
 from castviewer.project.project import Project
-from castviewer.video.film import fingerprint
+from castviewer.video.film import fingerprints
+from castviewer.video.parts import parts_of
 
 _JOINT = "* and others*.cast"  # what the window of 0.1.0 made for films opened together
 _SHORT_BYTES = 200  # of a film's name, which leaves room for any ending
@@ -28,9 +29,10 @@ def project_for_films(first: Path, files: Sequence[Path], job: Job) -> Path:
 
     A project of an earlier film of that name is renamed, so that the obvious name never holds outdated figures.
     """
-    given = _fingerprints(files)
-    contents, content = set(given.values()), given.get(_real_path(first), "")
-    beside, fallback = _places_beside(first), _fallback(first.stem, content)
+    given = _fingerprints(part for file in files for part in parts_of(file))
+    contents, own = {content for each in given.values() for content in each}, given.get(_real_path(first), [""])
+    beside, fallbacks = _places_beside(first), [_fallback(first.stem, content) for content in own]
+    fallback = next(filter(peek, fallbacks), fallbacks[0])
     earlier = _peek_all(sorted(first.parent.glob(f"{escape(_shortened(first.stem))} (earlier*).cast")))
     joint = _peek_all(_joint_projects(first.parent) if len(contents) > 1 else [])
 
@@ -47,7 +49,7 @@ def project_for_films(first: Path, files: Sequence[Path], job: Job) -> Path:
         project = peek(place)
         return not _write_trouble(place) and (is_outdated(project) if project else _is_vacant(place))
 
-    restored = [each for each in earlier if content in each.films]
+    restored = [each for each in earlier if each.films.keys() & own]
     candidates = [
         *filter(is_theirs, _peek_all([*beside, fallback])),
         *restored,
@@ -137,8 +139,8 @@ def notice_outdated(project: Project, job: Job) -> None:
         and not is_reel(file)
         and (not own_films or peek(_places_beside(file)[-1]))
     ]
-    for file, content in _fingerprints(others).items():
-        if all(film.fingerprint != content for film in films):
+    for file, contents in _fingerprints(others).items():
+        if all(film.fingerprint not in contents for film in films):
             job.notice(f"{project.path.name} does not hold the figures of {file.name}, which lies beside it.")
     fallbacks = [_fallback(stem, film.fingerprint) for film in own_films]
     for other in _peek_all([*fallbacks, _folder_fallback(project.path.resolve().parent)]):
@@ -282,9 +284,9 @@ def _real(paths: Iterable[Path]) -> set[Path]:
     return set(map(_real_path, paths))
 
 
-def _fingerprints(files: Iterable[Path]) -> dict[Path, str]:
-    fingerprints = {}
+def _fingerprints(files: Iterable[Path]) -> dict[Path, list[str]]:
+    found = {}
     for file in _real(files):
         with suppress(OSError, CastviewerError):  # adding it will name the cause
-            fingerprints[file] = fingerprint(file)
-    return fingerprints
+            found[file] = fingerprints(file)
+    return found

@@ -11,7 +11,6 @@ import numpy as np
 from castviewer.people.cache import Arrays, cached
 from castviewer.project.project import Project
 from castviewer.project.records import Film
-from castviewer.video.clip import Framing
 from castviewer.video.film import Video, open_video
 from castviewer.video.index import Index, Keyframe
 
@@ -29,7 +28,7 @@ def indexed_video(project: Project, film: Film, path: Path) -> Video:
         return open_video(path, framing)  # which names the cause
     layout = [field.name for kind in (Video, Index) for field in fields(kind)], Keyframe._fields
     key = film.fingerprint, status.st_size, status.st_mtime_ns, version("castviewer"), av.__version__, layout
-    arrays = cached(project, "index-1", (key, framing), lambda: _arrays(open_video(path, Framing(framing.stream))))
+    arrays = cached(project, "index-1", (key, framing), lambda: _arrays(open_video(path, framing.whole)))
     return _video(path, arrays).framed(framing)
 
 

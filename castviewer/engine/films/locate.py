@@ -17,7 +17,7 @@ from castviewer.people.cache import cached_rows
 from castviewer.project.films import stored_path
 from castviewer.project.project import Project
 from castviewer.project.records import Film
-from castviewer.video.film import Video, fingerprint
+from castviewer.video.film import Video, fingerprints
 from castviewer.video.parts import size_and_date
 
 # A search that nobody asked for must stay short, even when it starts in a home folder.
@@ -33,12 +33,12 @@ class MissingFilm(CastviewerError):
 def film_video(project: Project, film: int, search: bool = True) -> Video:
     """The film's file, checked to be the very film that was added. With `search`, also if it has moved nearby."""
     stored = project.films[film]
-    content = content_of(stored.path)
-    if content == stored.fingerprint:
+    contents = contents_of(stored.path)
+    if stored.fingerprint in contents:
         return indexed_video(project, stored, stored.path)
     if search and (found := find_nearby(project, [stored])):
         return indexed_video(project, stored, found[film])
-    if content is None:
+    if not contents:
         raise MissingFilm(f"{stored.path.name} is no longer at {stored.path.parent}.")
     raise MissingFilm(f"{stored.path} is now a different film from the one that was analysed.")
 
@@ -56,13 +56,13 @@ def wrong_films(project: Project, report: Callable[[float], None]) -> list[Film]
         contents = []
         for done, at in enumerate(places):
             report(done / len(places))
-            contents.append(content_of(films[at].path) or "")
+            contents.append(_content_as(films[at]))
         return np.array(contents, bytes)
 
-    keys = [(film.path, _version(film.path)) for film in films]
+    keys = [(film.path, film.clip.framing.is_joined, _version(film.path)) for film in films]
     last_read = cached_rows(project, "fingerprints-1", keys, read).astype(str) if films else ()
     suspects = (film for film, content in zip(films, last_read, strict=True) if content != film.fingerprint)
-    return [film for film in suspects if content_of(film.path) != film.fingerprint]  # that reading may have failed
+    return [film for film in suspects if _content_as(film) != film.fingerprint]  # that reading may have failed
 
 
 def replaced_films(project: Project, report: Callable[[float], None]) -> list[Film]:
@@ -122,16 +122,20 @@ def _matches(files: Iterable[Path], films: list[Film], check: Callable[[], None]
         if not wanted:
             return
         check()
-        if film := wanted.pop(content_of(path) or "", None):
-            yield film, path
+        yield from ((wanted.pop(content), path) for content in contents_of(path) if content in wanted)
 
 
-def content_of(path: Path) -> str | None:
-    """The file's fingerprint, or None if it cannot be read."""
+def contents_of(path: Path) -> list[str]:
+    """The file's fingerprints, or none if it cannot be read."""
     try:
-        return _fingerprint(path, _version(path))
+        return _fingerprints(path, _version(path))
     except OSError:
-        return None
+        return []
+
+
+def _content_as(film: Film) -> str:
+    """Of the file at the film's path, read as the film was."""
+    return (contents_of(film.path) or [""])[0 if film.clip.framing.is_joined else -1]
 
 
 def _version(path: Path) -> tuple[int, ...]:
@@ -142,5 +146,5 @@ def _version(path: Path) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _fingerprint(path: Path, version: tuple[int, ...]) -> str:
-    return fingerprint(path)
+def _fingerprints(path: Path, version: tuple[int, ...]) -> list[str]:
+    return fingerprints(path)

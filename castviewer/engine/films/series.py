@@ -24,7 +24,9 @@ from castviewer.project.peeking import Contents
 from castviewer.project.project import Project
 from castviewer.project.records import Film
 from castviewer.video.clip import Clip
-from castviewer.video.film import fingerprint, open_video, read_clip
+from castviewer.video.film import fingerprints, open_video, read_clip
+from castviewer.video.parts import next_part, parts_of
+from castviewer.video.seams import read_parts
 
 _SAVING_SECONDS = 1.0  # saving waits for the disk, so short clips are saved together
 
@@ -59,7 +61,7 @@ class Series:
         # Nothing is lost by scanning an unedited film again, and its faces can then be compared with the rest.
         embedders = {film.embedder for film in project.films.values() if film.embedder}
         own = {film: each for film, each in own.items() if each.edits or embedders <= {each.scans[film][0]}}
-        added = self._add_files(files, own, job)
+        added = self._add_files(files, folders, own, job)
         beside: dict[Path, list[str]] = defaultdict(list)
         for film in (project.films[id] for id in added):
             if not film.scanned and film.fingerprint in own:
@@ -70,7 +72,7 @@ class Series:
             remember_folders(project, folders)
         return list(dict.fromkeys(ids + added))
 
-    def _add_files(self, files: list[Path], own: Mapping[str, Contents], job: Job) -> list[int]:
+    def _add_files(self, files: list[Path], folders: list[Path], own: Mapping[str, Contents], job: Job) -> list[int]:
         project, ids, report = self._project, [], job.stage("Adding films")
         known = {film.fingerprint: film for film in project.films.values()}
         by_path = {film.path: film for film in project.films.values()}
@@ -89,6 +91,13 @@ class Series:
                 job.notice(f"{path} is now a different film from the one that was analysed. The project keeps both.")
             if file.fingerprint not in known and file.clip.framing.quarter_turns:
                 job.notice(f"{path.name} was filmed sideways or upside down, so it is analysed and shown upright.")
+            if not file.clip.framing.is_joined and (rest := next_part(path)):
+                # Opening an analysed part again must not bring in more footage.
+                if file.fingerprint not in known or _is_among(rest, known) or any(map(path.is_relative_to, folders)):
+                    files.insert(done + 1, rest)
+                    job.notice(f"{path.name} and {rest.name} stay two films, as one of them was analysed alone.")
+                else:
+                    job.notice(f"{path.name} was analysed alone. For the rest of its recording, add {rest.name}.")
             if monotonic() - saved_at > _SAVING_SECONDS:
                 ids += project.add_films(unsaved)
                 unsaved, saved_at = [], monotonic()
@@ -131,7 +140,7 @@ class Series:
         """Tell the job of each film whose path now holds an unknown one, unless it is found nearby."""
         contents = {film.fingerprint for film in self._project.films.values()}
         for film in locate.replaced_films(self._project, job.stage("Checking the films")):
-            if locate.content_of(film.path) not in contents:
+            if contents.isdisjoint(locate.contents_of(film.path)):
                 job.notice(f"{film.path} is now a different film from the one whose cast is listed.")
 
     def relink(self, place: str | os.PathLike[str], job: Job | None = None) -> tuple[list[int], list[int]]:
@@ -169,18 +178,26 @@ def _read(path: Path, known: Mapping[str, Film], own: Mapping[str, Contents]) ->
     if (shown := str(path.absolute()).encode(errors="replace").decode()) != str(path.absolute()):
         raise CastviewerError(f"{shown} cannot be added, as its path is not Unicode: rename it.")
     try:
-        film = known.get(content := fingerprint(path))
+        contents = fingerprints(path)
     except OSError as error:
         open_video(path)  # which names the cause
         raise CastviewerError(f"{path} cannot be read: {error.strerror}.") from error
-    if film:
+    content = next((each for stored in (known, own) for each in contents if each in stored), contents[0])
+    if film := known.get(content):
         return FilmFile(path, content, film.width, film.height, film.duration, film.rate, film.clip)
     if content in own:
         with suppress(ValueError, TypeError, LookupError):  # that project is damaged
-            _, width, height, duration, rate, clip = own[content].scans[content]
-            return FilmFile(path, content, width, height, duration, rate, Clip.from_json(clip))
-    video = framed_video(path)
-    return FilmFile(path, content, video.width, video.height, video.duration, video.rate, read_clip(video))
+            _, width, height, duration, rate, text = own[content].scans[content]
+            return FilmFile(path, content, width, height, duration, rate, Clip.from_json(text))
+    later = parts_of(path)[1:]
+    joined = bool(later) and not any(_is_among(part, known) for part in later)  # or that part would count twice
+    video, content = framed_video(path, joined), contents[0 if joined else -1]
+    clip = read_clip(video)._replace(parts=tuple(read_parts(video)) if joined else ())
+    return FilmFile(path, content, video.width, video.height, video.duration, video.rate, clip)
+
+
+def _is_among(path: Path, known: Mapping[str, Film]) -> bool:
+    return bool(known) and any(content in known for content in locate.contents_of(path))
 
 
 def _named(cast: Cast, films: list[int]) -> str:

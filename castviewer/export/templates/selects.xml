@@ -14,7 +14,7 @@
 {% macro file(film) %}
   {% set clock = clock_of(film.clip) %}
   {% set source = namespace(channel=0) %}
-  <file id="file-{{ film.id }}">
+  <file id="file-{{ film.key }}">
     <name>{{ film.path.name | plain }}</name>
     <pathurl>{{ film.path.absolute().as_uri() | replace("file:///", "file://localhost/") }}</pathurl>
     {{ rate(clock) }}
@@ -41,7 +41,7 @@
 {# Track 0 is the picture, and the rest are sound channels. #}
 {% macro clipitem(item, track, clock) %}
 <clipitem id="{{ item.id }}-{{ track }}"{% if track %} premiereChannelType="{{ "stereo" if item.links[track].pair else "mono" }}"{% endif %}>
-  <masterclipid>masterclip-{{ item.film.id }}</masterclipid>
+  <masterclipid>masterclip-{{ item.film.key }}</masterclipid>
   <name>{{ item.film.path.name | plain }}</name>
   <enabled>TRUE</enabled>
   <duration>{{ clock.frame(item.film.duration) }}</duration>
@@ -51,7 +51,7 @@
   {% if item.introduces_film and not track %}
 {{ file(item.film) }}
   {% else %}
-  <file id="file-{{ item.film.id }}"/>
+  <file id="file-{{ item.film.key }}"/>
   {% endif %}
   {% if track %}
   <sourcetrack><mediatype>audio</mediatype><trackindex>{{ item.links[track].channel }}</trackindex></sourcetrack>

@@ -4,18 +4,18 @@ from collections.abc import Iterable
 
 from castviewer.errors import CastviewerError
 from castviewer.export.markers import markers_of
+from castviewer.export.media import Media
 from castviewer.export.selection import Selection
 from castviewer.export.selects import Select, end_to_end, leading_film, stringouts
 from castviewer.export.text import plain
 from castviewer.export.timecode import Clock
-from castviewer.project.records import Film
 
 _COLOURS = ("blue", "red", "green", "yellow", "magenta", "cyan", "white", "black")
 _VIDEO_FORMATS = {(1920, 1080): "1080", (1280, 720): "720", (720, 576): "PAL", (720, 486): "NTSC", (720, 480): "NTSC"}
 _NAME_LETTERS = 32
 
 
-def markers(selection: Selection, film: Film) -> bytes:
+def markers(selection: Selection, film: Media) -> bytes:
     """The fields are the author, timecode, track, colour, comment and length."""
     clock, marks = markers_of(selection, film)
     rows = []
@@ -57,7 +57,7 @@ def _clip(selection: Selection, name: str, number: int, select: Select) -> list[
         "V" + "".join(f"A{channel + 1}" for channel in range(channels)),
         *Clock.of(film.clip).in_and_out(frames),
         plain(film.path.name),
-        selection.names_during(film.id, select.start, select.end) or "-",
+        selection.names_during(film.id, film.held[0] + select.start, film.held[0] + select.end) or "-",
     ]
 
 

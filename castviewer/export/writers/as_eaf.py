@@ -6,15 +6,15 @@ from pathlib import Path, PurePath
 
 from pympi import Elan
 
+from castviewer.export.media import Media
 from castviewer.export.selection import Selection, kind
 from castviewer.export.text import plain
-from castviewer.project.records import Film
 
 # The types that ELAN knows by name. The computer's own table may call a .ts file a translation.
 _TYPES = {".mp4": "video/mp4", ".mov": "video/quicktime", ".mpg": "video/mpeg", ".mpeg": "video/mpeg"}
 
 
-def render(selection: Selection, film: Film) -> bytes:
+def render(selection: Selection, film: Media) -> bytes:
     document = Elan.Eaf(author="castviewer")
     document.adocument["DATE"] = datetime.now(UTC).isoformat(timespec="seconds")  # pympi garbles half-hour zones
     document.header["TIME_UNITS"] = "milliseconds"
@@ -24,7 +24,7 @@ def render(selection: Selection, film: Film) -> bytes:
     relative = _relative_url(path, selection.folder or path.parent)
     document.add_linked_file(media_url(path), relative, _TYPES.get(path.suffix.lower(), "video/*"))
     delay = selection.layout(film).delay
-    for member, spans in selection.lanes[film.id]:
+    for member, spans in selection.lanes_in(film):
         tier = selection.labels[member.id]
         document.add_linguistic_type(kind(member))
         document.add_tier(tier, kind(member), part=plain(member.name), ann="castviewer")

@@ -1,16 +1,16 @@
 """Timeline markers, in the EDL dialect that DaVinci Resolve writes and reads."""
 
 from castviewer.export.markers import markers_of
+from castviewer.export.media import Media
 from castviewer.export.selection import Selection
 from castviewer.export.text import plain
-from castviewer.project.records import Film
 
 # All sixteen, with the leads' furthest apart.
 _COLOURS = "Blue Red Green Yellow Purple Cyan Pink Sand Mint Fuchsia Sky Cocoa Lemon Lavender Rose Cream"
 _LAST_EVENT = 999  # an event's number has three digits, so the count starts again
 
 
-def render(selection: Selection, film: Film) -> bytes:
+def render(selection: Selection, film: Media) -> bytes:
     clock, markers = markers_of(selection, film)
     colours = _COLOURS.split()
     lines = [f"TITLE: {plain(film.path.stem)}", f"FCM: {'' if clock.is_drop_frame else 'NON-'}DROP FRAME", ""]

@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import NamedTuple
 
+from castviewer.export.media import Media
 from castviewer.export.selection import Selection
 from castviewer.export.selects import Stringout, end_to_end, leading_film, stringouts
 from castviewer.export.templating import fill
@@ -26,7 +27,7 @@ class _Range(NamedTuple):
 
 
 class _Item(NamedTuple):
-    film: Film
+    film: Media
     offset: Fraction
     source: _Range
     keywords: list[tuple[str, _Range]]
@@ -42,16 +43,17 @@ class _Project(NamedTuple):
 
 def render(selection: Selection) -> bytes:
     parts = stringouts(selection)
-    films = {select.film.id: select.film for select in end_to_end(parts)}
-    keywords: dict[int, list[tuple[str, _Range]]] = {id: [] for id in films}
+    films = {select.film.key: select.film for select in end_to_end(parts)}
+    keywords: dict[str, list[tuple[str, _Range]]] = {key: [] for key in films}
     for member in selection.members:
         for id, spans in selection.appearances[member.id].items():
-            if id in films:
-                keywords[id] += [(selection.keywords[member.id], _in_clip(films[id], *span)) for span in spans]
+            for media in (each for each in selection.media[id] if each.key in films):
+                name = selection.keywords[member.id]
+                keywords[media.key] += [(name, _in_clip(media, *span)) for span in media.own(*spans)]
     return fill(
         "selects.fcpxml",
         title=selection.title,
-        films=[(film, _in_clip(film, 0, film.duration), keywords[id]) for id, film in films.items()],
+        films=[(film, _in_clip(film, 0, film.duration), keywords[key]) for key, film in films.items()],
         projects=[_project(part, keywords) for part in parts],
         clock_of=Clock.of,
         layout_of=selection.layout,
@@ -65,7 +67,7 @@ def _in_clip(film: Film, start: float, end: float) -> _Range:
     return _Range((clock.start + frames.start) / clock.rate, len(frames) / clock.rate)
 
 
-def _project(part: Stringout, keywords: dict[int, list[tuple[str, _Range]]]) -> _Project:
+def _project(part: Stringout, keywords: dict[str, list[tuple[str, _Range]]]) -> _Project:
     leading = leading_film(part.selects)
     own = leading.clip.rate
     clock = Clock.of(leading.clip).timeline(min(_RATES, key=lambda rate: (rate % own != 0, abs(rate - own))))
@@ -76,7 +78,7 @@ def _project(part: Stringout, keywords: dict[int, list[tuple[str, _Range]]]) -> 
         sources.append(_Range(frames.start / clock.rate, len(frames) / clock.rate))
     *offsets, end = accumulate((source.duration for source in sources), initial=clock.start / clock.rate)
     items = [
-        _Item(film, offset, source, [each for each in keywords[film.id] if _overlap(each[1], source)])
+        _Item(film, offset, source, [each for each in keywords[film.key] if _overlap(each[1], source)])
         for (film, *_), offset, source in zip(part.selects, offsets, sources, strict=True)
     ]
     return _Project(part.name, clock, leading, items, _Range(offsets[0], end - offsets[0]))

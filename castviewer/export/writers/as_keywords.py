@@ -1,6 +1,7 @@
 """Who is in each clip, for Resolve's metadata import."""
 
 import re
+from itertools import chain
 
 from castviewer.export.selection import Selection, kind
 from castviewer.export.text import FORMULA_STARTS, Verbatim, plain, table
@@ -10,9 +11,9 @@ _CALL = re.compile(r"\w\(|\|")  # of a spreadsheet's function, or of another pro
 
 def render(selection: Selection) -> bytes:
     words, rows = selection.keywords, []
-    for id, lanes in selection.lanes.items():
-        if lanes:
-            path = selection.films[id].path
+    for media in chain.from_iterable(selection.media.values()):
+        if lanes := selection.lanes_in(media):
+            path = media.path
             everything = ",".join(words[member.id] for member, _ in lanes)
             people = ",".join(words[member.id] for member, _ in lanes if kind(member) == "person")
             rows.append((_clip_name(selection, path.name), Verbatim(path.parent), everything, people))

@@ -14,7 +14,7 @@ from castviewer.engine.films.locate import film_video
 from castviewer.export.reel.conform import Canvas, conformed
 from castviewer.export.reel.encoder import Encoder, encoding
 from castviewer.export.selection import Selection
-from castviewer.export.selects import Select, end_to_end, leading_film, stringouts
+from castviewer.export.selects import Select, end_to_end, film_stringouts, leading_film
 from castviewer.video.film import Video
 from castviewer.video.picture import Picture
 from castviewer.video.reader import Reader
@@ -35,7 +35,7 @@ class _Cut(NamedTuple):
 
 
 def write(selection: Selection, path: Path) -> None:
-    selects = end_to_end(stringouts(selection))
+    selects = end_to_end(film_stringouts(selection))
     report = selection.job.stage("Opening the films")
     videos, films = {}, {select.film.id for select in selects}
     for done, film in enumerate(films, 1):  # so that a missing one is named at once

@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
+from castviewer.export.media import Media
 from castviewer.export.selection import Selection
 from castviewer.export.selects import Stringout, leading_film, sound_slots, stringouts
 from castviewer.export.templating import fill
@@ -54,7 +55,7 @@ class _Item(NamedTuple):
     """A select on a sequence. Premiere and Resolve count its source frames at the sequence's rate, not the clip's."""
 
     id: str
-    film: Film
+    film: Media
     start: int
     source: range
     links: dict[int, _Link]  # by track, where 0 is the picture's
@@ -71,13 +72,13 @@ class _Sequence(NamedTuple):
 
 
 def render(selection: Selection) -> bytes:
-    introduced: set[int] = set()
+    introduced: set[str] = set()
     sequences = [_sequence(number, part, introduced) for number, part in enumerate(stringouts(selection), 1)]
     picture_of = partial(_picture, selection)
     return fill("selects.xml", title=selection.title, sequences=sequences, clock_of=Clock.of, picture_of=picture_of)
 
 
-def _sequence(id: int, part: Stringout, introduced: set[int]) -> _Sequence:
+def _sequence(id: int, part: Stringout, introduced: set[str]) -> _Sequence:
     leading = leading_film(part.selects)
     own = Clock.of(leading.clip)
     clock = own.timeline(own.rate if own.rate.denominator == 1001 else Fraction(own.base))  # it has no other rates
@@ -89,8 +90,8 @@ def _sequence(id: int, part: Stringout, introduced: set[int]) -> _Sequence:
         source = clock.frames(float(frames.start / film.clip.rate), float(frames.stop / film.clip.rate))
         links = _links(film, tracks, on_track)
         on_track.update(links.keys())
-        items.append(_Item(f"clipitem-{id}-{number}", film, position, source, links, film.id not in introduced))
-        introduced.add(film.id)
+        items.append(_Item(f"clipitem-{id}-{number}", film, position, source, links, film.key not in introduced))
+        introduced.add(film.key)
         position += len(source)
     return _Sequence(part.name, clock, leading, items, position, tracks)
 

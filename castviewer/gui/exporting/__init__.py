@@ -49,7 +49,7 @@ def add_export_commands(owner: QWidget, document: Document, commands: Commands) 
 
 def _ask_where(owner: QWidget, document: Document, label: str, name: str, choices: Choices) -> None:
     format = find_format(name, choices.chart)
-    is_folder = format.is_folder(len(choices.films or document.cast.films))
+    is_folder = format.is_folder(document.cast.films, choices.films)
     suffix = "" if is_folder else format.suffix
     folder = document.preferences.get(_FOLDER, _usual_folder(document))
     chooser = QFileDialog(owner, "Export to a New Folder" if is_folder else "Export", folder)

@@ -193,7 +193,7 @@ class ExportDialog(Dialog):
         self._description.setText(f"{format.description}.")
         for name, field in self.options.items():
             self._form.setRowVisible(field, name in heeded)
-        if not format.is_folder(len(self._start.films or document.cast.films)):
+        if not format.is_folder(document.cast.films, self._start.films):
             shape = f"One {format.suffix} file"
         else:
             shape = f"A new folder, with one {format.suffix} file for each film" if format.suffix else "A new folder"
