@@ -13,7 +13,6 @@ from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
 from castviewer.project.decisions import Describe
 from castviewer.project.films import FilmFile, add_film
-from castviewer.project.placements import write_placements
 from castviewer.project.records import Placement
 from castviewer.project.tracks import add_chunk, start_scan
 from castviewer.video.film import fingerprint
@@ -61,7 +60,7 @@ def make_archive(path: Path, films: int, tracks: int, people: int, models: tuple
         film = one.add_film(black_film(path.with_suffix(".mp4"), round(seconds)))
         clip, black = one.cast.films[film].clip, one.cast.films[film].path.read_bytes()
     with Session(path, create=True) as session, session.changing():
-        database = session.project.database
+        database, placed = session.project.database, {}
         for number in range(films):
             place = path.parent / f"reel {number // 50 + 1}" / f"Film {number + 1}.mp4"
             place.parent.mkdir(exist_ok=True)
@@ -73,12 +72,9 @@ def make_archive(path: Path, films: int, tracks: int, people: int, models: tuple
             found = [_track(row, looks[person], jpegs[person], chance, 0.0) for row, person in enumerate(who)]
             start_scan(database, film, *models)
             ids = add_chunk(database, film, FoundChunk(0.0, seconds, cuts, found))
-            write_placements(
-                database, film, {id: Placement(each + 1, 0.9) for id, each in zip(ids, who, strict=True)}, True
-            )
+            placed |= {id: Placement(each + 1, 0.9) for id, each in zip(ids, who, strict=True)}
         session.project.reload()
-        for _ in range(people):
-            session.project.new_person()
+        session.project.store_scanned(placed, session.project.films, is_final=True)
         for person in range(1, people + 1, 3):
             session.project.record("Rename", [Describe(person, "name", f"Actor {person}")])
     return path

@@ -13,7 +13,7 @@ from typing import Any
 from castviewer.common.garbage import without_collecting
 from castviewer.errors import CastviewerError
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
-from castviewer.project import films, history, placements, tracks
+from castviewer.project import films, history, placements, stillness, tracks
 from castviewer.project.cast import Cast
 from castviewer.project.database import Database
 from castviewer.project.decisions import Decision
@@ -30,6 +30,7 @@ FOLDERS = "folders"  # those that films were added from: by absolute path, the p
 PASSED_OVER = "passed over"  # the fingerprints of films in them that are not to be offered
 _LAST_PERSON = "last person"
 _NEXT_OPTIONS = "next grouping"
+_STILL = "still tracks"  # their ids: it takes every track of a poster to tell that it is one, but one to tell an actor
 
 _MANY_TRACKS = 20_000
 
@@ -228,6 +229,8 @@ class Project:
             for track in outdated:
                 del scanned[track]
             self._scanned, self._final, self._cast = scanned | stored, self._final.difference(by_film) | final, None
+            if is_final:
+                self._store_stillness(by_film)
 
     def record(self, title: str, decisions: Sequence[Decision]) -> None:
         """Add one undoable edit."""
@@ -248,6 +251,12 @@ class Project:
                 return None
             self._move_to(history.redo(self.database, self._history))
             return self._history.done[-1].title
+
+    def _store_stillness(self, films: Collection[int]) -> None:
+        """A track can change no more once its film's scan has ended, and its id is never used again."""
+        stillness.judge(track for track in self._tracks.values() if track.film in films)
+        still = [id for id, track in self._tracks.items() if track.is_still and track.film in self._final]
+        self.change_setting(_STILL, still)
 
     def _keep_former_faces(self, film: int) -> None:
         """A new scan carries people over by these. A scan that never ended leaves those of the one before it."""
@@ -297,6 +306,7 @@ class Project:
             self._data_version = self.database.value("PRAGMA data_version")
             self._films = films.read_films(self.database)
             self._tracks = tracks.read_tracks(self.database)
+            stillness.mark_still(self._tracks[id] for id in self.setting(_STILL, ()) if id in self._tracks)
             self._found_marks: dict[Mark, int] = {}
             self._footage: Footage | None = None
             self._scanned, self._final = placements.read_placements(self.database, self._films)

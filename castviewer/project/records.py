@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -102,6 +102,7 @@ class Track:
     score: float  # 0 to 1: how sure the detector was that this is a face
     boxes: np.ndarray  # (samples, 5): time, x, y, w, h
     faces: tuple[Face, ...]  # in time order; never empty
+    is_still: ClassVar[bool | None] = None  # set on a track once `stillness` has judged it
 
     @property
     def duration(self) -> float:

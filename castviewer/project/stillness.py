@@ -2,32 +2,42 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
+from operator import attrgetter
 
 import numpy as np
 
 from castviewer.project.records import Person, Track
 
 _DRIFT = 0.03  # of the face's size, in three quarters of a track's samples
-_KNOWN = "_is_still"  # kept on the track, as every later cast asks again
+_is_still = attrgetter("is_still")
 
 
 def never_moving(people: list[Person]) -> set[int]:
     """Their ids. Nearly everybody moves in their first track, so the rest are seldom looked at."""
     for part in (slice(1), slice(1, None)):
-        _judge(track for person in people for track in person.tracks[part] if _KNOWN not in vars(track))
-        people = [person for person in people if all(vars(track)[_KNOWN] for track in person.tracks[part])]
+        doubtful = {person: person.tracks[part] for person in people if not all(map(_is_still, person.tracks[part]))}
+        judge(chain.from_iterable(doubtful.values()))
+        people = [person for person in people if all(map(_is_still, doubtful.get(person, ())))]
     return {person.id for person in people}
 
 
-def _judge(tracks: Iterable[Track]) -> None:
-    """Those with the same number of samples are judged at once."""
+def mark_still(tracks: Iterable[Track]) -> None:
+    """Those that an earlier judgement found still."""
+    for track in tracks:
+        vars(track)["is_still"] = True
+
+
+def judge(tracks: Iterable[Track]) -> None:
+    """Set each one's `is_still`. Those with the same number of samples are judged at once."""
     by_length = defaultdict(list)
     for track in tracks:
-        by_length[len(track.boxes)].append(track)
+        if track.is_still is None:
+            by_length[len(track.boxes)].append(track)
     for alike in by_length.values():
         boxes = np.array([track.boxes for track in alike])
         sides = boxes[..., 3:]
         centres = (boxes[..., 1:3] + sides / 2) / sides.mean(axis=1, keepdims=True)
         drifts = np.abs(centres - np.median(centres, axis=1, keepdims=True)).max(axis=2)
         for track, drift in zip(alike, np.quantile(drifts, 0.75, axis=1).tolist(), strict=True):
-            vars(track)[_KNOWN] = track.origin == "scan" and drift < _DRIFT
+            vars(track)["is_still"] = track.origin == "scan" and drift < _DRIFT
