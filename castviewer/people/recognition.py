@@ -63,7 +63,7 @@ class Gallery:
         tracks_each = min(tracks_each, max(_TRACKS_IN_ALL // max(len(cast.people), 1), 2 * _TRACKS_TO_CHOOSE_BY))
         known = earlier._means if earlier and earlier.embedder == embedder else {}
         new = [person.tracks for person in cast.people if person.tracks not in known]
-        read = mean_faces(project, cast, [_telling(cast, tracks, embedder, tracks_each) for tracks in new])
+        read = mean_faces(project, cast, _telling(cast, new, embedder, tracks_each))
         means = known | dict(zip(new, read, strict=True))
         self._means: dict[tuple[Track, ...], np.ndarray] = {each.tracks: means[each.tracks] for each in cast.people}
         self.people = [person for person in cast.people if self._means[person.tracks].any()]
@@ -132,15 +132,17 @@ def stand_ins(project: Project, cast: Cast, new: Sequence[Track], also: Collecti
         films = len({track.film for track in own})
         count = np.clip((best >= POSSIBLE).sum(), _FEWEST_CANDIDATES * films, _MOST_CANDIDATES * films)
         likely = {gallery.people[at].id for at in np.argsort(-best, kind="stable")[:count] if best[at] > POSSIBLE / 2}
-        for person in (each for each in gallery.people if each.id in likely or each.id in also):
-            chosen.update(track.id for track in _telling(cast, person.tracks, embedder, _TRACKS_PER_PERSON))
+        groups = [each.tracks for each in gallery.people if each.id in likely or each.id in also]
+        chosen.update(track.id for group in _telling(cast, groups, embedder, _TRACKS_PER_PERSON) for track in group)
     return chosen
 
 
-def _telling(cast: Cast, tracks: Sequence[Track], embedder: str, count: int) -> list[Track]:
-    """Clear ones, spread over their finished films."""
-    films, final = cast.films, cast.final
-    own = [track for track in tracks if films[track.film].embedder == embedder]
-    own = [track for track in own if track.film in final] or own
-    edges = sorted({len(own) * step // count for step in range(count + 1)})
-    return [max(own[start:stop], key=attrgetter("quality")) for start, stop in pairwise(edges)]
+def _telling(cast: Cast, groups: Sequence[Sequence[Track]], embedder: str, count: int) -> list[list[Track]]:
+    """Of each group, clear tracks that are spread over its finished films."""
+    films = {id for id, film in cast.films.items() if film.embedder == embedder}
+    finished, telling = films & cast.final, []
+    for tracks in groups:
+        own = [track for track in tracks if track.film in finished] or [t for t in tracks if t.film in films]
+        edges = sorted({len(own) * step // count for step in range(count + 1)})
+        telling.append([max(own[start:stop], key=attrgetter("quality")) for start, stop in pairwise(edges)])
+    return telling

@@ -67,13 +67,16 @@ class Cast:
             id: self._person(id, tuple(tracks), unchanged.get(id)) for id, tracks in by_owner.items() if id
         }
         self._narrowed: Cast | None = None  # the last that `within` gave
+        self._still: dict[int, tuple[Track, ...]] = earlier._still if earlier else {}  # by person who never moves
         self._rank()
 
     def _rank(self) -> None:
         ranked = sorted(self._everyone.values(), key=lambda person: (-person.screen_time, person.id))
         people = [person for person in ranked if person.tracks[0].origin != "object"]
         long_seen = [person for person in people if person.screen_time >= _PICTURE_SECONDS]
-        still = never_moving(long_seen)
+        still = {person.id for person in long_seen if self._still.get(person.id) == person.tracks}
+        still |= never_moving([person for person in long_seen if person.id not in still])
+        self._still = {id: self._everyone[id].tracks for id in still}
         self.pictures = still if len(still) < len(long_seen) else set()  # in a slide show, the pictures are the cast
         self.people = tuple(sorted(people, key=lambda person: person.id in self.pictures))
         self.objects = tuple(person for person in ranked if person.tracks[0].origin == "object")
@@ -87,6 +90,12 @@ class Cast:
         """The cast that one more edit would give. Nothing is saved."""
         history = History((*self.history.done, Edit(self.history.head + 1, "", tuple(decisions))), ())
         return Cast(self.films, footage or self.footage, history, self.scanned, self.final, self)
+
+    def with_films(self, films: Mapping[int, Film]) -> "Cast":
+        """The same cast, once films have been moved, or added and not yet scanned."""
+        cast = self._copy_without_caches()
+        cast.films = films
+        return cast
 
     def within(self, films: Collection[int]) -> "Cast":
         """For lists and figures, never for edits: these films alone, with the people and times that are in them."""

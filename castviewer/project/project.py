@@ -165,8 +165,9 @@ class Project:
 
     def add_films(self, files: Sequence[FilmFile]) -> list[int]:
         with self.changing():
-            ids = [films.add_film(self.database, file) for file in files]
+            ids, cast = [films.add_film(self.database, file) for file in files], self._cast
             self._reread_films(ids)
+            self._cast = cast and cast.with_films(self._films)
             return ids
 
     def move_films(self, paths: Mapping[int, Path]) -> None:

@@ -2,23 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import chain
-from operator import attrgetter
 
 import numpy as np
 
 from castviewer.project.records import Person, Track
 
 _DRIFT = 0.03  # of the face's size, in three quarters of a track's samples
-_is_still = attrgetter("is_still")
 
 
 def never_moving(people: list[Person]) -> set[int]:
     """Their ids. Nearly everybody moves in their first track, so the rest are seldom looked at."""
     for part in (slice(1), slice(1, None)):
-        doubtful = {person: person.tracks[part] for person in people if not all(map(_is_still, person.tracks[part]))}
-        judge(chain.from_iterable(doubtful.values()))
-        people = [person for person in people if all(map(_is_still, doubtful.get(person, ())))]
+        judge(track for person in people for track in person.tracks[part])
+        people = [person for person in people if all(track.is_still for track in person.tracks[part])]
     return {person.id for person in people}
 
 
