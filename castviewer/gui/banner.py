@@ -22,6 +22,7 @@ class Banner(QWidget):
         super().__init__(over)
         self._over = over
         self._lift = _ABOVE_FOOT
+        self._has_own_room = False
         self._strips: dict[str, tuple[Notice, QWidget]] = {}
         self._column = column(spacing=6)
         self.setLayout(self._column)
@@ -36,8 +37,12 @@ class Banner(QWidget):
         return [notice.text for notice, _ in self._strips.values()]
 
     def keep_clear(self, of_buttons: bool) -> None:
-        """Whether the window has buttons along its foot. If not, the cards lie low, where they hide least."""
+        """Whether the window has buttons along its foot. If not, the cards lie low, where they hide least.
+
+        Cards that follow the user there would hide its text for good, so they get room below the buttons.
+        """
         self._lift = _ABOVE_BUTTONS if of_buttons else _ABOVE_FOOT
+        self._has_own_room = of_buttons
         self._place()
 
     def dismiss_news(self) -> None:
@@ -94,5 +99,8 @@ class Banner(QWidget):
         self.setVisible(bool(self._strips))
         room, width = self._over.size(), min(_WIDTH, self._over.width() - 32)
         height = self._column.totalHeightForWidth(width)
-        self.setGeometry((room.width() - width) // 2, room.height() - height - self._lift, width, height)
+        self._has_own_room &= bool(self._strips)
+        lift = _ABOVE_FOOT if self._has_own_room else self._lift
+        self._over.setContentsMargins(0, 0, 0, height + lift if self._has_own_room else 0)
+        self.setGeometry((room.width() - width) // 2, room.height() - height - lift, width, height)
         self.raise_()

@@ -274,7 +274,13 @@ def test_a_notice_lies_at_the_foot_but_clear_of_the_answers_in_review(user):
     banner, height = user.window.banner, user.window.height()
     assert height - banner.geometry().bottom() < 20
     user.click_button("Review")
+    pages = user.window.pages
+    user.wait(lambda: pages.geometry().bottom() < banner.geometry().top())
+    user.click_button("Dismiss", inside=banner)
+    user.wait(lambda: pages.geometry().bottom() == height - 1)
+    user.document.notices.tell("Something else happened.", ("Mend It", print))
     assert height - banner.geometry().bottom() > 50
+    assert pages.geometry().bottom() == height - 1
 
 
 def test_news_goes_when_the_user_moves_on_but_offers_and_errors_stay(user):
