@@ -59,9 +59,8 @@ class BuiltInEmbedder:
         texture = unit(np.concatenate([self._words(crop), _HEAD_WEIGHT * _head(crop)]))
         return unit(np.concatenate([learnt, texture]))
 
-    def maps(self, crop: np.ndarray, landmarks: np.ndarray | None, mirrored: bool) -> np.ndarray:
-        face = align(crop, landmarks, SIDE, ZOOM)
-        return self._maps(np.stack([face[:, ::-1] if mirrored else face]))
+    def maps(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
+        return self._maps(align(crop, landmarks, SIDE, ZOOM)[None])
 
     def _words(self, crop: np.ndarray) -> np.ndarray:
         points, words = self._vocabulary.points(crop), self._vocabulary.words

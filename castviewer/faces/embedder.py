@@ -29,8 +29,8 @@ class Embedder(Protocol):
     def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
         """The vector for the face in a crop."""
 
-    def maps(self, crop: np.ndarray, landmarks: np.ndarray | None, mirrored: bool) -> np.ndarray:
-        """(side, side, channels): what its network sees at each place of the aligned face, or of its mirror image."""
+    def maps(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
+        """(side, side, channels): what its network sees at each place of the aligned face."""
 
 
 class OnnxEmbedder:
@@ -50,12 +50,14 @@ class OnnxEmbedder:
             raise CastviewerError(f"{path.name} does not take aligned {_SIDE}x{_SIDE} faces.") from error
 
     def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
-        face = align(crop, landmarks)
-        return unit(self._session.run(None, {self._input: cv2.dnn.blobFromImage(face, swapRB=True)})[0].ravel())
+        return unit(self._session.run(None, {self._input: _batch(crop, landmarks)})[0].ravel())
 
-    def maps(self, crop: np.ndarray, landmarks: np.ndarray | None, mirrored: bool) -> np.ndarray:
-        face = align(crop, landmarks)
-        return self._maps(cv2.dnn.blobFromImage(face[:, ::-1] if mirrored else face, swapRB=True))
+    def maps(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
+        return self._maps(_batch(crop, landmarks))
+
+
+def _batch(crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
+    return cv2.dnn.blobFromImage(align(crop, landmarks), swapRB=True)
 
 
 def five_points(eyes_and_mouth: np.ndarray) -> np.ndarray:

@@ -15,14 +15,12 @@ from castviewer.people.evidence import Evidence
 from castviewer.project.records import Face, Track
 
 _MOST_VIEWS = 4
-_FEWEST_VIEWS = 2  # one matrix has a trivial profile, so a lone face is joined by its mirror image
 _SAMPLE = 300  # faces that the mean map and the channels are learnt from
 _LEAST_QUALITY = 0.05
 
 
 class _View(NamedTuple):
     face: Face
-    is_mirrored: bool
     key: object
 
 
@@ -83,6 +81,10 @@ class TrackMaps:
         maps = cached_rows(project, f"maps-1-{self._basis_key:016x}", [view.key for view in every], reduce)
         return np.split(maps, np.cumsum([len(own) for own in views])[:-1])
 
+    def sets(self, tracks: Sequence[Track], progress: Progress | None = None) -> list[np.ndarray]:
+        """The same, but a lone map is joined by its mirror image, as one matrix has a trivial profile."""
+        return [maps if len(maps) > 1 else np.vstack([maps, maps[:, :, ::-1]]) for maps in self.of(tracks, progress)]
+
     def means(self, tracks: Sequence[Track], progress: Progress | None = None) -> np.ndarray:
         """(tracks, side, side, 40): each track's mean map, in which clear faces count most."""
         means = []
@@ -93,20 +95,19 @@ class TrackMaps:
 
     def _views(self, track: Track) -> list[_View]:
         """The faces that the scan embedded are the best, and have landmarks."""
-        faces = sorted(self._embedded.get(track.id, [track.best_face]), key=lambda face: -face.quality)[:_MOST_VIEWS]
-        mirrored = faces[: max(_FEWEST_VIEWS - len(faces), 0)]
-        return [self._view(track, face) for face in faces] + [self._view(track, face, True) for face in mirrored]
+        faces = sorted(self._embedded.get(track.id, [track.best_face]), key=lambda face: -face.quality)
+        return [self._view(track, face) for face in faces[:_MOST_VIEWS]]
 
-    def _view(self, track: Track, face: Face, is_mirrored: bool = False) -> _View:
+    def _view(self, track: Track, face: Face) -> _View:
         points = self._landmarks.get(face.id)
         place = face_key(self._evidence.cast.films[track.film], face)
-        return _View(face, is_mirrored, (place, None if points is None else points.tobytes(), is_mirrored))
+        return _View(face, (place, None if points is None else points.tobytes()))
 
     def _whole(self, view: _View) -> np.ndarray:
         if view.key in self._at_hand:
             return self._at_hand[view.key]
         crop, points = self._evidence.crop(view.face), self._landmarks.get(view.face.id)
-        return self._evidence.embedder.maps(crop, points, view.is_mirrored)
+        return self._evidence.embedder.maps(crop, points)
 
     def _learn(self, progress: Progress | None) -> Arrays:
         def work(start: int, stop: int) -> None:

@@ -93,7 +93,7 @@ class AffineOnMaps(OnMaps):
 
 class SetsOnMaps(OnMaps):
     def _measure(self, evidence: Evidence, maps: TrackMaps, tracks: Sequence[Track], report: Report) -> np.ndarray:
-        views, halfway = maps.of(tracks, sub_progress(report, 0, _MAPS_SHARE)), (1 + _MAPS_SHARE) / 2
+        views, halfway = maps.sets(tracks, sub_progress(report, 0, _MAPS_SHARE)), (1 + _MAPS_SHARE) / 2
         described: list[cp.Descriptor] = [{}] * len(tracks)
 
         def describe(start: int, stop: int) -> None:
@@ -106,7 +106,7 @@ class SetsOnMaps(OnMaps):
 class ProfilesOnMaps(SetsOnMaps):
     def explain(self, evidence: Evidence) -> ProfilePair:
         """How the distance between the evidence's two tracks comes about."""
-        why = cp.explain_pair(*map(cp.describe_maps, TrackMaps(evidence).of(evidence.tracks)))
+        why = cp.explain_pair(*map(cp.describe_maps, TrackMaps(evidence).sets(evidence.tracks)))
         return ProfilePair(_as_the_network_sees(evidence, aidm.CROP_SIZE), why)
 
 

@@ -25,7 +25,7 @@ def test_each_method_finds_the_demos_two_people(session, method, people):
 def test_every_embedder_has_maps(shared, folder, shape):
     embedder = load_models(str(shared / folder) if folder else "none", print).embedder
     crop = np.random.default_rng(0).integers(0, 255, (crops.SIDE, crops.SIDE, 3), np.uint8)
-    plain, mirrored = (embedder.maps(crop, None, each) for each in (False, True))
+    plain, mirrored = (embedder.maps(each, None) for each in (crop, crop[:, ::-1].copy()))
     assert plain.shape == shape and not np.allclose(plain, mirrored)
 
 
@@ -53,7 +53,7 @@ def test_a_profile_has_at_least_two_views_and_explains_its_distance(session):
             "UPDATE descriptions SET embedding = NULL WHERE face IN (SELECT id FROM faces WHERE track = ?)",
             [tracks[0].id],
         )
-    views = TrackMaps(evidence.Evidence(session.project, session.cast, tracks)).of(tracks)
+    views = TrackMaps(evidence.Evidence(session.project, session.cast, tracks)).sets(tracks)
     assert len(views[0]) == 2 and all(2 <= len(each) <= 4 for each in views)
     why = session.distances.explain("cp", *tracks[:2]).why
     assert why.distance == pytest.approx(session.distances.matrix("cp", tracks)[0, 1], rel=1e-2)
