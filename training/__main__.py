@@ -11,8 +11,9 @@ from threadpoolctl import threadpool_limits
 from torch import nn
 
 from training import lessons, networks, stock
+from training.chance import Chance
 from training.learning import learning
-from training.saving import save
+from training.saving import load, save
 
 _SIZES = {"detector": (18_000, 22_000), "embedder": (12_000, 10_000)}  # of the stock, and steps
 _REPORT_STEPS = 1000
@@ -23,6 +24,7 @@ def main() -> None:
     parser.add_argument("network", choices=_SIZES)
     parser.add_argument("output", type=Path, help="an .onnx file, rewritten as the learning goes on")
     parser.add_argument("--share", type=float, default=1, help="of the usual stock and steps")
+    parser.add_argument("--start", type=Path, help="an .onnx file to go on learning from")
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     count, steps = (round(options.share * size) for size in _SIZES[options.network])
@@ -37,8 +39,10 @@ def main() -> None:
         loss = partial(lessons.identity_loss, families=families, backdrops=backdrops)
         network = networks.Embedder()
     torch.set_num_threads(options.threads)
+    if options.start:
+        load(network, options.start, partial(loss, network, now=Chance(0)))
     losses = []
-    for step, error in enumerate(learning(network, loss, steps), 1):
+    for step, error in enumerate(learning(network, loss, steps, is_fresh=not options.start), 1):
         losses.append(error)
         if step % _REPORT_STEPS == 0 or step == steps:
             print(f"step {step} of {steps}: loss {fmean(losses[-_REPORT_STEPS:]):.3f}", flush=True)

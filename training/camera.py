@@ -8,6 +8,7 @@ import numpy as np
 from training.chance import Chance
 
 _LEVELS = np.linspace(0, 1, 256, dtype=np.float32)[:, None, None]
+_MOONLIGHT = np.float32([0.95, 0.75, 0.35])
 
 
 def somewhere(backdrops: Sequence[np.ndarray], now: Chance, side: int) -> np.ndarray:
@@ -15,7 +16,8 @@ def somewhere(backdrops: Sequence[np.ndarray], now: Chance, side: int) -> np.nda
     span = int(now.between(0.7 * side, min(2 * side, len(backdrop))))
     top, left = now.random.integers(len(backdrop) - span + 1, size=2)
     picture = cv2.resize(backdrop[top : top + span, left : left + span], (side, side))
-    return cv2.convertScaleAbs(picture, alpha=now.between(0.6, 1.3) + now.sometimes(0.15, 0, 2))
+    light = now.between(0.6, 1.3) + now.sometimes(0.15, 0, 2)
+    return cv2.convertScaleAbs(picture, alpha=now.between(0, 0.3) if now.happens(0.12) else light)
 
 
 def paste(picture: np.ndarray, figure: np.ndarray, placing: np.ndarray, now: Chance) -> np.ndarray:
@@ -41,7 +43,8 @@ def graded(picture: np.ndarray, now: Chance, least_detail: float) -> np.ndarray:
     saturation = 0 if now.happens(0.15) else now.about(1.1, 0.3)
     picture = cv2.transform(picture, saturation * np.eye(3) + (1 - saturation) * np.array([0.11, 0.59, 0.3]))
     cast = now.tint(0.06) * np.exp(now.about(0.04, 0.1) * np.float32([-1, 0, 1])) if saturation else np.ones(3)
-    gain = np.exp(now.about(0, 0.15) - now.sometimes(0.22, 0, 0.8))
+    cast = cast * _MOONLIGHT ** (now.sometimes(0.1, 0.2, 1) * bool(saturation))
+    gain = np.exp(now.about(0, 0.15) - now.sometimes(0.3, 0, 1))
     grade = _LEVELS ** now.about(1.22, 0.27) * cast * gain + now.about(0, 0.025) + now.sometimes(0.08, 0, 0.25)
     picture = cv2.LUT(picture, np.clip(255 * grade, 0, 255).astype(np.uint8))
     if now.happens(0.6):
@@ -50,4 +53,14 @@ def graded(picture: np.ndarray, now: Chance, least_detail: float) -> np.ndarray:
     if now.happens(0.35):
         _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(now.between(45, 95))])
         picture = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
-    return cv2.resize(picture, (side, side))
+    picture = cv2.resize(picture, (side, side))
+    if now.happens(0.2):  # an old print, whose grain was smoothed away with the finer features
+        picture = cv2.GaussianBlur(cv2.medianBlur(picture, 3), (0, 0), now.between(0.3, 1.1))
+    return picture
+
+
+def behind_bars(picture: np.ndarray, now: Chance) -> None:
+    """Paints a railing, or the edge of a door, over the picture."""
+    width, lean, colour = int(now.between(2, 7)), now.about(0, 8), (255 * now.colour() ** 0.45).tolist()
+    for x in np.arange(now.between(0, 40), len(picture), width * now.between(5, 14)):
+        cv2.line(picture, (int(x), 0), (int(x + lean), len(picture)), colour, width, cv2.LINE_AA)

@@ -19,18 +19,19 @@ _PALE, _DARK = np.array([0.36, 0.45, 0.66], np.float32), np.array([0.035, 0.055,
 
 
 class Face:
-    def __init__(self, who: Chance, kin: Chance, skull: Skull) -> None:
-        self._skull = skull
-        darkness = kin.between(0, 1) ** 1.7
+    def __init__(self, who: Chance, kin: Chance, skull: Skull, flatness: float) -> None:
+        self._skull, self._flatness = skull, flatness
+        darkness = kin.between(0, 1) ** 1.7 * (1 - 0.55 * flatness)
         self.skin = _PALE ** (1 - darkness) * _DARK**darkness * kin.tint(0.04) * who.tint(0.025) * who.about(1, 0.08)
         self.is_male, self.age = kin.happens(0.55), who.between(0, 1) ** 1.3
-        self.hair = _hair_colour(kin, darkness, self.age) * np.float32(np.exp(who.about(0, 0.3)))
+        self.hair = _hair_colour(kin, darkness + 3 * flatness, self.age) * np.float32(np.exp(who.about(0, 0.3)))
         self._x, z = skull.section(_Y, _ANGLE)
         self._front = step(z - 2.5, 1.2)
         self._y = np.broadcast_to(_Y, z.shape)
         self._z = z + self._relief(who) * self._front
         self._colour = self._complexion(who)
-        self._eyes, self._mouth = Eyes(who, darkness, self.is_male), Mouth(who, self.skin, self.is_male, self.age)
+        self._eyes = Eyes(who, darkness, self.is_male, flatness)
+        self._mouth = Mouth(who, self.skin, self.is_male, self.age)
         self._brows = Brows(who, self.hair, self.is_male)
 
     def at(self, now: Chance, mouth: tuple[float, float] | None = None) -> Sheet:
@@ -58,7 +59,7 @@ class Face:
     def _relief(self, who: Chance) -> np.ndarray:
         x, y = np.abs(self._x), _Y
         relief = who.about(0.15 + 0.2 * self.is_male, 0.15) * bump(y - 1.9, 1) * bump(x - 2.4, 2.8)
-        relief -= who.about(0.95, 0.28) * bump(x - 2.7, 1.7) * bump(y - 0.1, 1.3)
+        relief -= who.about(0.95, 0.28) * (1 - 0.55 * self._flatness) * bump(x - 2.7, 1.7) * bump(y - 0.1, 1.3)
         relief += who.about(0.5, 0.12) * bump(x - 3.2, 1.2) * bump(y, 0.8)
         relief += who.about(0.5, 0.22) * bump(x - who.about(4.4, 0.4), 1.8) * bump(y - who.about(-2.7, 0.45), 1.6)
         relief += who.about(0, 0.25) * bump(x - 4.6, 1.5) * bump(y + 6, 1.8)
@@ -76,6 +77,7 @@ class Face:
     def _nose(self, who: Chance) -> np.ndarray:
         x, y = np.abs(self._x), _Y
         tip, length, bridge = who.about(-3.65, 0.22), who.about(2.0, 0.28), who.about(0.35, 0.22)
+        length, bridge = length - 0.35 * self._flatness, bridge * (1 - 0.7 * self._flatness)
         heights = (0, 0.62 * length, length, 0.93 * length, who.about(0.58, 0.07) * length + 0.2, bridge, 0)
         profile = curve(y, (-4.95, tip / 2 - 2.55, tip - 0.15, tip + 0.4, -1.6, 0.3, 2), heights)
         self._wings = who.about(1.3, 0.17)
@@ -91,7 +93,8 @@ class Face:
         colour = self.skin * np.exp(mottle)[..., None]
         flush = bump(x - 4.2, 1.8) * bump(y + 3.2, 1.7) + 0.7 * bump(x, 1.4) * bump(y + 3.3, 1.4)
         mix(colour, self.skin * np.float32([0.72, 0.68, 0.95]), who.between(0, 0.9) * flush * front)
-        mix(colour, self.skin * 0.38, who.between(0.25, 1) * bump(x - 2.7, 1.7) * bump(y + who.about(0, 0.3), 1.2))
+        shadow = who.between(0.25, 1) * (1 - 0.6 * self._flatness)
+        mix(colour, self.skin * 0.38, shadow * bump(x - 2.7, 1.7) * bump(y + who.about(0, 0.3), 1.2))
         nostrils = bump(x - 0.62 * self._wings, who.about(0.42, 0.06)) * bump(y + 4.55, who.about(0.24, 0.04))
         mix(colour, self.skin * 0.1, 1.2 * nostrils * front)
         for _ in range(int(who.sometimes(0.3, 1, 4))):

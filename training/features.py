@@ -9,12 +9,12 @@ _BLACK, _WHITE = np.float32([0.008, 0.008, 0.012]), np.float32([0.5, 0.53, 0.6])
 
 
 class Eyes:
-    def __init__(self, who: Chance, darkness: float, is_male: bool) -> None:
-        self._half_width, self._opening = who.about(1.38, 0.1), who.about(0.92, 0.14)
-        self._slant, self._peak = who.about(0.05, 0.07), who.about(-0.1, 0.15)
-        self._crease, self._crease_depth = who.between(0.15, 0.6), who.between(0, 0.6)
+    def __init__(self, who: Chance, darkness: float, is_male: bool, fold: float) -> None:
+        self._half_width, self._opening = who.about(1.38, 0.1), who.about(0.92 - 0.2 * fold, 0.14)
+        self._slant, self._peak = who.about(0.05 + 0.08 * fold, 0.07), who.about(-0.1, 0.15)
+        self._crease, self._crease_depth = who.between(0.15, 0.6 - 0.3 * fold), who.between(0, 0.6 - 0.3 * fold)
         self._lashes = who.between(0.1, 0.17) + (0 if is_male else who.between(0, 0.14))
-        light = who.happens(0.5 * (1 - darkness) ** 2)
+        light = who.happens(0.5 * (1 - darkness) ** 2 * (not fold))
         self._iris = np.float32([0.14, 0.12, 0.09] if light else [0.012, 0.02, 0.04]) * who.between(0.5, 1.5)
         self._white = _WHITE * (1 - 0.55 * darkness) * who.between(0.6, 1.05)
 

@@ -24,12 +24,20 @@ class Figure(NamedTuple):
     yaw: float
 
 
-def figure(person: Person, now: Chance, yaw: float, side: int, margin: float, props: Sequence[Sheet] = ()) -> Figure:
+def figure(
+    person: Person,
+    now: Chance,
+    yaw: float,
+    side: int,
+    margin: float,
+    props: Sequence[Sheet] = (),
+    hat: Chance | None = None,
+) -> Figure:
     """The face is in the middle, and `side` pixels hold `margin` times its height."""
     pitch = now.about(0.03, 0.19) + now.sometimes(0.15, -0.35, 0.55)
     head = turn(yaw, pitch, now.about(0, 0.08))
     body = turn(yaw + now.about(-0.4 * np.sin(yaw), 0.3), 0.4 * pitch + now.about(0.08, 0.17), now.about(0, 0.13))
-    sheets = [*(turned(each, head) for each in person.head(now)), turned(person.body(now), body)]
+    sheets = [*(turned(each, head) for each in person.head(now, hat=hat)), turned(person.body(now), body)]
     pixels, placed = drawn([*(moved(each, -head @ FACE_MIDDLE) for each in sheets), *props], now, side, margin)
     front = placed[0][FRONT].reshape(-1, 2)
     return Figure(pixels, np.vstack([front.min(axis=0), front.max(axis=0), placed[0][person.landmarks]]) / side, yaw)

@@ -5,27 +5,31 @@ import numpy as np
 from training.chance import Chance
 from training.face import Face
 from training.hair import Hair
+from training.headwear import headwear
 from training.skull import Skull
 from training.surfaces import Sheet, bump, curve, grid, mix, sheet, step
 
 
 class Person:
-    def __init__(self, who: Chance, kin: Chance) -> None:
-        """People whose `kin` has one seed have the same sex and much the same colouring."""
-        self._skull = Skull(who)
-        self._face = Face(who, kin, self._skull)
+    def __init__(self, who: Chance, kin: Chance, flatness: float = 0, weight: float = 0) -> None:
+        """People whose `kin` has one seed have the same sex and much the same colouring.
+
+        From 0 to 1, `flatness` gives shallow eyes with a fold and a low bridge, and `weight` full cheeks and neck.
+        """
+        self._skull = Skull(who, weight)
+        self._face = Face(who, kin, self._skull, flatness)
         self._hairs = [Hair(who, self._face, self._skull) for _ in range(2)]
         self.landmarks, self.skin = self._face.landmarks(), self._face.skin
         self._ears = self._made_ears(who)
         self._glasses = _glasses(who)
         self._wears_glasses = 0.85 if who.happens(0.13) else 0.015
-        self._neck = who.about(4.9 + 0.7 * self._face.is_male, 0.35)
+        self._neck = who.about(4.9 + 0.7 * self._face.is_male + 2 * weight, 0.35)
 
-    def head(self, now: Chance, mouth: tuple[float, float] | None = None) -> list[Sheet]:
-        """The face comes first."""
+    def head(self, now: Chance, mouth: tuple[float, float] | None = None, hat: Chance | None = None) -> list[Sheet]:
+        """The face comes first. `hat` is the style of what they wear on their head."""
         worn = [*self._ears, *(self._glasses if now.happens(self._wears_glasses) else [])]
-        if now.happens(0.04):
-            worn.append(self._hat(now))
+        if hat:
+            worn.append(headwear(self._skull, hat, now))
         placed = [Sheet(self._skull.personal(points), paint) for points, paint in worn]
         return [self._face.at(now, mouth), *self._hairs[now.happens(0.15)].at(now), *placed]
 
@@ -49,13 +53,6 @@ class Person:
         shade = 1 - 0.6 * bump(radius, 0.4) * step(2 - back, 0.5) - 0.25 * bump(radius - 0.66, 0.1)
         colour = self._face.skin * np.float32([0.85, 0.85, 1]) * shade[..., None]
         return [sheet(side * x, y, 0.4 - back, colour, 0.3) for side in (-1, 1)]
-
-    def _hat(self, now: Chance) -> Sheet:
-        brim = now.between(3, 6)
-        y, angle = grid(np.linspace(brim, 11.4, 12), np.linspace(-np.pi, np.pi, 30))
-        x, z = self._skull.section(y, angle)
-        size = 1.2 + now.sometimes(0.6, 0, 0.6) * (y < brim + 0.1)
-        return sheet(x * size, y + (y - brim) * 0.4, z * size, now.colour())
 
 
 def _glasses(who: Chance) -> list[Sheet]:

@@ -17,4 +17,4 @@ def portrait(figure: Figure, backdrops: Sequence[np.ndarray], now: Chance) -> np
     picture = camera.somewhere(backdrops, now, SIDE)
     placing = aligning((figure.points[2:] + errors) * len(figure.pixels), SIDE, ZOOM * now.about(1, 0.03))
     camera.paste(picture, figure.pixels, placing, now)
-    return camera.graded(picture[:, :: now.pick((1, -1))].copy(), now, least_detail=0.34)
+    return camera.graded(picture[:, :: now.pick((1, -1))].copy(), now, least_detail=0.3)

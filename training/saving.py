@@ -1,6 +1,7 @@
-"""A network as an ONNX file for the app."""
+"""A network as an ONNX file for the app, and back."""
 
 import io
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,35 @@ def save(network: nn.Module, path: Path) -> None:
     model = onnx.load_from_string(exported.getvalue())
     _halve(model.graph)
     onnx.save(model, path)
+
+
+def load(network: nn.Module, path: Path, run_once: Callable[[], object]) -> None:
+    """Gives the network a file's weights, to go on learning from. `run_once` shows it a batch."""
+    graph = onnx.load(path).graph
+    stored = {
+        each.name.removesuffix(".half"): torch.tensor(numpy_helper.to_array(each)).float() for each in graph.initializer
+    }
+    saved = ([stored[name] for name in node.input[1:]] for node in graph.node if node.op_type in ("Conv", "MatMul"))
+    for layer in network.modules():
+        if isinstance(layer, nn.Conv2d | nn.Linear):
+            weight, *bias = next(saved)
+            layer.weight.data = weight if bias else weight.T.contiguous()
+            if layer.bias is not None:
+                [layer.bias.data] = bias
+        elif isinstance(layer, nn.BatchNorm2d):
+            _unfold(layer, *bias)
+    run_once()
+
+
+def _unfold(norm: nn.BatchNorm2d, bias: torch.Tensor) -> None:
+    """Saving folds each normalisation into the layer before it. So at its next batch, this one only adds the bias."""
+
+    def undo_itself(_: nn.Module, inputs: tuple[torch.Tensor]) -> None:
+        spread, mean = torch.std_mean(inputs[0].detach().float(), (0, 2, 3))
+        norm.weight.data, norm.bias.data = spread, mean + bias
+        hook.remove()
+
+    hook = norm.register_forward_pre_hook(undo_itself)
 
 
 def _halve(graph: onnx.GraphProto) -> None:

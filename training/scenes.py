@@ -42,6 +42,8 @@ def scene(props: Props, now: Chance) -> tuple[np.ndarray, np.ndarray]:
         wanted[(hidden > 100) & (wanted[..., 0] > 0), 0] = -1
         wanted[hidden > 250, 0] = 0
         _mark(wanted, points * FIGURE_SIDE @ placing[:, :2].T + placing[:, 2], placing, points, yaw)
+    if now.happens(0.06):
+        camera.behind_bars(picture, now)
     return camera.graded(picture, now, least_detail=0.5), wanted
 
 

@@ -15,9 +15,10 @@ _LEVELS = (-30, -12, -9, -7, -4.5, 0, 2, 7, 12)  # chin, mouth, nose, eyes, brow
 
 
 class Skull:
-    def __init__(self, who: Chance) -> None:
+    def __init__(self, who: Chance, weight: float) -> None:
         heights = np.array(_HEIGHTS)
         jaw = who.about(0, 0.08) * bump(heights + 8.3, 2.8) + who.about(0, 0.13) * bump(heights + 11.5, 1.3)
+        jaw += weight * (0.35 * bump(heights + 9, 5.5) + 0.4 * bump(heights + 11.5, 1.5))
         self._half_widths = _HALF_WIDTHS * (who.about(1, 0.035) + jaw + who.about(0, 0.03) * bump(heights + 2.5, 3))
         self._fronts = _FRONTS + who.about(0, 0.45) * bump(heights + 11, 3) + who.about(0, 0.4) * bump(heights - 7, 3)
         self._flatness = who.about(0.72, 0.06)

@@ -16,8 +16,9 @@ from training.scenes import FIGURE_MARGIN, FIGURE_SIDE, Props
 from training.surfaces import Sheet
 
 _SIBLINGS, _VIEWS = 3, 4
+_FLAT_SHARE = 0.4
 _DRAWN_SIDE, _KEPT_SIDE, _MARGIN = 124, 88, 1.85
-_BACKDROP, _KIN, _WHO, _NOW, _PROP = range(5)  # each has its own seeds
+_BACKDROP, _KIN, _WHO, _NOW, _PROP, _HAT = range(6)  # each has its own seeds
 
 T = TypeVar("T")
 Family = list[list[Figure]]
@@ -49,25 +50,36 @@ def _backdrop(number: int) -> np.ndarray:
 
 
 def _family(number: int) -> Family:
-    people = (Person(Chance(_WHO, number, sibling), Chance(_KIN, number)) for sibling in range(_SIBLINGS))
+    """Siblings dress alike, and put their hats on and off, so that a hat tells nothing."""
     now = Chance(_NOW, number)
-    return [[_view(person, now) for _ in range(_VIEWS)] for person in people]
+    flatness, hatted = now.sometimes(_FLAT_SHARE, 0.4, 1), now.sometimes(0.35, 0.4, 0.9)
+    people = [Person(Chance(_WHO, number, at), Chance(_KIN, number), flatness, _weight(now)) for at in range(_SIBLINGS)]
+
+    def hat() -> Chance | None:
+        return Chance(_HAT, number, now.happens(0.3)) if now.happens(hatted) else None
+
+    return [[_view(person, now, hat()) for _ in range(_VIEWS)] for person in people]
 
 
-def _view(person: Person, now: Chance) -> Figure:
+def _weight(now: Chance) -> float:
+    return now.sometimes(0.35, 0, 1) ** 2
+
+
+def _view(person: Person, now: Chance, hat: Chance | None) -> Figure:
     yaw = now.about(0, 0.35) if now.happens(0.6) else now.between(-1.5, 1.5)
-    view = figure(person, now, yaw, _DRAWN_SIDE, _MARGIN, _raised_hand(person, now, 0.05))
+    view = figure(person, now, yaw, _DRAWN_SIDE, _MARGIN, _raised_hand(person, now, 0.05), hat)
     return view._replace(pixels=cv2.resize(view.pixels, (_KEPT_SIDE, _KEPT_SIDE), interpolation=cv2.INTER_AREA))
 
 
 def _prop(number: int) -> tuple[Figure, np.ndarray]:
     """A face, and something that is none."""
     now = Chance(_PROP, number)
-    person = Person(now, now)
+    person = Person(now, now, now.sometimes(_FLAT_SHARE, 0.4, 1), _weight(now))
+    hat = now if now.happens(0.3) else None
     yaw = now.about(0, 0.4) if now.happens(0.35) else now.between(-1.8, 1.8)
-    face = figure(person, now, yaw, FIGURE_SIDE, FIGURE_MARGIN, _raised_hand(person, now, 0.15))
+    face = figure(person, now, yaw, FIGURE_SIDE, FIGURE_MARGIN, _raised_hand(person, now, 0.15), hat)
     if now.happens(0.15):
-        return face, figure(person, now, np.pi + now.between(-0.85, 0.85), FIGURE_SIDE, FIGURE_MARGIN).pixels
+        return face, figure(person, now, np.pi + now.between(-0.85, 0.85), FIGURE_SIDE, FIGURE_MARGIN, hat=hat).pixels
     thing = now.pick((things.hand, things.ornament, things.ornament, things.trinket, things.trinket))
     return face, drawn(thing(person.skin, now), now, FIGURE_SIDE, FIGURE_MARGIN)[0]
 

@@ -16,6 +16,7 @@ USUAL_HEIGHT = 32  # pixels; it knows faces from about half that to twice that
 
 _SCALE_STEP, _COARSEST_SIDE = 2.5, 60
 _PROPOSING_ODDS, _FINDING_ODDS, _FOLLOWING_ODDS, _LEAST_ODDS = -3.0, -1.0, -3.5, -6.0  # log odds
+_PLAIN_ODDS = 2.0  # a face this sure, where one was a moment ago, needs no look at its mirror image
 _MOST_PROPOSALS = 2000
 _NEAR_MARGIN, _NEAR_SIDE = 2.0, 96
 _NEAR_IOU = 0.15
@@ -66,7 +67,7 @@ class BuiltInDetector:
         return distinct(filter(None, (self._search(view, Box(*boxes[row].tolist()), needed[row]) for row in kept)))
 
     def near(self, view: View, box: Box, before: View | None = None) -> Detection | None:
-        found = self._search(view, box, _FOLLOWING_ODDS)
+        found = self._search(view, box, _FOLLOWING_ODDS, _PLAIN_ODDS)
         if found or not before or not (followed := _match_template(before, box, view)):
             return found
         return self._search(view, followed, _FOLLOWING_ODDS)
@@ -75,21 +76,21 @@ class BuiltInDetector:
         face = self._face(Still(crop).colour(WHOLE, _LANDMARK_SIDE, _LANDMARK_SIDE), crops.centre())
         return face.landmarks if face and face.odds >= _FOLLOWING_ODDS else None
 
-    def _search(self, view: View, box: Box, least_odds: float) -> Detection | None:
+    def _search(self, view: View, box: Box, least_odds: float, enough_odds: float = np.inf) -> Detection | None:
         region = box.square(view.aspect, _NEAR_MARGIN)
         width, height = box.w / region.w, box.h / region.h
         expected = Box((1 - width) / 2, (1 - height) / 2, width, height)
-        face = self._face(view.colour(region, _NEAR_SIDE, _NEAR_SIDE), expected)
+        face = self._face(view.colour(region, _NEAR_SIDE, _NEAR_SIDE), expected, enough_odds)
         if face is None or face.odds < least_odds:
             return None
         score = 1 / (1 + np.exp(-face.odds / _TEMPERATURE))
         return Detection(region.part(face.box).part(_REAL_FACE), float(score), min(max(face.facing, 0.0), 1.0))
 
-    def _face(self, image: np.ndarray, expected: Box) -> _Face | None:
+    def _face(self, image: np.ndarray, expected: Box, enough_odds: float = np.inf) -> _Face | None:
         """The mean of what the image and its mirror image show there. Clutter seldom convinces both ways."""
         plain = _face_at(self._cells(image, _LEAST_ODDS), expected)
-        if plain is None:
-            return None
+        if plain is None or plain.odds >= enough_odds:
+            return plain
         odds, boxes, landmarks, facing = self._cells(cv2.flip(image, 1), _LEAST_ODDS)
         boxes[:, 0], landmarks[..., 0] = 1 - boxes[:, 0] - boxes[:, 2], 1 - landmarks[..., 0]
         other = _face_at(_Cells(odds, boxes, landmarks[:, _MIRRORED_LANDMARKS], facing), plain.box)
