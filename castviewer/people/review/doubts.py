@@ -17,9 +17,11 @@ from castviewer.people.auto.weights import Model
 from castviewer.people.review.questions import Candidate
 from castviewer.project.answers import ANSWERED_CONFIDENCE
 from castviewer.project.cast import Cast
+from castviewer.project.decisions import Anchor, Merge
 from castviewer.project.records import Person, Track
 
 _MURKIEST_WORTH = 0.2  # of a poor or fleeting face's seconds: the user may not be able to place it either
+_JUDGED_PIECE, _JUDGED_TRACK = 0.5, 0.15  # a smaller share of a merged person may have come along unseen
 
 
 class _Prior(NamedTuple):
@@ -54,6 +56,8 @@ class Doubts:
         self._labels = np.zeros(len(tracks), int)
         for label, group in enumerate(self._groups):
             self._labels[[self._rows[track.id] for track in group]] = label
+        former = {track: number for number, merged in enumerate(_merged_people(cast), 1) for track in merged}
+        self._former = np.array([former.get(track.id, 0) for track in tracks])
         self._cues = cues = cues.adapted(self._labels)
         self._prior = _BUILT_IN if cues.faces.is_built_in else _DOWNLOADED
         self._wholes = Comparison(cues, self._labels, self._labels)
@@ -123,6 +127,7 @@ class Doubts:
         )
         is_open = np.isfinite(fits.own) & (is_lesser | (fewest == 1)) & (np.bincount(parts) >= fewest)
         is_open &= np.bincount(parts, self._seconds * self._vouched_for(as_pieces=fewest > 1)) < 0.9 * seconds
+        is_open[self._merged_by_user(parts, _JUDGED_PIECE if fewest > 1 else _JUDGED_TRACK)] = False
         members = np.split(np.argsort(parts, kind="stable"), np.cumsum(np.bincount(parts))[:-1])
         for part in np.flatnonzero(
             is_open & (chances >= self._prior.least_chance) & (chances * seconds >= least)
@@ -130,6 +135,13 @@ class Doubts:
             owner, tracks = self._people[homes[part]], tuple(self._tracks[row] for row in members[part])
             asked = self._people[fits.rival[part]] if fits.rival_odds[part] > max(fits.own[part], 0) else owner
             yield Doubt(asked, Candidate(tracks, owner, float(chances[part] * seconds[part])))
+
+    def _merged_by_user(self, parts: np.ndarray, share: float) -> np.ndarray:
+        """The parts that are mostly, and this share of, somebody that the user has merged: they have been judged."""
+        shared = PairTable(parts, self._former, self._seconds, self._former.max() + 1)
+        of_parts, of_former = (np.bincount(labels, self._seconds) for labels in (parts, self._former))
+        needed = np.maximum(of_parts[shared.one] / 2, share * of_former[shared.other])
+        return shared.one[(shared.other > 0) & (shared.values > needed)]
 
     def _vouched_for(self, as_pieces: bool) -> list[bool]:
         """For each track. A yes to several tracks at once settles their piece, but not each of them."""
@@ -176,6 +188,13 @@ class Doubts:
         ]
         part, group = np.array(pairs, int).reshape(-1, 2).T
         return PairTable(part, group, np.ones(len(part)), len(self._groups))
+
+
+def _merged_people(cast: Cast) -> Iterator[frozenset[int]]:
+    """The tracks that each person brought to a merge."""
+    for edit in cast.history.done:
+        if any(isinstance(each, Merge) for each in edit.decisions):
+            yield from (cast.footage.find_all(each.marks) for each in edit.decisions if isinstance(each, Anchor))
 
 
 def seconds_in_doubt(doubts: Sequence[Doubt]) -> float:

@@ -54,6 +54,16 @@ def test_most_screen_time_comes_first_and_yes_merges(staged):
     assert staged.cast.find_person(5).id == 1
 
 
+def test_what_the_user_has_merged_is_not_asked_about_again(staged):
+    misgroup(staged, {})
+    staged.edit.merge([3, 4], force=True)
+    merged, questions = actors(staged.cast), asked(staged)
+    staged.edit.undo()
+    store_owners(staged, {track.id: min(IDS[actor(track)], 3) for track in staged.cast.tracks.values()})
+    assert actors(staged.cast) == merged and any(who == "D" for _, who, _ in asked(staged))
+    assert not any(who == "D" for _, who, _ in questions)
+
+
 def test_one_batch_settles_a_small_group_an_extra_and_anothers_track_as_one_edit(staged):
     misgroup(staged, {(4, 0): 5, (5, 0): None, (3, 0): 3})
     before = actors(staged.cast)
