@@ -102,4 +102,4 @@ def test_progress_rises_to_the_end(demo_film, tmp_path):
     seen = []
     castviewer.analyze(demo_film, project=tmp_path / "p.cast", models="none", job=castviewer.Job(seen.append))
     shares = [progress.share for progress in seen if progress.stage == "Scanning"]
-    assert shares[0] == 0 and shares[-1] > 0.5 and shares == sorted(shares)
+    assert shares[0] == 0 and shares[-1] == pytest.approx(1) and shares == sorted(shares)
