@@ -1,7 +1,11 @@
-"""Each feature through Python, the command line and the window, on a one-minute and a two-hour project."""
+"""Each feature through Python, the command line and the window, on a one-minute project and on larger ones.
+
+python -m benchmarks.speed.features PROJECT...
+"""
 
 import shutil
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
@@ -30,11 +34,17 @@ class Feature(NamedTuple):
     arguments: Callable[[Path, Path], list[str | Path]] | None = None  # given the project, and the same
 
 
-def _export(format: str) -> Feature:
+def _export(format: str, **choices: str) -> Feature:
+    options = [word for name, value in choices.items() for word in (f"--{name}", value)]
     return Feature(
-        lambda session, folder: session.export(format, folder / f"out.{format}"),
-        lambda project, folder: ["export", project, "--format", format, "--output", folder / f"out.{format}"],
+        lambda session, folder: session.export(format, folder / f"out.{format}", **choices),
+        lambda project, folder: ["export", project, "--format", format, "--output", folder / f"out.{format}", *options],
     )
+
+
+def _take_in(session: api.Session, folder: Path) -> None:
+    with api.Session(folder / "other.cast", create=True) as other:
+        other.films.add([session.path])
 
 
 def _lead(session: api.Session) -> int:
@@ -47,20 +57,26 @@ def _lead_in(project: Path) -> str:
 
 
 FEATURES = {
-    "rename and regroup": Feature(
-        lambda session, _: (session.edit.rename(_lead(session), "Lead"), session.regroup()),
+    "rename": Feature(
+        lambda session, _: session.edit.rename(_lead(session), "Lead"),
         lambda project, _: ["rename", project, _lead_in(project), "Lead"],
     ),
+    "regroup": Feature(lambda session, _: session.regroup(), lambda project, _: ["regroup", project]),
+    "find a person's shots": Feature(lambda session, _: session.shots.find(api.Query(people=(_lead(session),)))),
     "review queue": Feature(lambda session, _: session.review.queue()),
     "propose a split": Feature(lambda session, _: session.inspect.propose_split(_lead(session))),
     "find a person": Feature(
         lambda session, _: session.find.person([_PHOTO]), lambda project, _: ["find", project, _PHOTO]
     ),
     "follow an object": Feature(
-        lambda session, _: (session.draw.object(1, 10.0, _BOX), session.regroup()),
+        lambda session, _: session.draw.object(1, 10.0, _BOX),
         lambda project, _: ["draw", project, "--time", "10", "--box", *map(str, _BOX), "--object"],
     ),
-    **{f"export {format}": _export(format) for format in ("json", "csv", "xml", "html")},
+    **{f"export {format}": _export(format) for format in ("json", "csv", "xml", "fcpxml", "shots", "html")},
+    **{f"chart {chart}": _export("svg", chart=chart) for chart in ("presence", "network")},
+    "take into another project": Feature(
+        _take_in, lambda project, folder: ["analyze", project, "--project", folder / "other.cast"]
+    ),
 }
 
 
@@ -115,11 +131,15 @@ def _measure(project: Path) -> Iterator[tuple[str, ...]]:
         window.wait_until_closed(60)
 
 
-def measure() -> None:
+def measure(projects: Sequence[Path] = (inputs.LONG_PROJECT,)) -> None:
     application = QApplication([])
     print("| seconds | Python | command line | window (event loop held) |")
     with scanned("sitcom-b", "sface") as short:
-        for title, project in (("one minute", short.path), ("two hours", inputs.LONG_PROJECT)):
-            for feature, *cells in _measure(project) if project.exists() else ():
+        for title, project in (("one minute", short.path), *((each.stem, each) for each in projects if each.exists())):
+            for feature, *cells in _measure(project):
                 print(f"| {feature}, {title} | {' | '.join(cells)} |", flush=True)
     application.quit()
+
+
+if __name__ == "__main__":
+    measure([Path(argument) for argument in sys.argv[1:]])
