@@ -58,6 +58,12 @@ def films(library: Library) -> None:
         print_row(models, _scores(library, models, library.films, lambda _: None))
 
 
+def soft(library: Library) -> None:
+    _print_header(library.soft_prints)
+    for models in USUAL_MODELS:
+        print_row(models, _scores(library, models, library.soft_prints, lambda _: None))
+
+
 def methods(library: Library) -> None:
     _print_header(FILMS)
     for method in METHODS:
@@ -207,7 +213,8 @@ def extremes(_: Library) -> None:
 
 
 PARTS = {
-    part.__name__: part for part in (films, excerpts, confidence, parts, scale, methods, variants, tones, extremes)
+    part.__name__: part
+    for part in (films, soft, excerpts, confidence, parts, scale, methods, variants, tones, extremes)
 }
 
 

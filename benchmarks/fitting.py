@@ -2,13 +2,14 @@
 
     python -m benchmarks.fitting --long FOLDER [--save] [--cues]
 
-It groups each film, notes every choice that the grouping faced with its right answer, and fits logistic regressions to
-those. Better weights face other choices, so this is repeated. The weights that leave out one film each are kept in
-build/, for the other benchmarks.
+It groups each film and its soft print, notes every choice that the grouping faced with its right answer, and fits
+logistic regressions to those. Better weights face other choices, so this is repeated. The weights that leave out one
+film each are kept in build/, for the other benchmarks.
 """
 
 import argparse
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -183,10 +184,11 @@ def main() -> None:
     arguments = parser.parse_args()
     library, shipped, held_out = labelled.Library(arguments.long, arguments.scans), {}, {}
     for is_built_in, models in MODELS.items():
-        films, used = {}, fitted(is_built_in)
-        for film in library.films:
+        films, used = defaultdict(list), fitted(is_built_in)
+        for film in (*library.films, *library.soft_prints):
             with library.scanned(film, models) as session, repeatable():
-                films[film] = samples(session, *labelled.faces_by_track(session, labelled.labels(film)))
+                faces, strays = labelled.faces_by_track(session, labelled.labels(film))
+                films[film.removesuffix(labelled.SOFT)] += samples(session, faces, strays)
         with repeatable():
             found = learnt(films, used)
         shipped[kind(is_built_in)] = solved(found, used)._asdict()

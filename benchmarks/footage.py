@@ -43,6 +43,12 @@ def regraded(name: str, film: str, look: str) -> Footage:
     return Footage(made(f"{name}.mp4", "-i", film_path(film), "-vf", look, *QUICK_H264), labels(film))
 
 
+def soft_print(film: Path) -> Path:
+    """A copy as blurred, dark and compressed as an old print from the web."""
+    look = "scale=384:-2:flags=area,gblur=sigma=0.7,eq=gamma=0.8:saturation=0.75,scale=640:-2,format=yuv420p"
+    return made(f"{film.stem}-soft.mp4", "-skip_loop_filter", "all", "-i", film, "-vf", look, *QUICK_H264, "-crf", "27")
+
+
 def plain(film: str) -> Footage:
     return Footage(film_path(film), labels(film))
 

@@ -11,12 +11,13 @@ from unittest import mock
 import numpy as np
 
 from benchmarks import films
-from benchmarks.footage import Labels
+from benchmarks.footage import Labels, soft_print
 from castviewer.api import Session
 from castviewer.people.auto import cues, weights
 
 LONG_FILMS = ("ensemble", "costume", "old-print")
 HELD_OUT = films.BUILD / "held-out.json"
+SOFT = "-soft"  # after a film's name: its soft print, which has the same labels and is left out with it
 _UNPLACED = "unplaced"  # the scorer passes over faces labelled "?"
 
 
@@ -33,11 +34,20 @@ class Library(NamedTuple):
     def films(self) -> tuple[str, ...]:
         return (*LONG_FILMS, *films.FILMS) if self.long or self.scans else films.FILMS
 
+    @property
+    def soft_prints(self) -> tuple[str, ...]:
+        """One film is soft already, and the largest would take long to copy."""
+        return tuple(film + SOFT for film in self.films if film not in ("old-print", "ensemble"))
+
+    def path(self, film: str) -> Path:
+        if film.endswith(SOFT):
+            return soft_print(self.path(film.removesuffix(SOFT)))
+        return self.long / f"{film}.mp4" if self.long and film in LONG_FILMS else films.film_path(film)
+
     @contextmanager
     def scanned(self, film: str, models: str) -> Iterator[Session]:
-        path = self.long / f"{film}.mp4" if self.long and film in LONG_FILMS else films.film_path(film)
         project = self.scans and self.scans / f"{film}-{models}.cast"
-        with films.regrouped(project) if project else films.scanned(path, models) as session:
+        with films.regrouped(project) if project else films.scanned(self.path(film), models) as session:
             yield session
 
     @contextmanager
@@ -53,12 +63,13 @@ def without(film: str) -> Iterator[None]:
         raise SystemExit("First fit the weights without each film: python -m benchmarks.fitting")
     kinds = json.loads(HELD_OUT.read_text())
     with mock.patch.object(
-        cues, "fitted", lambda is_built_in: weights.Weights(**kinds[weights.kind(is_built_in)][film])
+        cues, "fitted", lambda is_built_in: weights.Weights(**kinds[weights.kind(is_built_in)][film.removesuffix(SOFT)])
     ):
         yield
 
 
 def labels(film: str) -> Labels:
+    film = film.removesuffix(SOFT)
     folder = films.SHARED / "films" / ("long" if film in LONG_FILMS else "")
     return films.scorer().read_truth(folder / f"{film}.csv")
 

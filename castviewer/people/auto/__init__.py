@@ -19,8 +19,8 @@ _LEVELS = (4, 3, 2, 1.5, 1, 0.5, 0)  # the log odds that merges must pass, in tu
 _PIECE_LEVEL = 2  # groups this sure are seldom mixed, and hold enough variety to learn from
 _ROUNDS = 3  # for each level but the last
 _REVISIONS = 2
-# What a track needs to move: if it is poor; if it would otherwise be set aside; if the number of people is given.
-_LEAST_ODDS, _RESCUE_ODDS, _FORCED_ODDS = -1.0, -2.0, -6.0
+# What a track needs to move: if it is poor or would be set aside; and if the number of people is given.
+_LEAST_ODDS, _FORCED_ODDS = -1.0, -6.0
 _DISTANCE_SCALE = 4.0
 _BLOCK_PAIRS = 200_000
 
@@ -89,7 +89,7 @@ def grouped(cues: Cues, people: int | None = None, report: Report = lambda _: No
         cues, labels = stage.cues, stage.labels
     listed = listed_groups(cues, labels, people)
     # Somebody who is not listed only because the number of people was given needs less to join another.
-    needed = np.where(listed_groups(cues, labels)[labels], _FORCED_ODDS, _RESCUE_ODDS)
+    needed = np.where(listed_groups(cues, labels)[labels], _FORCED_ODDS, _LEAST_ODDS)
     moved = with_tracks_moved(cues, labels, np.where(listed[labels], np.inf, needed), listed)
     kept, labels = np.unique(moved, return_inverse=True)
     listed = listed[kept]

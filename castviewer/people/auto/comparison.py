@@ -4,6 +4,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from castviewer.faces.embedder import unit
 from castviewer.people.auto.arrays import PairTable, highest, paired_products, summed
@@ -15,13 +17,14 @@ from castviewer.people.auto.weights import Model, log_odds
 _NEIGHBOURS = 5
 _CHANCE_LIKENESS = 0.25  # which some stranger's track reaches
 _FITTED_GROUPS, _TRACKS_A_GROUP, _CROWD_ODDS = 150, 10, 2.0
+_UNRELATED_ODDS = 3.0  # the weights know one film's cast. The first person to link two films needs this much more
 _LEAD_WEIGHT = 30  # more than this makes nobody more of a lead, so a film's length does not matter
 
 KINDS = {
     "Faces": ("likeness", "clear likeness", "close match", "neighbours", "like their company", "commonness"),
     "Hair and clothes": ("outfit", "good link", "poor link"),
     "Who is in the scene": ("in the scene",),
-    "How much is known": ("prior", "both clear", "poorness", "doubt", "little known", "variety", "lead"),
+    "How much is known": ("prior", "both clear", "group clear", "poorness", "doubt", "little known", "variety", "lead"),
 }
 """The cues, by what they tell of."""
 
@@ -63,6 +66,7 @@ class Comparison:
     def odds(self, model: Model, part: np.ndarray, group: np.ndarray) -> np.ndarray:
         """Log odds, for pairs that need not be candidates. Shared frames do not count here: see `clash`."""
         odds = log_odds(model, self.cues(part, group))
+        odds -= _UNRELATED_ODDS * (self._productions[self.home[part]] != self._productions[group])
         if (crowd := min(self._count, len(self._parts) / _TRACKS_A_GROUP) / _FITTED_GROUPS) > 1:
             # Among more people than the weights have seen, some stranger is alike by chance. Poor faces that go by
             # their scene are spared, as a scene is no more crowded.
@@ -106,6 +110,7 @@ class Comparison:
             "like their company": self._company_likeness(part, group),
             "commonness": self._commonness[part],
             "both clear": both_clear,
+            "group clear": other_quality,
             "poorness": poorness,
             "doubt": np.bincount(self._parts, faces.weight * (1 - faces.face_probability))[part] / weight,
             "little known": unknown,
@@ -116,6 +121,13 @@ class Comparison:
             "poor link": table["poor link"] * unknown,
             "in the scene": table["in the scene"] * poorness,
         }
+
+    @cached_property
+    def _productions(self) -> np.ndarray:
+        """For each group, a number that is the same for those whose films are linked by people in common."""
+        size = self._count + self._cues.films.max() + 1
+        appears = csr_array((np.ones(len(self._groups)), (self._groups, self._count + self._cues.films)), (size, size))
+        return connected_components(appears, directed=False)[1]
 
     def _sums(self, looks: Looks) -> list[np.ndarray]:
         """For the parts, and for the groups."""

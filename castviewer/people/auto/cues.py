@@ -4,7 +4,7 @@ from copy import copy
 
 import numpy as np
 
-from castviewer.people.auto.arrays import paired_products
+from castviewer.people.auto.arrays import compact, paired_products
 from castviewer.people.auto.looks import Faces, Looks
 from castviewer.people.auto.neighbours import nearest
 from castviewer.people.auto.scenes import Scenes
@@ -19,6 +19,7 @@ class Cues:
 
     def __init__(self, evidence: Evidence, weights: Weights | None = None) -> None:
         self.evidence = evidence
+        self.films = compact(np.array([track.film for track in evidence.tracks]))
         self.faces, self.scenes = Faces(evidence), Scenes(evidence)
         self.outfits = Looks(self.scenes.colours, _usual_likeness(self.scenes.colours))
         self._weigh(weights or fitted(self.faces.is_built_in))

@@ -12,7 +12,8 @@ from castviewer.people.auto.arrays import highest, paired_products, pooled
 from castviewer.people.evidence import Evidence
 
 _YUNET_SCORES, _BUILT_IN_SCORES = (0.55, 0.9), (0.3, 0.8)  # the detector's scores for a doubtful face and a sure one
-_NETWORK_SHARE = 0.64  # of a built-in look; the rest is texture
+_TEXTURE_SHARE = 0.36  # of a built-in look; the rest is the network's
+_FEW_TRACKS = 3  # texture is measured from the film's mean face, which so few tracks hardly show
 _SAMPLE = 400  # tracks, whose pairs show how alike strangers are
 _SAMPLE_WORTH = 3  # beside pairs that share a frame
 # If even the less alike pairs pass this, they may all be one person.
@@ -51,7 +52,9 @@ class Faces:
     def looks(self, labels: np.ndarray | None = None) -> Looks:
         """Groups that are taken to be right show what varies within a person, which is then played down."""
         parts = self._parts if labels is None else [steadied(part, labels, self.weight) for part in self._parts]
-        shares = np.sqrt([_NETWORK_SHARE, 1 - _NETWORK_SHARE], dtype=np.float32)
+        count = self.weight.sum() ** 2 / (self.weight**2).sum()
+        texture = _TEXTURE_SHARE * count / (count + _FEW_TRACKS)
+        shares = np.sqrt([1 - texture, texture], dtype=np.float32)
         return self.measured(unit(np.hstack([share * part for share, part in zip(shares, parts, strict=False)])))
 
     def measured(self, vectors: np.ndarray) -> Looks:

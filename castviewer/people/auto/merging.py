@@ -12,6 +12,7 @@ from castviewer.people.evidence import Evidence
 
 _CLASH_ODDS = -20.0  # for a group that is always in frame with the other
 _MOST_CLASH = 0.3
+_CAUTION = 0.2  # large groups need better odds: one merge mends a split lead, but two mixed leads take many moves
 _MOST_ROUNDS = 30
 
 
@@ -28,6 +29,7 @@ def merge(cues: Cues, labels: np.ndarray, level: float, fewest: int = 1, rounds:
         comparison = Comparison(cues, labels, labels)
         follower, leader = pairs = lighter_first(comparison)
         odds, clash = merge_odds(cues, comparison, *pairs), comparison.clash(*pairs)
+        odds -= _CAUTION * np.log1p(comparison.group_weight[follower])
         order = np.flatnonzero((odds > level) & (clash < _MOST_CLASH))
         order = order[np.argsort(-odds[order], kind="stable")]
         ranked = zip(follower[order].tolist(), leader[order].tolist(), (clash[order] > 0).tolist(), strict=True)
