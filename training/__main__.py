@@ -13,10 +13,11 @@ from torch import nn
 from training import lessons, networks, stock
 from training.chance import Chance
 from training.learning import learning
-from training.saving import load, save
+from training.saving import blend, load, save
 
 _SIZES = {"detector": (18_000, 22_000), "embedder": (12_000, 10_000)}  # of the stock, and steps
 _REPORT_STEPS = 1000
+_LATER_SHARE = 0.75  # of a later lesson that is kept: with all of it, the detector takes more clutter for faces
 
 
 def main() -> None:
@@ -24,7 +25,7 @@ def main() -> None:
     parser.add_argument("network", choices=_SIZES)
     parser.add_argument("output", type=Path, help="an .onnx file, rewritten as the learning goes on")
     parser.add_argument("--share", type=float, default=1, help="of the usual stock and steps")
-    parser.add_argument("--start", type=Path, help="an .onnx file to go on learning from")
+    parser.add_argument("--start", type=Path, help="another .onnx file, to go on learning from")
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     count, steps = (round(options.share * size) for size in _SIZES[options.network])
@@ -47,6 +48,8 @@ def main() -> None:
         if step % _REPORT_STEPS == 0 or step == steps:
             print(f"step {step} of {steps}: loss {fmean(losses[-_REPORT_STEPS:]):.3f}", flush=True)
             save(network, options.output)
+    if options.start:
+        blend(options.output, options.start, _LATER_SHARE)
 
 
 if __name__ == "__main__":

@@ -44,6 +44,16 @@ def load(network: nn.Module, path: Path, run_once: Callable[[], object]) -> None
     run_once()
 
 
+def blend(path: Path, start: Path, share: float) -> None:
+    """Takes a file's weights part of the way back to those that its learning started from, leaving this `share`."""
+    model = onnx.load(path)
+    for weights, first in zip(model.graph.initializer, onnx.load(start).graph.initializer, strict=True):
+        new, old = map(numpy_helper.to_array, (weights, first))
+        mixed = (1 - share) * old.astype(np.float32) + share * new.astype(np.float32)
+        weights.CopyFrom(numpy_helper.from_array(mixed.astype(new.dtype), weights.name))
+    onnx.save(model, path)
+
+
 def _unfold(norm: nn.BatchNorm2d, bias: torch.Tensor) -> None:
     """Saving folds each normalisation into the layer before it. So at its next batch, this one only adds the bias."""
 
