@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -27,7 +28,7 @@ def test_a_folder_that_denies_us_is_tried_once(session, tmp_path, monkeypatch):
         session.export("csv", tmp_path / "a.csv")
     with pytest.raises(PermissionError):
         try_writing(tmp_path)
-    assert len(tries) == 2
+    assert sum(Path(path).is_relative_to(tmp_path) for path in tries) == 2
 
 
 def test_a_draft_is_made_in_a_folder_no_more_private_than_any_other(tmp_path):
