@@ -1,3 +1,4 @@
+import bisect
 import itertools
 
 import numpy as np
@@ -17,10 +18,18 @@ from castviewer.people.evidence import Evidence
 
 MODELS = ("yunet-made-up", "onnx-made-up")
 LOOKS = unit(np.random.default_rng(1).normal(size=(40, 128)))
-FAINTLY_0, SIDE_OF_0, KIN_OF_0, BACK_OF_1 = range(36, 40)
-for look, like, cosine in ((FAINTLY_0, 0, 0.45), (SIDE_OF_0, 0, 0.85), (KIN_OF_0, 0, 0.5), (BACK_OF_1, 1, 0.2)):
-    own = unit(LOOKS[look] - LOOKS[look] @ LOOKS[like] * LOOKS[like])
-    LOOKS[look] = cosine * LOOKS[like] + (1 - cosine**2) ** 0.5 * own
+SIDE_OF_0, KIN_OF_0, BACK_OF_1 = range(37, 40)
+
+
+def resembling(look, like, cosine):
+    """The looks, with one turned towards another."""
+    looks, own = LOOKS.copy(), unit(LOOKS[look] - LOOKS[look] @ LOOKS[like] * LOOKS[like])
+    looks[look] = cosine * LOOKS[like] + (1 - cosine**2) ** 0.5 * own
+    return looks
+
+
+for each in ((SIDE_OF_0, 0, 0.85), (KIN_OF_0, 0, 0.5), (BACK_OF_1, 1, 0.2)):
+    LOOKS[:] = resembling(*each)
 TWO_LEADS = np.isin(np.arange(40), (0, 3))
 CLOTHES = np.random.default_rng(2).integers(20, 240, (40, 3, 1, 3)).repeat([9, 13, 18], axis=1).repeat(24, axis=2)
 
@@ -32,10 +41,11 @@ def sighting(look, clothes=None, quality=0.8, score=0.92, size=1):
 
 @pytest.fixture
 def grouped(demo_film, tmp_path):
-    """Stages shots, each a list of sightings, and gives each one's person."""
-    numbers = itertools.count()
+    """Stages shots, each a list of sightings, and gives each one's person. Those after `first_film` are in another."""
+    numbers, other_film = itertools.count(), tmp_path / "Other.mp4"
+    other_film.write_bytes(demo_film.read_bytes() + b"\0\0\0\x08free")
 
-    def group(shots, people=None, confidence=False, uncut=False, looks=LOOKS, links=False):
+    def group(shots, people=None, confidence=False, uncut=False, looks=LOOKS, links=False, first_film=99):
         random, length, tracks = np.random.default_rng(0), 20 / len(shots), []
         for number, shot in enumerate(shots):
             for place, (look, clothes, quality, score, size) in enumerate(shot):
@@ -50,10 +60,11 @@ def grouped(demo_film, tmp_path):
                 boxes = np.array([(time, *box) for time in times])
                 tracks.append(FoundTrack(number * length, (number + 1) * length, score, boxes, faces))
         with castviewer.Session(tmp_path / f"{next(numbers)}.cast", create=True) as session:
-            film = session.add_film(demo_film)
-            session.project.start_scan(film, *MODELS)
             cuts = [] if uncut else [n * length for n in range(1, len(shots))]
-            session.project.add_chunk(film, MODELS, FoundChunk(0, 20, cuts, tracks))
+            for path, its_tracks in ((demo_film, tracks[:first_film]), (other_film, tracks[first_film:])):
+                if its_tracks:
+                    session.project.start_scan(film := session.add_film(path), *MODELS)
+                    session.project.add_chunk(film, MODELS, FoundChunk(0, 20, cuts, its_tracks))
             session.choose_method("auto", people)
             cast = session.regroup()
             if links:
@@ -101,11 +112,20 @@ def test_a_head_that_turns_up_where_a_face_was_lost_is_surer_to_be_that_persons_
     assert grouped(shots, links=True, uncut=True)[3, 5] > grouped(shots, links=True).get((3, 5), 0) + 1
 
 
-@pytest.mark.parametrize(("size", "is_placed"), [(1, True), (0.4, False)])
-def test_a_faint_likeness_in_the_background_is_set_aside(grouped, size, is_placed):
-    pair = [sighting(0), sighting(1)]
-    people = grouped([pair, pair, pair, [sighting(1), sighting(FAINTLY_0, quality=0.25, size=size)]])
-    assert people[-1] == (people[0] if is_placed else None)
+def likeness_needed(grouped, shots, **options):
+    """The least cosine with which the last sighting, of look 20, goes to the person of look 0, who is the first."""
+
+    def is_placed(step):
+        people = grouped(shots, looks=resembling(20, 0, step / 64), **options)
+        return people[-1] == people[0]
+
+    return bisect.bisect(range(64), False, key=is_placed) / 64
+
+
+def test_a_poor_face_in_the_background_needs_more_likeness(grouped):
+    pairs = [[sighting(0), sighting(1)]] * 3
+    near, far = ([*pairs, [sighting(1), sighting(20, 36, quality=0.25, size=size)]] for size in (1, 0.4))
+    assert likeness_needed(grouped, near) < likeness_needed(grouped, far) < 1
 
 
 def test_a_doubtful_merge_leaves_all_its_tracks_unsure(grouped):
@@ -113,6 +133,19 @@ def test_a_doubtful_merge_leaves_all_its_tracks_unsure(grouped):
     assert len(set(grouped(shots)[:11])) == 1
     confidence = grouped(shots, confidence=True)
     assert max(confidence[8:11]) + 0.1 < min(confidence[:8])
+
+
+def test_a_glimpse_needs_more_likeness_in_a_film_that_has_nobody_in_common(grouped):
+    first = [[sighting(0), sighting(1)]] * 4
+    episode, other = ([*first, *[[sighting(company)]] * 4, [sighting(20, 5)]] for company in (1, 2))
+    assert likeness_needed(grouped, episode, first_film=8) < likeness_needed(grouped, other, first_film=8) < 0.5
+
+
+def test_the_near_head_in_a_shot_over_a_shoulder_makes_no_person(grouped):
+    """The same head is somebody if nobody outshines it."""
+    head = sighting(7, quality=0.3)
+    assert grouped([[sighting(0)]] * 6 + [[sighting(0), head]] * 2)[-1] is None
+    assert grouped([[sighting(0)]] * 8 + [[head]] * 2)[-1] is not None
 
 
 def test_a_face_turned_away_goes_by_its_clothes(grouped):
@@ -144,16 +177,16 @@ def test_the_number_of_people_can_be_given(grouped, wanted):
     assert len(set(people) - {None}) == wanted
 
 
-@pytest.mark.parametrize("film", ["sitcom-a", "sitcom-b"])
-def test_a_real_cast_is_right_whatever_the_embedders_scale(shared, tmp_path, film):
+@pytest.mark.parametrize(("film", "least"), [("sitcom-a", 0.97), ("sitcom-b", 0.98)])
+def test_a_real_cast_is_right_whatever_the_embedders_scale(shared, tmp_path, film, least):
     with castviewer.api.open_films([films.film_path(film)], tmp_path / "p.cast") as session:
-        session.analyze(shared / "models")
+        session.analyze(shared / "sface")
         plain = films.score(session, film)
         accuracy.squeeze_cosines(session, 0.12, 0.88)
         session.regroup()
         squeezed = films.score(session, film)
     for result in (plain, squeezed):
-        assert result["cast"] >= 0.94 and result["precision"] >= 0.98 and result["stray"] <= 0.25
+        assert result["cast"] >= least and result["precision"] >= 0.99 and result["stray"] <= 0.12
         assert result["listed"] == result["labelled_people"]
 
 
@@ -206,7 +239,7 @@ def test_without_models_no_clutter_is_listed_and_nobody_is_mixed_up(shared, tmp_
         session.analyze("none")
         result = films.score(session, "sitcom-b")
     assert result["listed"] == result["people"] and result["precision"] >= 0.98
-    assert result["cast"] >= 0.85 and result["stray"] <= 0.1
+    assert result["cast"] >= 0.92 and result["stray"] <= 0.1
 
 
 def test_people_of_like_colouring_do_not_snowball_into_one(shared, tmp_path):

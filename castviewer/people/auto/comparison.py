@@ -17,11 +17,19 @@ from castviewer.people.auto.weights import Model, log_odds
 _NEIGHBOURS = 5
 _CHANCE_LIKENESS = 0.25  # which some stranger's track reaches
 _FITTED_GROUPS, _TRACKS_A_GROUP, _CROWD_ODDS = 150, 10, 2.0
-_UNRELATED_ODDS = 3.0  # the weights know one film's cast. The first person to link two films needs this much more
+_UNRELATED_ODDS = 4.0  # the weights know one film's cast. A glimpse needs this much more to be the first link of two
 _LEAD_WEIGHT = 30  # more than this makes nobody more of a lead, so a film's length does not matter
 
 KINDS = {
-    "Faces": ("likeness", "clear likeness", "close match", "neighbours", "like their company", "commonness"),
+    "Faces": (
+        "likeness",
+        "clear likeness",
+        "clear unlikeness",
+        "close match",
+        "neighbours",
+        "like their company",
+        "commonness",
+    ),
     "Hair and clothes": ("outfit", "good link", "poor link"),
     "Who is in the scene": ("in the scene",),
     "How much is known": ("prior", "both clear", "group clear", "poorness", "doubt", "little known", "variety", "lead"),
@@ -65,8 +73,9 @@ class Comparison:
 
     def odds(self, model: Model, part: np.ndarray, group: np.ndarray) -> np.ndarray:
         """Log odds, for pairs that need not be candidates. Shared frames do not count here: see `clash`."""
-        odds = log_odds(model, self.cues(part, group))
-        odds -= _UNRELATED_ODDS * (self._productions[self.home[part]] != self._productions[group])
+        cues = self.cues(part, group)
+        is_unrelated = self._productions[self.home[part]] != self._productions[group]
+        odds = log_odds(model, cues) - _UNRELATED_ODDS * is_unrelated * cues["little known"]
         if (crowd := min(self._count, len(self._parts) / _TRACKS_A_GROUP) / _FITTED_GROUPS) > 1:
             # Among more people than the weights have seen, some stranger is alike by chance. Poor faces that go by
             # their scene are spared, as a scene is no more crowded.
@@ -105,6 +114,7 @@ class Comparison:
             "prior": np.ones(len(part)),
             "likeness": np.maximum(of_faces, 0),
             "clear likeness": of_faces * both_clear,
+            "clear unlikeness": np.maximum(_CHANCE_LIKENESS - of_faces, 0) * both_clear,
             "close match": table["close match"] * (1 - poorness),
             "neighbours": table["neighbours"],
             "like their company": self._company_likeness(part, group),

@@ -6,12 +6,12 @@ from castviewer.people.auto.arrays import highest
 from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.weights import log_odds
 
-_POOR, _UNLIKELY_FACE, _SURE, _UNLIKELY = 0.3, 0.1, 0.5, 0.2
+_CLEAR, _UNLIKELY_FACE, _SURE, _UNLIKELY = 0.35, 0.1, 0.5, 0.35
 _BACKGROUND = 0.55  # a face's height over the largest in frame with it
 _GLIMPSE_SECONDS = 0.5
 _LEAST_SHARE = 0.002  # of all the faces' time; so that a small part is the same in any long film
 # A clear face needs less: a person too many is folded away in the list, but a small part among the Extras is lost.
-_CLEAR, _CLEAR_ODDS, _POOR_ODDS = 0.35, -2.5, 1.0
+_CLEAR_ODDS, _POOR_ODDS = -2.5, 1.0
 
 
 def listing_cues(cues: Cues, labels: np.ndarray) -> dict[str, np.ndarray]:
@@ -48,7 +48,7 @@ def passers_by(cues: Cues, confidence: np.ndarray) -> np.ndarray:
     the weights cannot learn that most are nobody."""
     faces = cues.faces
     heights = np.array([track.best_face.box.h for track in cues.evidence.tracks])
-    is_clear = faces.quality * faces.face_probability > _POOR
+    is_clear = faces.quality * faces.face_probability > _CLEAR
     is_behind = heights < _BACKGROUND * _highest_in_frame(cues, heights * is_clear)
     is_slight = (is_behind & ~is_clear) | (faces.face_probability < _UNLIKELY_FACE)
     return (confidence < np.select([is_slight, ~is_clear], [_SURE, _UNLIKELY])) & (cues.evidence.pinned == 0)

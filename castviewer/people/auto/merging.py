@@ -12,7 +12,7 @@ from castviewer.people.evidence import Evidence
 
 _CLASH_ODDS = -20.0  # for a group that is always in frame with the other
 _MOST_CLASH = 0.3
-_CAUTION = 0.2  # large groups need better odds: one merge mends a split lead, but two mixed leads take many moves
+_CAUTION = 0.3  # large groups need better odds: one merge mends a split lead, but two mixed leads take many moves
 _MOST_ROUNDS = 30
 
 
