@@ -6,7 +6,7 @@ import pytest
 from scipy.special import expit
 
 import castviewer
-from benchmarks import accuracy, films, fitting
+from benchmarks import accuracy, films, fitting, footage
 from castviewer.common.boxes import Box
 from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk, FoundFace, FoundTrack
@@ -247,3 +247,11 @@ def test_people_of_like_colouring_do_not_snowball_into_one(shared, tmp_path):
     with castviewer.api.open_films([films.film_path("drama")], tmp_path / "p.cast") as session:
         session.analyze(tmp_path)
         assert films.score(session, "drama")["precision"] >= 0.9
+
+
+def test_somebody_seen_once_is_not_left_in_a_group_that_they_do_not_fit(shared, tmp_path):
+    """Without colour, outfits look alike, and such a face joins somebody early."""
+    film = footage.black_and_white("steel")
+    with castviewer.api.open_films([film.path], tmp_path / "p.cast") as session:
+        session.analyze(shared / "sface")
+        assert films.score(session, "steel")["precision"] >= 0.99

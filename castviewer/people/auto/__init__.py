@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from castviewer.people.auto.arrays import compact
+from castviewer.people.auto.arrays import compact, set_free
 from castviewer.people.auto.comparison import KINDS, Comparison
 from castviewer.people.auto.cues import Cues
 from castviewer.people.auto.listing import listed_groups, listing_odds, passers_by
@@ -21,6 +21,7 @@ _ROUNDS = 3  # for each level but the last
 _REVISIONS = 2
 # What a track needs to move: if it is poor or would be set aside; and if the number of people is given.
 _LEAST_ODDS, _FORCED_ODDS = -1.0, -6.0
+_MISFIT_ODDS, _SOMEBODY_ODDS = -0.5, 1.0  # a track under the first and over the second is somebody new
 _DISTANCE_SCALE = 4.0
 _BLOCK_PAIRS = 200_000
 
@@ -87,6 +88,8 @@ def grouped(cues: Cues, people: int | None = None, report: Report = lambda _: No
     for step, stage in enumerate(stages(cues, people or 1)):
         report(step / (len(_LEVELS) + _REVISIONS + 1))
         cues, labels = stage.cues, stage.labels
+    if not people:
+        labels = with_newcomers_freed(cues, labels)
     listed = listed_groups(cues, labels, people)
     # Somebody who is not listed only because the number of people was given needs less to join another.
     needed = np.where(listed_groups(cues, labels)[labels], _FORCED_ODDS, _LEAST_ODDS)
@@ -95,6 +98,13 @@ def grouped(cues: Cues, people: int | None = None, report: Report = lambda _: No
     listed = listed[kept]
     sureness = confidence(cues, labels, stage.pieces, listed)
     return Groups(np.where(listed[labels] & ~passers_by(cues, sureness), labels, -1), sureness)
+
+
+def with_newcomers_freed(cues: Cues, labels: np.ndarray) -> np.ndarray:
+    """A clear face that no longer fits the group it joined, nor found a better one, is a person seen once."""
+    is_misfit = track_fit(cues, labels).own < _MISFIT_ODDS
+    is_somebody = listing_odds(cues, np.arange(len(labels))) > _SOMEBODY_ODDS
+    return set_free(labels, is_misfit & is_somebody & (cues.evidence.pinned == 0))
 
 
 def confidence(cues: Cues, labels: np.ndarray, early: np.ndarray, listed: np.ndarray) -> np.ndarray:
