@@ -14,6 +14,7 @@ from castviewer.faces.view import Still, View, fitted_size
 STRIDE = 8  # pixels to a cell of the network's output
 USUAL_HEIGHT = 32  # pixels; it knows faces from about half that to twice that
 
+_SWEEP_SECONDS = 0.7
 _SCALE_STEP, _COARSEST_SIDE = 2.5, 60
 _PROPOSING_ODDS, _FINDING_ODDS, _FOLLOWING_ODDS, _LEAST_ODDS = -3.0, -1.0, -3.5, -6.0  # log odds
 _PLAIN_ODDS = 2.0  # a face this sure, where one was a moment ago, needs no look at its mirror image
@@ -47,10 +48,12 @@ class _Face(NamedTuple):
 class BuiltInDetector:
     name = "builtin-1"
     family = "builtin"
-    sweep_seconds = 0.7
 
     def __init__(self) -> None:
         self._session = runtime.load(resource("detector.onnx"))
+
+    def sweep_seconds(self, view: View) -> float:
+        return _SWEEP_SECONDS
 
     def sweep(self, view: View, finest: int) -> list[Detection]:
         """A look at the whole picture, at several sizes, proposes places. A closer look at each decides."""

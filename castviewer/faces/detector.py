@@ -26,7 +26,9 @@ class Detector(Protocol):
 
     name: str  # stored with each scan: a change means that films are scanned again
     family: str  # detectors of one family box faces alike
-    sweep_seconds: float  # how often the whole frame is worth a look
+
+    def sweep_seconds(self, view: View) -> float:
+        """How soon after a sweep of this picture the whole frame is worth another."""
 
     def sweep(self, view: View, finest: int) -> list[Detection]:
         """Every face in the picture, looking at it with at most `finest` pixels along its longer side."""

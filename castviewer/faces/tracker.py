@@ -54,6 +54,7 @@ class ShotTracker:
         self._looks: deque[Picture] = deque()
         self._unseen: tuple[Picture, Sample] | None = None
         self._swept: Sample | None = None
+        self._sweep_seconds = 0.0  # from that sweep to the next
         self._last_fine_sweep = self._last_deep_sweep = -np.inf
         self._live: list[Tracklet] = []
         self._ended: list[Tracklet] = []
@@ -128,7 +129,7 @@ class ShotTracker:
     def _is_sweep_due(self, now: Sample) -> bool:
         if self._swept is None:
             return True
-        waited = (now.time - self._swept.time) / self._detector.sweep_seconds
+        waited = (now.time - self._swept.time) / self._sweep_seconds
         return waited >= _STILL_SWEEP_FACTOR or (waited >= 1 and _has_moved(self._swept, now, _NEW_SHARE))
 
     def _is_close_shot(self) -> bool:
@@ -144,6 +145,7 @@ class ShotTracker:
             self._last_fine_sweep, side = picture.time, _FINE_SIDE
             if longer > _LARGE_PICTURE_SIDE and picture.time - self._last_deep_sweep >= _DEEP_SWEEP_SECONDS:
                 self._last_deep_sweep, side = picture.time, min(round(longer / _DEEP_REDUCTION), _DEEPEST_SIDE)
+        self._sweep_seconds = self._detector.sweep_seconds(picture)
         detections = self._detector.sweep(picture, min(side, 2 * longer))
         if len(detections) > MAX_FACES_IN_FRAME:
             limit = f"{MAX_FACES_IN_FRAME:,} faces in a frame"

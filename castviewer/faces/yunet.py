@@ -27,7 +27,9 @@ _LANDMARK_SIDE = 128
 _MAX_CANDIDATES = 5000
 _STRIDES = (8, 16, 32)
 
+_SWEEP_SECONDS, _GREY_SWEEP_SECONDS = 1.0, 0.6  # without colour, each sweep misses more faces
 _GREY = 6  # levels between red and blue
+_GLANCE_SIDE = 16
 _LEVELS = np.arange(256)[:, None, None]
 _SEPIA = (_LEVELS * (1 + np.clip((1 - _LEVELS / 255) * 1.5, 0, 1) * [-0.25, -0.05, 0.3])).astype(np.uint8)
 _OVAL = 1.2  # a face's height over its width
@@ -35,11 +37,13 @@ _OVAL = 1.2  # a face's height over its width
 
 class YuNet:
     family = "yunet"
-    sweep_seconds = 1.0
 
     def __init__(self, path: Path, name: str) -> None:
         self.name = name
         self._session = runtime.load(path, partial(_accept_any_size, path))
+
+    def sweep_seconds(self, view: View) -> float:
+        return _GREY_SWEEP_SECONDS if _is_grey(view.colour(WHOLE, _GLANCE_SIDE, _GLANCE_SIDE)) else _SWEEP_SECONDS
 
     def sweep(self, view: View, finest: int) -> list[Detection]:
         return distinct(detection for side in (finest, _COARSE_SIDE) for detection in self._sweep_at(view, side))
@@ -140,14 +144,17 @@ def tinted_if_grey(image: np.ndarray, margin: float | None = None) -> np.ndarray
 
     If the image is `margin` times as wide as a face expected in its middle, only that part is.
     """
-    sample = image[::16, ::16]
-    if cv2.norm(sample[..., 0], sample[..., 2], cv2.NORM_INF) > _GREY:
+    if not _is_grey(image[::16, ::16]):
         return image
     sepia = cv2.LUT(image, _SEPIA)
     if margin is None:
         return sepia
     face = _oval(len(image), margin)
     return cv2.blendLinear(sepia, image, face, 1 - face)
+
+
+def _is_grey(image: np.ndarray) -> bool:
+    return cv2.norm(image[..., 0], image[..., 2], cv2.NORM_INF) <= _GREY
 
 
 @lru_cache(maxsize=8)

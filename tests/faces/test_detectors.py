@@ -51,6 +51,11 @@ def test_only_grey_pictures_are_tinted_and_only_where_a_face_is_expected():
     assert tinted_if_grey(ASTRONAUT) is ASTRONAUT
 
 
+def test_grey_pictures_are_swept_more_often(shared):
+    detector = load_models(shared / "models").detector
+    assert detector.sweep_seconds(Still(ASTRONAUT[..., [1, 1, 1]])) < detector.sweep_seconds(Still(ASTRONAUT))
+
+
 def test_one_face_is_more_like_itself_moved_and_dimmed_than_like_something_else(models):
     def embedding(pixels, box):
         return describe_face(models, Still(pixels), 0.0, box).embedding

@@ -92,7 +92,7 @@ def vast_prior(folder):
 
 def too_many_faces(folder):
     faces = [Detection(Box(x / 40, y / 40, 0.02, 0.02), 0.9, 1) for x in range(40) for y in range(30)]
-    detector = SimpleNamespace(sweep_seconds=1.0, sweep=lambda view, finest: faces)
+    detector = SimpleNamespace(sweep_seconds=lambda view: 1.0, sweep=lambda view, finest: faces)
     video = open_video(write_film(folder / "sea.mp4", [np.zeros((16, 16, 3), np.uint8)] * 3))
     chunks.scan_chunk(video, chunks.plan_chunks(video)[0], Models(detector, None), lambda _: None)
 

@@ -39,4 +39,4 @@ def in_kinds(source, tmp_path_factory):
 @pytest.fixture
 def no_faces():
     """Models that find nobody, for scans that only read the film."""
-    return Models(SimpleNamespace(sweep_seconds=1.0, sweep=lambda view, finest: []), None)
+    return Models(SimpleNamespace(sweep_seconds=lambda view: 1.0, sweep=lambda view, finest: []), None)
