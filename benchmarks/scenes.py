@@ -16,7 +16,7 @@ from castviewer.project.scenes import scene_starts, shot_looks
 
 LABELS = json.loads(Path(__file__).with_name("scene_labels.json").read_text())
 TOLERANCE = 5.0  # seconds
-PENALTIES = np.arange(1, 6.1, 0.25)
+PENALTIES = np.arange(8, 41) / 40
 WINDOWS = range(20, 201, 5)
 
 

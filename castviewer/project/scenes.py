@@ -17,9 +17,11 @@ from castviewer.project.project import Project
 from castviewer.project.records import Face, Film, Span, Track
 from castviewer.project.tracks import read_descriptions
 
-PENALTY = 2.5
-"""What a new scene must explain, in shots' worth of difference. `python -m benchmarks.scenes` fits it."""
+PENALTY = 0.475
+"""Times the log of the number of shots, as in BIC: what a new scene must explain, in shots' worth of difference.
+`python -m benchmarks.scenes` fits it."""
 
+_FEWEST_SHOTS = 100  # a shorter film counts as this long, as it was fitted on none
 _MOST_SHOTS = 200  # in one scene, which keeps the search linear
 _SAME_LOOK = 0.02  # a shot this near the film's mean says nothing
 
@@ -114,7 +116,8 @@ def scene_starts(film: Film, looks: dict[int, np.ndarray], penalty: float = PENA
     shots, rows = list(looks), np.array(list(looks.values()), np.float64)
     rows -= rows.mean(axis=0)
     rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), _SAME_LOOK)
-    return tuple(film.shot_span(shots[row - 1])[1] for row in _change_points(rows, penalty))
+    points = _change_points(rows, penalty * np.log(max(len(rows), _FEWEST_SHOTS)))
+    return tuple(film.shot_span(shots[row - 1])[1] for row in points)
 
 
 def _change_points(rows: np.ndarray, penalty: float) -> list[int]:

@@ -52,7 +52,7 @@ def test_only_grey_pictures_are_tinted_and_only_where_a_face_is_expected():
 
 
 def test_grey_pictures_are_swept_more_often(shared):
-    detector = load_models(shared / "models").detector
+    detector = load_models(str(shared / "models"), print).detector
     assert detector.sweep_seconds(Still(ASTRONAUT[..., [1, 1, 1]])) < detector.sweep_seconds(Still(ASTRONAUT))
 
 
