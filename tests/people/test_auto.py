@@ -123,7 +123,7 @@ def likeness_needed(grouped, shots, **options):
 
 
 def test_a_poor_face_in_the_background_needs_more_likeness(grouped):
-    pairs = [[sighting(0), sighting(1)]] * 3
+    pairs = [[sighting(0), sighting(1)]] * 4
     near, far = ([*pairs, [sighting(1), sighting(20, 36, quality=0.25, size=size)]] for size in (1, 0.4))
     assert likeness_needed(grouped, near) < likeness_needed(grouped, far) < 1
 
