@@ -57,12 +57,20 @@ def demo_project(analysed_demo, tmp_path):
     return Path(shutil.copy(analysed_demo, tmp_path / "Demo.cast"))
 
 
-@pytest.fixture
-def staged(demo_film, tmp_path):
-    """An open project of the made-up cast in `staging`, rightly grouped."""
+@pytest.fixture(scope="session")
+def staged_demo(demo_film, tmp_path_factory):
     from tests import staging
 
-    with staging.staged(tmp_path / "Staged.cast", demo_film) as session:
+    staging.staged(project := tmp_path_factory.mktemp("staged") / "Staged.cast", demo_film).close()
+    return project
+
+
+@pytest.fixture
+def staged(staged_demo, tmp_path):
+    """A test's own open project of the made-up cast in `staging`, rightly grouped."""
+    import castviewer
+
+    with castviewer.open(shutil.copy(staged_demo, tmp_path)) as session:
         yield session
 
 

@@ -46,7 +46,8 @@ def _quarter_turns(video: Video) -> int:
         for count, frame in enumerate(samples, 1):
             picture = reader.picture(frame)
             pixels = picture.colour(WHOLE, *fitted_size(picture, _SAMPLE_SIDE))
-            for turns in range(4):
+            is_blank = np.all(pixels == pixels[0, 0])  # as is a film's black leader
+            for turns in () if is_blank else range(4):
                 faces = detector.sweep(Still(np.ascontiguousarray(np.rot90(pixels, -turns))), _SAMPLE_SIDE)
                 if any(face.score >= _SURE_SCORE for face in faces):
                     votes[turns] += 1
