@@ -1,4 +1,5 @@
 import io
+import shutil
 from fractions import Fraction
 from types import SimpleNamespace
 
@@ -63,16 +64,22 @@ def studio():
     return SimpleNamespace(write_film=_write_film, track=_track, stage=_stage, shades=SHADES)
 
 
-@pytest.fixture
-def series(tmp_path):
-    """Two clips of one name, on a drive that is then unplugged.
+@pytest.fixture(scope="session")
+def two_clips(tmp_path_factory):
+    """1: 25 a second from 10:00:00:00, stereo and mono.  2: 50 a second, no timecode, silent."""
+    folder = tmp_path_factory.mktemp("clips")
+    _write_film(folder / "a/C0001.mov", 25, timecode="10:00:00:00", sounds=("stereo", "mono"))
+    _write_film(folder / "b/C0001.mov", 50)
+    return folder
 
-    1: 25 a second from 10:00:00:00, stereo and mono.  2: 50 a second, no timecode, silent.
-    """
-    drive = tmp_path / "drive é #1"
+
+@pytest.fixture
+def series(two_clips, tmp_path):
+    """Those two clips of one name, on a drive that is then unplugged."""
+    drive = shutil.copytree(two_clips, tmp_path / "drive é #1")
     with Session(tmp_path / "Series.cast", create=True) as session:
-        session.add_film(_write_film(drive / "a/C0001.mov", 25, timecode="10:00:00:00", sounds=("stereo", "mono")))
-        session.add_film(_write_film(drive / "b/C0001.mov", 50))
+        session.add_film(drive / "a/C0001.mov")
+        session.add_film(drive / "b/C0001.mov")
         first = [(1, 0.0, 4.0), (1, 4.6, 8.0), (2, 2.0, 6.0), (2, 12.0, 16.0), (None, 17.0, 18.0)]
         _stage(session, {1: first, 2: [(1, 10.0, 14.0), (3, 10.0, 11.0)]})
         for id, name in enumerate(("Anna", "Ben", "Cléo"), 1):

@@ -42,13 +42,14 @@ def _quarter_turns(video: Video) -> int:
     detector = load_models(BUILT_IN, lambda _: None).detector
     votes: Counter[int] = Counter()
     samples, patience = _sample_frames(video), min(4 + video.duration / 10, 12)
+    side = min(_SAMPLE_SIDE, 2 * max(video.width, video.height))  # enlarging further shows no more faces
     with Reader(video, rough=True) as reader:
         for count, frame in enumerate(samples, 1):
             picture = reader.picture(frame)
-            pixels = picture.colour(WHOLE, *fitted_size(picture, _SAMPLE_SIDE))
+            pixels = picture.colour(WHOLE, *fitted_size(picture, side))
             is_blank = np.all(pixels == pixels[0, 0])  # as is a film's black leader
             for turns in () if is_blank else range(4):
-                faces = detector.sweep(Still(np.ascontiguousarray(np.rot90(pixels, -turns))), _SAMPLE_SIDE)
+                faces = detector.sweep(Still(np.ascontiguousarray(np.rot90(pixels, -turns))), side)
                 if any(face.score >= _SURE_SCORE for face in faces):
                     votes[turns] += 1
                     break

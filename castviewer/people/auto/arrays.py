@@ -1,7 +1,7 @@
 """Array arithmetic over groups and pairs of rows."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array
 
 _GATHERED = 1024
 
@@ -18,7 +18,7 @@ def set_free(labels: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 def summed(values: np.ndarray, labels: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
     """For each of `count` labels, the weighted sum of its rows of `values`."""
-    return csr_array((weights, (labels, np.arange(len(labels)))), (count, len(labels))) @ values
+    return csc_array((weights, labels, np.arange(len(labels) + 1)), (count, len(labels))) @ values
 
 
 def pooled(values: np.ndarray, labels: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
