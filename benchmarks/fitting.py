@@ -110,8 +110,8 @@ def choices(sample: Sample, weights: Weights) -> Iterator[tuple[str, Examples]]:
                 comparison.clash(row, group) == 0
             )
             yield "place", Examples(comparison.cues(row, group), is_right, weight)
-    is_somebody = sizes > np.bincount(labels, sample.strays)
-    yield "listing", Examples(listing_cues(cues, labels), is_somebody, np.ones(len(sizes)))
+        is_somebody = sizes > np.bincount(labels, sample.strays)
+        yield "listing", Examples(listing_cues(cues, labels), is_somebody, np.full(len(sizes), 1 / len(sizes) ** 0.5))
 
 
 def joined(parts: Sequence[Examples]) -> Examples:

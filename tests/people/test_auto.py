@@ -18,7 +18,7 @@ from castviewer.people.evidence import Evidence
 
 MODELS = ("yunet-made-up", "onnx-made-up")
 LOOKS = unit(np.random.default_rng(1).normal(size=(40, 128)))
-SIDE_OF_0, KIN_OF_0, BACK_OF_1 = range(37, 40)
+SIDE_OF_0, BACK_OF_1 = 37, 39
 
 
 def resembling(look, like, cosine):
@@ -28,7 +28,7 @@ def resembling(look, like, cosine):
     return looks
 
 
-for each in ((SIDE_OF_0, 0, 0.85), (KIN_OF_0, 0, 0.5), (BACK_OF_1, 1, 0.2)):
+for each in ((SIDE_OF_0, 0, 0.85), (BACK_OF_1, 1, 0.2)):
     LOOKS[:] = resembling(*each)
 TWO_LEADS = np.isin(np.arange(40), (0, 3))
 CLOTHES = np.random.default_rng(2).integers(20, 240, (40, 3, 1, 3)).repeat([9, 13, 18], axis=1).repeat(24, axis=2)
@@ -129,10 +129,19 @@ def test_a_poor_face_in_the_background_needs_more_likeness(grouped):
 
 
 def test_a_doubtful_merge_leaves_all_its_tracks_unsure(grouped):
-    shots = [[sighting(0)]] * 8 + [[sighting(KIN_OF_0, 5)]] * 3 + [[sighting(1), sighting(2)]] * 3
-    assert len(set(grouped(shots)[:11])) == 1
-    confidence = grouped(shots, confidence=True)
-    assert max(confidence[8:11]) + 0.1 < min(confidence[:8])
+    shots = [[sighting(0)]] * 8 + [[sighting(1), sighting(2)]] * 3 + [[sighting(20, 5)]] * 3
+    looks = resembling(20, 0, likeness_needed(grouped, shots))
+    people, confidence = grouped(shots, looks=looks), grouped(shots, looks=looks, confidence=True)
+    assert len({*people[:8], *people[-3:]}) == 1
+    assert max(confidence[-3:]) + 0.1 < min(confidence[:8])
+
+
+def test_a_poor_face_goes_to_whoever_is_left_once_the_people_in_frame_are_ruled_out(grouped):
+    """All three are in uniform."""
+    first, second, third = (sighting(look, 5) for look in range(3))
+    shots = [[first, second, third]] * 4 + [[first, second, sighting(9, 5, quality=0.3)]]
+    people = grouped(shots)
+    assert people[-1] == people[2]
 
 
 def test_a_glimpse_needs_more_likeness_in_a_film_that_has_nobody_in_common(grouped):

@@ -20,13 +20,14 @@ def steadied(vectors: np.ndarray, labels: np.ndarray, weight: np.ndarray) -> np.
     return unit(damped(vectors, residues * np.sqrt(weight, dtype=np.float32)[:, None]))
 
 
-def telling_texture(faces: np.ndarray, rows: np.ndarray, means: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """Each track's texture, without what varies in tracks or is common to the film.
-
-    `faces` has a row for each face, whose track is in `rows`. The other arrays have one for each track.
-    """
+def steady_means(faces: np.ndarray, rows: np.ndarray, means: np.ndarray) -> np.ndarray:
+    """The tracks' `means`, with what varies within tracks played down. Each of `faces` has its track in `rows`."""
     sample = slice(None, None, len(rows) // _SAMPLE + 1)
-    means = damped(means, faces[sample] - means[rows[sample]])
+    return damped(means, faces[sample] - means[rows[sample]])
+
+
+def telling_texture(means: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """Each track's texture, without what is common to the film."""
     return unit(shortened(unit(means - _CENTRING * mean_face(means, weight)), _TEXTURE_SIZE))
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
+from scipy.special import expit
 
 from castviewer.faces.embedder import unit
 from castviewer.people.auto.arrays import PairTable, highest, paired_products, summed
@@ -18,11 +19,14 @@ _NEIGHBOURS = 5
 _CHANCE_LIKENESS = 0.25  # which some stranger's track reaches
 _FITTED_GROUPS, _TRACKS_A_GROUP, _CROWD_ODDS = 150, 10, 2.0
 _UNRELATED_ODDS = 4.0  # the weights know one film's cast. A glimpse needs this much more to be the first link of two
+_LEAST_UNITY = 0.2  # a group's unity is the length of its mean face: 1 if all its faces are the same
+_NEWCOMER_VOTES = 0.1  # for being none of the people around
 _LEAD_WEIGHT = 30  # more than this makes nobody more of a lead, so a film's length does not matter
 
 KINDS = {
     "Faces": (
         "likeness",
+        "mean faces",
         "clear likeness",
         "clear unlikeness",
         "close match",
@@ -30,8 +34,8 @@ KINDS = {
         "like their company",
         "commonness",
     ),
-    "Hair and clothes": ("outfit", "good link", "poor link"),
-    "Who is in the scene": ("in the scene",),
+    "Hair and clothes": ("outfit", "outfit of few", "good link", "poor link"),
+    "Who is in the scene": ("in the scene", "best in the scene"),
     "How much is known": ("prior", "both clear", "group clear", "poorness", "doubt", "little known", "variety", "lead"),
 }
 """The cues, by what they tell of."""
@@ -108,11 +112,14 @@ class Comparison:
             products = paired_products(sums[0], sums[1], part, group) - is_own * _squares(sums[0])[part]
             return (products / (weight * rest) - looks.strangers) / (1 - looks.strangers)
 
-        of_faces = likeness(cues.looks, self._look_sums)
+        of_faces, of_outfits = likeness(cues.looks, self._look_sums), likeness(cues.outfits, self._outfit_sums)
+        unity = np.sqrt(_squares(self._look_sums[0]))[part] / weight
+        other_unity = np.sqrt(_squares(self._look_sums[1]))[group] / self.group_weight[group]
         table = {name: each.at(part, group) / weight for name, each in self._tables.items()}
         return {
             "prior": np.ones(len(part)),
             "likeness": np.maximum(of_faces, 0),
+            "mean faces": of_faces / np.maximum(unity * other_unity, _LEAST_UNITY),
             "clear likeness": of_faces * both_clear,
             "clear unlikeness": np.maximum(_CHANCE_LIKENESS - of_faces, 0) * both_clear,
             "close match": table["close match"] * (1 - poorness),
@@ -124,11 +131,13 @@ class Comparison:
             "poorness": poorness,
             "doubt": np.bincount(self._parts, faces.weight * (1 - faces.face_probability))[part] / weight,
             "little known": unknown,
-            "variety": 1 - np.sqrt(_squares(self._look_sums[0]))[part] / weight,
+            "variety": 1 - unity,
             "lead": np.log1p(np.minimum(rest, _LEAD_WEIGHT)),
-            "outfit": likeness(cues.outfits, self._outfit_sums) * unknown,
+            "outfit": of_outfits * poorness,
+            "outfit of few": of_outfits * unknown,
             "good link": table["good link"] * poorness,
             "poor link": table["poor link"] * unknown,
+            "best in the scene": table["best in the scene"] * poorness,
             "in the scene": table["in the scene"] * poorness,
         }
 
@@ -175,12 +184,21 @@ class Comparison:
         tables["good link"] = track, group, nearness * odds
         tables["poor link"] = track, group, -nearness * odds
         tables["in the scene"] = track, group, nearness
+        tables["best in the scene"] = self._scene_shares()
         weight = self._cues.faces.weight
         return {
             name: PairTable(self._parts[track[kept]], group[kept], (value * weight[track])[kept], self._count)
             for name, (track, group, value) in tables.items()
             for kept in [value > 0]
         }
+
+    def _scene_shares(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each track shares one vote among the tracks around it that it could be, by hair and clothes."""
+        links = self._cues.links
+        part, group = self._parts[links.source], self._groups[links.target]
+        could_be = (part != self._parts[links.target]) & (self._clashes.at(part, group) == 0)
+        votes = (expit(links.odds) * links.nearness * could_be) ** 2
+        return links.source, group, votes / (np.bincount(links.source, votes)[links.source] + _NEWCOMER_VOTES)
 
     def _best(
         self, source: np.ndarray, target: np.ndarray, *values: np.ndarray

@@ -21,7 +21,7 @@ class Cues:
         self.evidence = evidence
         self.films = compact(np.array([track.film for track in evidence.tracks]))
         self.faces, self.scenes = Faces(evidence), Scenes(evidence)
-        self.outfits = Looks(self.scenes.colours, _usual_likeness(self.scenes.colours))
+        self.outfits = Looks(self.scenes.colours, 0.0)
         self._weigh(weights or fitted(self.faces.is_built_in))
         self._look(self.faces.looks())
 
@@ -48,8 +48,3 @@ class Cues:
         vectors, strangers = looks
         source, target = nearest(vectors, MATCHES)
         self.matches = source, target, (paired_products(vectors, vectors, source, target) - strangers) / (1 - strangers)
-
-
-def _usual_likeness(vectors: np.ndarray) -> float:
-    sample = vectors[:: len(vectors) // 300 + 1]
-    return min(float(np.quantile(sample @ sample.T, 0.35)), 0.8)

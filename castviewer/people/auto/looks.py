@@ -7,7 +7,7 @@ import numpy as np
 from castviewer.faces.built_in_embedder import NETWORK_SIZE, BuiltInEmbedder
 from castviewer.faces.embedder import unit
 from castviewer.faces.settings import is_built_in
-from castviewer.people.auto.adaptation import steadied, telling_texture, without_setting
+from castviewer.people.auto.adaptation import steadied, steady_means, telling_texture, without_setting
 from castviewer.people.auto.arrays import highest, paired_products, pooled
 from castviewer.people.evidence import Evidence
 
@@ -46,7 +46,7 @@ class Faces:
         self._parts = [unit(means)]
         if self.is_built_in and faces:
             network, texture = np.s_[:, :NETWORK_SIZE], np.s_[:, NETWORK_SIZE:]
-            telling = telling_texture(vectors[texture], rows, means[texture], self.weight)
+            telling = telling_texture(steady_means(vectors[texture], rows, means[texture]), self.weight)
             self._parts = [unit(means[network]), unit(without_setting(telling, self._together, self.face_probability))]
 
     def looks(self, labels: np.ndarray | None = None) -> Looks:

@@ -6,15 +6,16 @@ import numpy as np
 
 from castviewer.faces import outfit
 from castviewer.faces.embedder import unit
-from castviewer.people.auto.adaptation import damped, shortened
+from castviewer.people.auto.adaptation import shortened, steady_means, without_setting
 from castviewer.people.auto.arrays import paired_products, pooled
 from castviewer.people.auto.weights import Model, fitted, log_odds
 from castviewer.people.evidence import Evidence
 
-_REACH = 30  # tracks to each side that may be of the same scene
+_REACH = 60  # tracks to each side that may be of the same scene
 _SCENE_SECONDS = 60.0  # a link counts half across this gap
 _BEST_LINKS = 8
 _COLOURS_SIZE = 64
+_FAINT = 0.4  # colours no further than this from the film's say little, as in uniform or in grey
 _CLOSEST = 0.05  # of the usual distance: any closer is no more telling
 _LEAST_USUAL = 0.3  # where all outfits are closer than this, they may all be one person's
 
@@ -34,8 +35,8 @@ class Scenes:
         rows, faces, outfits = evidence.described("outfit")
         outfits = outfits.reshape(-1, outfit.SIZE)
         means = pooled(outfits, rows, np.array([face.quality + 0.1 for face in faces]), count)
-        colours = damped(means[outfit.COLOURS], (outfits - means[rows])[outfit.COLOURS])
-        self.colours = unit(shortened(colours, _COLOURS_SIZE))  # a row for each track
+        colours = steady_means(outfits[outfit.COLOURS], rows, means[outfit.COLOURS])
+        self.colours = _own_colours(unit(shortened(colours, _COLOURS_SIZE)), evidence.together)
         layouts = means[:, outfit.COLOURS[1].stop :].reshape(count, -1, 3)
         layouts = unit((layouts - layouts.mean(axis=1, keepdims=True)).reshape(count, -1))
 
@@ -47,7 +48,7 @@ class Scenes:
         self._nearness = 1 / (1 + np.maximum(gaps[follows], 0) / _SCENE_SECONDS)
         self.cues = {  # a row for each of those pairs
             "prior": np.ones(len(one)),
-            "colours": _closeness(self.colours, one, other),
+            "colours": paired_products(self.colours, self.colours, one, other),
             "layout": _closeness(layouts, one, other),
             "same place": _same_place(evidence, one, other),
         }
@@ -66,6 +67,13 @@ def scene_links(evidence: Evidence) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     ranks = np.arange(len(order)) - np.searchsorted(source[order], source[order])
     kept = order[(ranks < _BEST_LINKS) & (odds[order] > 0)]
     return source[kept], target[kept], odds[kept]
+
+
+def _own_colours(colours: np.ndarray, together: np.ndarray) -> np.ndarray:
+    """A row for each track, without the colours that the film, or the people in one frame, have in common."""
+    own = (colours - colours.sum(axis=0) / (len(colours) + 1)) * colours.any(axis=1, keepdims=True)
+    size = np.linalg.norm(own, axis=1, keepdims=True)
+    return unit(without_setting(unit(own), together, np.ones(len(own)))) * size / np.hypot(size, _FAINT)
 
 
 def _closeness(vectors: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
