@@ -22,9 +22,12 @@ PLAY_SECONDS = 10
 _ticks: list[float] = []
 
 
+def longest_stall(since: float = 0) -> float:
+    return max((after - before for before, after in pairwise(_ticks) if before >= since), default=0)
+
+
 def finish(**figures: float) -> None:
-    gaps = [after - before for before, after in pairwise(_ticks)]
-    print(json.dumps({"seconds": time() - STARTED, "held": max(gaps, default=0), **figures}), flush=True)
+    print(json.dumps({"seconds": time() - STARTED, "held": longest_stall(), **figures}), flush=True)
     os._exit(0)
 
 
@@ -84,8 +87,14 @@ def scanning(window: Any) -> Callable[[], None]:
             moments.setdefault("start", time())
             if analysis.leads:
                 moments.setdefault("leads", time())
+            if any(film.scanned for film in window.page.document.cast.films.values()):
+                moments.setdefault("under way", time())
         elif moments:
-            finish(leads=moments.get("leads", time()) - moments["start"], analysis=time() - moments["start"])
+            finish(
+                leads=moments.get("leads", time()) - moments["start"],
+                analysis=time() - moments["start"],
+                held_later=longest_stall(moments.get("under way", 0)),
+            )
 
     return step
 

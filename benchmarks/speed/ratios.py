@@ -54,6 +54,7 @@ def in_the_window(films: list[Path]) -> None:
         seen = probe("scanned", film)
         show(f"{film.stem}: likely leads", seen["leads"], "its analysis", seen["analysis"], 0.1)
         show("event loop held", seen["held"], "the limit", 0.05, 1)
+        show("the same, once the libraries and models have loaded", seen["held_later"], "the limit", 0.05, 1)
 
 
 def two_hours(films: list[Path]) -> None:

@@ -18,6 +18,7 @@ from castviewer.video.reader import Reader
 
 _CHUNK_SECONDS = 10.0
 _FIRST_CHUNK = 0.4  # of that, so that the first people are soon listed
+_MOST_CHUNKS = 200  # each opens the film, which takes the longer the longer the film is
 _LONGEST_TRACKING_SECONDS = 60.0  # a tracker holds crops until it ends, and a film may be a single chunk
 _SEAM_SECONDS = max(GRADUAL_SECONDS)
 _SEAM_SLACK_SECONDS = 0.6
@@ -33,9 +34,9 @@ def plan_chunks(video: Video, scanned: float = 0.0) -> list[Chunk]:
     """The chunks from `scanned` seconds on. They meet at keyframes, so that none needs another's decoder."""
     starts = [int(video.index.times.searchsorted(scanned))]
     for keyframe in video.index.keyframes:
-        time = video.time_of(keyframe.frame)
-        length = _CHUNK_SECONDS * (1 if starts[-1] else _FIRST_CHUNK)
-        if time - video.time_of(starts[-1]) >= length and video.duration - time >= _CHUNK_SECONDS / 4:
+        start, time = video.time_of(starts[-1]), video.time_of(keyframe.frame)
+        length = max(_CHUNK_SECONDS * (1 if start else _FIRST_CHUNK), min(start, video.duration / _MOST_CHUNKS))
+        if time - start >= length and video.duration - time >= _CHUNK_SECONDS / 4:
             starts.append(keyframe.frame)
     return [Chunk(first, stop) for first, stop in pairwise([*starts, video.frame_count]) if first < stop]
 

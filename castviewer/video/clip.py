@@ -1,8 +1,9 @@
 """What a film file is like, beyond its size and length. A project keeps it, for when the drive is unplugged."""
 
 import json
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Sound(NamedTuple):
@@ -37,6 +38,12 @@ class Layout(NamedTuple):
     first_field: str = ""  # "upper" or "lower" if it is interlaced
     delay: float = 0.0  # the time that a player shows at the first frame
 
+    @classmethod
+    def from_row(cls, row: Sequence[Any]) -> "Layout":
+        """As JSON gives it back."""
+        width, height, (across, down), first_field, delay = row
+        return cls(width, height, (across, down), first_field, delay)
+
 
 class Part(NamedTuple):
     """One file of a joined film, as a program that opens it alone will find it."""
@@ -66,9 +73,6 @@ class Clip(NamedTuple):
         sounds = tuple(Sound(*sound) for sound in stored["sounds"])
         stream, halves, *rest = stored.get("framing", AS_PLAYED)
         framing = Framing(stream, tuple(halves), *rest)
-        layout = None
-        if stored.get("layout"):
-            width, height, (across, down), first_field, delay = stored["layout"]
-            layout = Layout(width, height, (across, down), first_field, delay)
+        layout = Layout.from_row(stored["layout"]) if stored.get("layout") else None
         parts = tuple(Part(*part) for part in stored.get("parts", ()))
         return cls(Fraction(stored["rate"]), stored["timecode"], sounds, framing, layout, parts)

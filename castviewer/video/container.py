@@ -109,7 +109,7 @@ def picture_stream(container: InputContainer, path: Path, chosen: int | None = N
 
 def moving_stream(path: Path, joined: bool) -> int | None:
     """The index of the film, if a player would show a track of stills instead, as in a phone's motion photo."""
-    with open_container(path, joined) as container:
+    with open_container(path, joined, keyframes_only=True) as container:
         streams = _picture_streams(container, path)
         if len(streams) == 1:
             return None

@@ -15,16 +15,11 @@ import numpy as np
 from av.video.stream import VideoStream
 
 from castviewer.errors import CastviewerError
-from castviewer.video.clip import AS_PLAYED, Clip, Framing, Sound
-from castviewer.video.container import (
-    first_frame,
-    is_fragmented,
-    open_container,
-    picture_stream,
-)
+from castviewer.video.clip import AS_PLAYED, Clip, Framing, Layout, Sound
+from castviewer.video.container import is_fragmented, open_container, picture_stream
 from castviewer.video.damage import promised_end
 from castviewer.video.index import Index, Keyframe, read_index
-from castviewer.video.layout import read_layout
+from castviewer.video.layout import first_frame_and_layout
 from castviewer.video.parts import next_part, open_file, size_and_date
 from castviewer.video.timecode import read_timecode
 
@@ -52,6 +47,7 @@ class Video:
     turn: Turn
     has_sound: bool
     stereo_halves: tuple[int, int]  # across and down, if the file is tagged as 3D
+    layout: Layout
     index: Index
     framing: Framing = AS_PLAYED
 
@@ -117,14 +113,14 @@ def _probe(path: Path, version: tuple[int, int] | None, chosen: int | None, join
         stream = picture_stream(container, path, chosen)
         stated_end = 0.0 if is_fragmented(container, stream) else promised_end(container, stream)
         _require_within_limits(path, stream, stated_end - (container.start_time or 0) / av.time_base)
-        frame = first_frame(container, stream)
+        frame, layout = first_frame_and_layout(container, stream)
         if frame is None and stream.codec_context.name == "prores_raw":
             raise CastviewerError(f"{path.name} is ProRes RAW, which cannot be decoded here: open its proxy instead.")
         pixel_aspect = float(stream.sample_aspect_ratio or 1)
     with open_container(path, joined) as container:
         stream = picture_stream(container, path, chosen)
         index = read_index(container, stream, path, joined, frame) if frame else None
-        if frame is None or index is None:
+        if frame is None or layout is None or index is None:
             raise CastviewerError(f"{path.name} has no picture that can be decoded.")
         if len(index.times) == 1:
             raise CastviewerError(f"{path.name} is a still picture, not a film.")
@@ -136,7 +132,7 @@ def _probe(path: Path, version: tuple[int, int] | None, chosen: int | None, join
         stored_size, has_sound = (frame.width, frame.height), bool(container.streams.audio)
         stereo = frame.side_data.get("STEREO3D")
         halves = _STEREO_HALVES.get(np.frombuffer(bytes(stereo), np.int32, 1).item() if stereo else 0, (1, 1))
-        return Video(path, version, stream.index, width, height, stored_size, turn, has_sound, halves, index)
+        return Video(path, version, stream.index, width, height, stored_size, turn, has_sound, halves, layout, index)
 
 
 def _require_within_limits(path: Path, stream: VideoStream, duration: float) -> None:
@@ -174,13 +170,13 @@ def fingerprints(path: Path) -> list[str]:
 
 
 def read_clip(video: Video) -> Clip:
-    with open_container(video.path, video.framing.is_joined) as container:
+    with open_container(video.path, video.framing.is_joined, keyframes_only=True) as container:
         timecode = read_timecode(
             container, picture_stream(container, video.path, video.stream), video.index, video.path
         )
         codecs = (stream.codec_context for stream in container.streams.audio)
         sounds = tuple(Sound(codec.channels, codec.sample_rate) for codec in codecs if codec and codec.channels)
-        return Clip(_exact_rate(video.rate), timecode, sounds, video.framing, read_layout(video.path, video.framing))
+        return Clip(_exact_rate(video.rate), timecode, sounds, video.framing, video.layout)
 
 
 def _exact_rate(rate: float) -> Fraction:

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import castviewer
+from benchmarks.forms import ffmpeg
 from castviewer import CastviewerError, Session
 from castviewer.common.boxes import Box
 from castviewer.engine import chunks
@@ -156,3 +157,16 @@ def test_a_film_with_one_keyframe_is_tracked_in_stretches(shared, tmp_path, monk
     found = chunks.scan_chunk(video, chunk, load_models(str(shared / "models"), print), lambda _: None)
     assert max(held) < 61 and max(frames_held) < 20 and not found.cuts
     assert sum(track.end - track.start for track in found.tracks) == pytest.approx(video.duration)
+
+
+def test_a_long_film_is_opened_no_more_often_for_being_ten_times_as_long(tmp_path):
+    def plan(hours):
+        path = tmp_path / f"{hours}.mp4"
+        ffmpeg("-f", "lavfi", "-i", f"color=size=16x16:rate=1/2:duration={hours * 3600}", "-g", "1", path)
+        video = open_video(path)
+        planned = chunks.plan_chunks(video)
+        assert [0, *(chunk.stop for chunk in planned)] == [*(chunk.first for chunk in planned), video.frame_count]
+        assert video.time_of(planned[1].stop) <= 15  # the first people wait for these two
+        return planned
+
+    assert len(plan(10)) < 1.2 * len(plan(1))

@@ -11,6 +11,7 @@ import numpy as np
 from castviewer.people.cache import Arrays, cached
 from castviewer.project.project import Project
 from castviewer.project.records import Film
+from castviewer.video.clip import Layout
 from castviewer.video.film import Video, open_video
 from castviewer.video.index import Index, Keyframe
 
@@ -41,6 +42,7 @@ def _arrays(video: Video) -> Arrays:
 
 def _video(path: Path, arrays: Arrays) -> Video:
     of_video, of_index = json.loads(arrays["facts"].item(), object_hook=_with_tuples)
+    of_video["layout"] = Layout.from_row(of_video["layout"])
     of_index["missing"] = list(map(tuple, of_index["missing"]))
     keyframes = list(map(Keyframe._make, arrays["keyframes"].tolist()))
     index = Index(times=arrays["times"], frames=arrays["frames"], keyframes=keyframes, **of_index)

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from time import monotonic
 
@@ -191,7 +192,12 @@ def _read(path: Path, known: Mapping[str, Film], own: Mapping[str, Contents]) ->
             return FilmFile(path, content, width, height, duration, rate, Clip.from_json(text))
     later = parts_of(path)[1:]
     joined = bool(later) and not any(_is_among(part, known) for part in later)  # or that part would count twice
-    video, content = framed_video(path, joined), contents[0 if joined else -1]
+    return _examined(path, contents[0 if joined else -1], joined)
+
+
+@lru_cache(maxsize=1)  # a new project's first film is examined before the project is made
+def _examined(path: Path, content: str, joined: bool) -> FilmFile:
+    video = framed_video(path, joined)
     clip = read_clip(video)._replace(parts=tuple(read_parts(video)) if joined else ())
     return FilmFile(path, content, video.width, video.height, video.duration, video.rate, clip)
 
