@@ -45,11 +45,12 @@ class Evidence:
     def landmarks(self, faces: Sequence[Face]) -> dict[int, np.ndarray]:
         """By face id, for those that have them: (5, 2) in fractions of the crop."""
         stored = read_descriptions(self.project.database, "landmarks", (face.id for face in faces))
-        placed = {face.id: self._marked[face.id].landmarks for face in faces if face.id in self._marked}
+        placed = {face.id: self.marked[face.id].landmarks for face in faces if face.id in self.marked}
         return {face: points.reshape(5, 2) for face, points in stored.items()} | placed
 
     @cached_property
-    def _marked(self) -> dict[int, MarkedFace]:
+    def marked(self) -> dict[int, MarkedFace]:
+        """By face id."""
         tracks = {track.id for track in self.tracks}
         return {each.face.id: each for each in marked_faces(self.cast) if each.track.id in tracks}
 
@@ -81,7 +82,7 @@ class Evidence:
         faces = [(row, face) for row, track in tracks for face in track.faces]
         vectors = read_descriptions(self.project.database, what, (face.id for _, face in faces))
         if what == "embedding":
-            vectors |= self._embedded_again([self._marked[face.id] for _, face in faces if face.id in self._marked])
+            vectors |= self._embedded_again([self.marked[face.id] for _, face in faces if face.id in self.marked])
         faces = [(row, face) for row, face in faces if face.id in vectors]
         stacked = np.array([vectors[face.id] for _, face in faces]).astype(np.float32)  # `astype` frees the GIL
         return np.array([row for row, _ in faces], int), [face for _, face in faces], stacked

@@ -14,14 +14,19 @@ from castviewer.people.cache import Arrays, cached, cached_rows, digest, face_ke
 from castviewer.people.evidence import Evidence
 from castviewer.project.records import Face, Track
 
-_MOST_VIEWS = 4
+_MOST_VIEWS, _SECONDS_A_VIEW = 4, 5.0  # each runs the network, and more of a short track add nothing
 _SAMPLE = 300  # faces that the mean map and the channels are learnt from
 _LEAST_QUALITY = 0.05
 
 
 class _View(NamedTuple):
     face: Face
-    key: object
+    place: object
+    landmarks: bytes | None
+
+    @property
+    def key(self) -> object:
+        return self.place, self.landmarks
 
 
 class TrackMaps:
@@ -44,11 +49,11 @@ class TrackMaps:
         self._embedded: dict[int, list[Face]] = {}
         for row, face in zip(rows.tolist(), faces, strict=True):
             self._embedded.setdefault(self.tracks[row].id, []).append(face)
-        views = [self._view(self.tracks[row], face) for row, face in zip(rows.tolist(), faces, strict=True)]
+        places = {face.id: place for place, face in enumerate(faces)}
+        views = (view for track in self.tracks if track.id in self._embedded for view in self._views(track))
         # Chosen by a hash of the face alone, so that another face or a click seldom changes the sample.
-        order = [digest(face_key(films[self.tracks[row].film], face)) for row, face in zip(rows, faces, strict=True)]
-        places = nsmallest(_SAMPLE, range(len(views)), key=order.__getitem__)
-        self._sample, self._embeddings = [views[place] for place in places], embeddings[places]
+        self._sample = nsmallest(_SAMPLE, views, key=lambda view: digest(view.place))
+        self._embeddings = embeddings[[places[view.face.id] for view in self._sample]]
         self._at_hand: dict[object, np.ndarray] = {}
 
     @cached_property
@@ -94,14 +99,16 @@ class TrackMaps:
         return np.array(means)
 
     def _views(self, track: Track) -> list[_View]:
-        """The faces that the scan embedded are the best, and have landmarks."""
-        faces = sorted(self._embedded.get(track.id, [track.best_face]), key=lambda face: -face.quality)
-        return [self._view(track, face) for face in faces[:_MOST_VIEWS]]
+        """Faces that the user has marked, then those that the scan embedded: they are the best, and have landmarks."""
+        faces, marked = self._embedded.get(track.id, [track.best_face]), self._evidence.marked
+        faces = sorted(faces, key=lambda face: (face.id not in marked, -face.quality))
+        count = min(1 + int(track.duration / _SECONDS_A_VIEW), _MOST_VIEWS)
+        return [self._view(track, face) for face in faces[:count]]
 
     def _view(self, track: Track, face: Face) -> _View:
         points = self._landmarks.get(face.id)
         place = face_key(self._evidence.cast.films[track.film], face)
-        return _View(face, (place, None if points is None else points.tobytes()))
+        return _View(face, place, None if points is None else points.tobytes())
 
     def _whole(self, view: _View) -> np.ndarray:
         if view.key in self._at_hand:

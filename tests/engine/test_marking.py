@@ -8,6 +8,7 @@ from castviewer.faces import crops
 from castviewer.faces.built_in_embedder import BuiltInEmbedder
 from castviewer.faces.embedder import unit
 from castviewer.people.evidence import Evidence
+from castviewer.people.maps import TrackMaps
 from tests.staging import owners, store_owners
 
 
@@ -43,6 +44,19 @@ def test_a_marked_face_is_embedded_again_until_that_is_undone(session, tilted, o
     assert owners(session.cast) == cast
     session.edit.undo()
     assert np.array_equal(embedding(session, track), before)
+
+
+def test_a_marked_face_stands_for_its_track_in_the_papers_methods_even_if_it_is_the_poorest(session, tilted):
+    tracks, clicks = list(session.cast.tracks.values()), tilted[1]
+    track = next(each for each in tracks if each.duration < 5 and len(each.faces) > 1)
+    poorest = min(track.faces, key=lambda face: face.quality)
+    before = session.distances.matrix("aidm", tracks)
+    session.priors.place(track.mark(poorest), clicks, [True] * 3)
+    evidence = Evidence(session.project, session.cast, tracks)
+    assert [view.face for view in TrackMaps(evidence)._views(track)] == [poorest]
+    assert not np.array_equal(
+        session.distances.matrix("aidm", tracks)[tracks.index(track)], before[tracks.index(track)]
+    )
 
 
 def test_without_the_models_the_scans_embedding_stays(session, tilted, monkeypatch):

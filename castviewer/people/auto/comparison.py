@@ -34,7 +34,7 @@ KINDS = {
         "like their company",
         "commonness",
     ),
-    "Hair and clothes": ("outfit", "outfit of few", "good link", "poor link"),
+    "Hair and clothes": ("outfit", "good link", "poor link"),
     "Who is in the scene": ("in the scene", "best in the scene"),
     "How much is known": ("prior", "both clear", "group clear", "poorness", "doubt", "little known", "variety", "lead"),
 }
@@ -134,7 +134,6 @@ class Comparison:
             "variety": 1 - unity,
             "lead": np.log1p(np.minimum(rest, _LEAD_WEIGHT)),
             "outfit": of_outfits * poorness,
-            "outfit of few": of_outfits * unknown,
             "good link": table["good link"] * poorness,
             "poor link": table["poor link"] * unknown,
             "best in the scene": table["best in the scene"] * poorness,
