@@ -24,7 +24,7 @@ from castviewer.people.on_maps import Balance, group_beside_scene
 
 SHORT = ("drama", "sitcom-a", "sitcom-b", "steel")
 ON_MAPS = ("aidm", "tangent/maps", "euclidean/maps", "cp", "pa/maps", "kpa/maps")
-_WITH_SCENE = [Balance(*each) for each in product((0.6, 1.0, 1.5), (1.6, 2.0, 2.4, 2.8))]
+_WITH_SCENE = [Balance(*each) for each in product((1.0, 1.5, 2.2), (1.6, 2.0, 2.4, 2.8, 3.4, 4.0))]
 _FACES_ALONE = [Balance(0.0, bar) for bar in (0.6, 0.8, 1.0, 1.2, 1.4, 1.6, 2.0)]
 
 

@@ -34,7 +34,7 @@ KINDS = {
         "like their company",
         "commonness",
     ),
-    "Hair and clothes": ("outfit", "good link", "poor link"),
+    "Hair and clothes": ("outfit", "outfit constancy", "good link", "poor link"),
     "Who is in the scene": ("in the scene", "best in the scene"),
     "How much is known": ("prior", "both clear", "group clear", "poorness", "doubt", "little known", "variety", "lead"),
 }
@@ -133,7 +133,8 @@ class Comparison:
             "little known": unknown,
             "variety": 1 - unity,
             "lead": np.log1p(np.minimum(rest, _LEAD_WEIGHT)),
-            "outfit": of_outfits * poorness,
+            "outfit": of_outfits * poorness * cues.outfit_constancy,
+            "outfit constancy": poorness * cues.outfit_constancy,
             "good link": table["good link"] * poorness,
             "poor link": table["poor link"] * unknown,
             "best in the scene": table["best in the scene"] * poorness,

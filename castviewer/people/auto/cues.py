@@ -12,6 +12,8 @@ from castviewer.people.auto.weights import Weights, fitted
 from castviewer.people.evidence import Evidence
 
 MATCHES = 20  # the most alike tracks that are kept for each
+_OTHER_SCENE_SECONDS = 30
+_USUAL_CONSTANCY, _USUAL_WORTH = 0.3, 0.1  # for a film with too few scenes to tell
 
 
 class Cues:
@@ -48,3 +50,13 @@ class Cues:
         vectors, strangers = looks
         source, target = nearest(vectors, MATCHES)
         self.matches = source, target, (paired_products(vectors, vectors, source, target) - strangers) / (1 - strangers)
+        self.outfit_constancy = self._outfit_constancy()
+
+    def _outfit_constancy(self) -> float:
+        """How alike the outfits of like faces in different scenes are: high in costume, low over several episodes."""
+        source, target, likeness = self.matches
+        is_apart = np.abs(self.evidence.gaps(source, target)[0]) > _OTHER_SCENE_SECONDS
+        is_apart |= self.films[source] != self.films[target]
+        worth = np.maximum(likeness, 0) ** 4 * is_apart * self.faces.weight[source] * self.faces.weight[target]
+        alike = paired_products(self.outfits.vectors, self.outfits.vectors, source, target)
+        return float((worth @ alike + _USUAL_WORTH * _USUAL_CONSTANCY) / (worth.sum() + _USUAL_WORTH))
