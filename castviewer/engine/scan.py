@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from ctypes import CDLL
-from itertools import count, islice
+from itertools import islice
 from typing import NamedTuple, Protocol
 
 import cv2
@@ -25,7 +25,7 @@ from castviewer.video.film import Video
 _REPORT_SECONDS = 0.1
 _NICENESS = 8
 _LARGE_PICTURE_PIXELS = 1_000_000  # of a smaller one, freed frames are not worth giving back
-_CHUNKS_A_RELEASE = 4  # taking the memory again costs a twentieth of a chunk's time
+_RELEASE_SECONDS = 40  # of film: taking the memory again costs as much as scanning half a second
 _CHUNKS_AHEAD_PER_THREAD = 3
 
 
@@ -47,12 +47,13 @@ class LocalScanners:
         cv2.setNumThreads(1)  # the cores are busy with a chunk each
         self._blas = threadpool_limits(1, "blas")
         self.threads = threads or os.cpu_count() or 1
-        self._models, self._submitted = models, count(1)
+        self._models = models
         self._pool = ThreadPoolExecutor(self.threads, "scan", _yield_to_others if yielding else None)
 
     def submit(self, film: Film, video: Video, chunk: Chunk, on_frame: Callable[[int], None]) -> Future[FoundChunk]:
         future = self._pool.submit(scan_chunk, video, chunk, self._models, on_frame)
-        if video.width * video.height >= _LARGE_PICTURE_PIXELS and not next(self._submitted) % _CHUNKS_A_RELEASE:
+        start, stop = (video.time_of(frame) // _RELEASE_SECONDS for frame in chunk)
+        if video.width * video.height >= _LARGE_PICTURE_PIXELS and (start < stop or not chunk.first):
             future.add_done_callback(_release_memory)
         return future
 

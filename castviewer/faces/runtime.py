@@ -70,14 +70,17 @@ def load(path: Path, edit: Callable[[Any], None] = lambda graph: None) -> onnxru
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = _FATAL_ONLY
+    options.enable_cpu_mem_arena = False  # it holds the most that any run needed, and is hardly faster
     # A model given as bytes would look for its separate weights in the working directory.
     options.add_session_config_entry(
         "session.model_external_initializers_file_folder_path", str(path.absolute().parent)
     )
     try:
-        return onnxruntime.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
     except Exception as error:  # its errors share no narrower base class
         raise unusable from error
+    session._model_bytes = None  # a second copy of the weights, kept only for a change of provider
+    return session
 
 
 def add_node(graph: Any, operation: str, inputs: list[str], output: str, **attributes: int | list[int]) -> None:

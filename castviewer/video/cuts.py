@@ -74,6 +74,7 @@ def with_cuts(pictures: Iterable[Picture], spare: Reader) -> Iterator[tuple[Pict
         is_cut = before and middle.change > _LEAST_CHANGE and _stands_out(before, middle, window)
         cut = exact_cut(before.sample, middle.sample, spare) if before and is_cut else None
         yield middle.picture, middle.sample, cut
+        del middle.picture  # the window needs only its thumbnail from here on
 
 
 def _steps(pictures: Iterable[Picture], spare: Reader) -> Iterator[_Step]:
