@@ -92,8 +92,12 @@ def distinct_names(paths: Mapping[int, Path]) -> dict[int, str]:
     return names
 
 
+def full_path(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 (`resolve` would follow the user's links)
+
+
 def stored_paths(database: Database, path: Path) -> tuple[str, str]:
-    absolute = os.path.abspath(path)  # noqa: PTH100 (`resolve` would follow the user's links)
+    absolute = str(full_path(path))
     try:
         return absolute, Path(os.path.relpath(absolute, database.path.absolute().parent)).as_posix()
     except ValueError:  # on another Windows drive

@@ -3,11 +3,13 @@ import os
 import shutil
 from collections import Counter
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 import castviewer
 from benchmarks.archive import write_clips
+from benchmarks.forms import ffmpeg
 from castviewer import CastviewerError, Job, api
 from castviewer.common.boxes import Box
 from castviewer.engine.analysis import FilmsFailed
@@ -18,6 +20,7 @@ from castviewer.faces.embedder import unit
 from castviewer.faces.found import FoundChunk
 from castviewer.project.film_summaries import screen_times
 from castviewer.video.film import fingerprint
+from castviewer.video.index import read_index
 from tests import staging
 from tests.commands import command
 
@@ -154,6 +157,16 @@ def test_only_films_that_changed_are_read_to_see_whether_they_were_replaced(proj
         assert read[0] == changed and job.notices == [
             f"{changed} is now a different film from the one whose cast is listed."
         ]
+
+
+@pytest.mark.parametrize("typed", ["film.mp4", "../films/film.mp4"])
+def test_a_new_film_is_indexed_once_however_its_path_is_typed(demo_film, tmp_path, monkeypatch, typed):
+    (tmp_path / "films").mkdir()
+    monkeypatch.chdir(tmp_path / "films")
+    ffmpeg("-i", demo_film, "-t", "1", "film.mp4")
+    with mock.patch("castviewer.video.film.read_index", wraps=read_index) as reading:
+        castviewer.analyze(typed, models="none")
+    assert reading.call_count == 1
 
 
 def test_a_film_is_not_called_done_until_its_people_are_known(demo_film, tmp_path):

@@ -20,7 +20,7 @@ from castviewer.errors import CastviewerError
 from castviewer.project import decisions as d
 from castviewer.project.cast import Cast
 from castviewer.project.database import Database, is_project
-from castviewer.project.films import FilmFile, distinct_names
+from castviewer.project.films import FilmFile, distinct_names, full_path
 from castviewer.project.peeking import Contents
 from castviewer.project.project import Project
 from castviewer.project.records import Film
@@ -192,7 +192,8 @@ def _read(path: Path, known: Mapping[str, Film], own: Mapping[str, Contents]) ->
             return FilmFile(path, content, width, height, duration, rate, Clip.from_json(text))
     later = parts_of(path)[1:]
     joined = bool(later) and not any(_is_among(part, known) for part in later)  # or that part would count twice
-    return _examined(path, contents[0 if joined else -1], joined)
+    # Under the path that the project will store, so that the scan need not read the file again.
+    return _examined(full_path(path), contents[0 if joined else -1], joined)
 
 
 @lru_cache(maxsize=1)  # a new project's first film is examined before the project is made
