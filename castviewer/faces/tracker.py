@@ -113,6 +113,7 @@ class ShotTracker:
         if self._unseen is None:
             return
         (picture, sample), self._unseen = self._unseen, None
+        picture = picture.lightened()
         self.samples.append(sample)
         self._follow(picture)
         self._looks.append(picture)

@@ -62,6 +62,17 @@ class Picture:
         is_whole = self._filled == (1.0, 1.0) and self.video.framing.halves == (1, 1)
         return self._frame if is_whole and not self._curve else None
 
+    def lightened(self) -> "Picture":
+        """At 8 bits, which is all that `grey` and `colour` give. A deeper frame takes twice the memory to keep."""
+        frame = self._frame
+        if (bits := _PLAIN_FORMATS.get(frame.format.name, 8)) == 8 or frame.interlaced_frame:  # which cannot be set
+            return self
+        light = av.VideoFrame(frame.width, frame.height, frame.format.name.removesuffix(f"{bits}le"))
+        light.color_range, light.color_trc, light.colorspace = frame.color_range, frame.color_trc, frame.colorspace
+        for number in range(len(light.planes)):
+            _at_eight_bits(_pixels(frame, number), bits, _pixels(light, number))
+        return Picture(self.video, self.number, light, self._converter, self._filled)
+
     def display(self, width: int, height: int) -> np.ndarray:
         """The whole picture as (height, width, 4) BGRA."""
         a, b, c, d = self.video.turn
@@ -126,9 +137,7 @@ class Picture:
         if number not in self._planes:
             frame = self._plain()
             self._bits = _PLAIN_FORMATS[frame.format.name]
-            plane, (kind, size) = VideoPlane(frame, number), (np.uint8, 1) if self._bits == 8 else (np.uint16, 2)
-            pixels = np.ndarray((plane.height, plane.width), kind, plane, strides=(plane.line_size, size))  # type: ignore[arg-type]
-            self._planes[number] = self._shown_part(pixels)
+            self._planes[number] = self._shown_part(_pixels(frame, number))
         return self._planes[number]
 
     def _sample(self, number: int, region: Box, width: int, height: int) -> np.ndarray:
@@ -149,5 +158,16 @@ class Picture:
         size = (width * finer, height * finer)
         pixels = cv2.warpAffine(plane, to_plane, size, flags=_WARP, borderMode=cv2.BORDER_REPLICATE)
         if self._bits > 8:
-            pixels = cv2.convertScaleAbs(pixels, alpha=2.0 ** (8 - self._bits))
+            pixels = _at_eight_bits(pixels, self._bits)
         return cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA) if finer > 1 else pixels
+
+
+def _pixels(frame: av.VideoFrame, number: int) -> np.ndarray:
+    """A plane of a plain frame, where it lies."""
+    plane = VideoPlane(frame, number)
+    kind, size = (np.uint8, 1) if _PLAIN_FORMATS[frame.format.name] == 8 else (np.uint16, 2)
+    return np.ndarray((plane.height, plane.width), kind, plane, strides=(plane.line_size, size))  # type: ignore[arg-type]
+
+
+def _at_eight_bits(pixels: np.ndarray, bits: int, into: np.ndarray | None = None) -> np.ndarray:
+    return cv2.convertScaleAbs(pixels, into, 2.0 ** (8 - bits))

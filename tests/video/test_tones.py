@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from benchmarks.forms import H264, encode
-from castviewer.common.boxes import Box
+from castviewer.common.boxes import WHOLE, Box
 from castviewer.video import tones
 from castviewer.video.film import open_video
 from castviewer.video.reader import Reader
@@ -29,3 +29,22 @@ def test_the_whole_picture_but_its_bars_says_whether_it_is_flat(picture, low, hi
     encode(f"-frames:v 2 -vf geq=110+X/4:128:128,{picture} {H264}", source, tmp_path / "a.mp4")
     with Reader(open_video(tmp_path / "a.mp4")) as reader:
         assert low <= reader.picture(0).colour(Box(0.05, 0.12, 0.03, 0.03), 2, 2).mean() <= high
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "-pix_fmt yuv420p10le",
+        "-vf scale=191:107 -pix_fmt yuv422p10le",
+        "-pix_fmt yuv444p12le -color_range pc",
+        "-pix_fmt yuv420p10le -color_trc arib-std-b67",
+    ],
+)
+def test_a_deep_picture_is_kept_at_eight_bits_and_looks_the_same(options, source, tmp_path):
+    encode(f"-frames:v 2 {options} -c:v ffv1", source, tmp_path / "a.mkv")
+    with Reader(open_video(tmp_path / "a.mkv")) as reader:
+        deep = reader.picture(0)
+    light = deep.lightened()
+    assert light.lightened() is light is not deep
+    for region in (WHOLE, Box(0.8, 0.8, 0.2, 0.2)):
+        assert cv2.absdiff(light.colour(region, 64, 36), deep.colour(region, 64, 36)).mean() < 1
