@@ -15,7 +15,8 @@ from castviewer.gui.look.theme import DARK, font
 from castviewer.gui.player.player import Player
 from castviewer.gui.player.screen import Screen, Tool
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import Key, tool_button
+from castviewer.gui.widgets.keys import Key
+from castviewer.gui.widgets.parts import tool_button
 
 _HANDLE = 4.0
 _GRIP = 9.0

@@ -10,7 +10,8 @@ from castviewer.gui.cast.gallery_panel import Portrait
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.commands import Commands
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import Dialog, Label, row, well
+from castviewer.gui.widgets.dialog import Dialog
+from castviewer.gui.widgets.parts import Label, row, well
 
 _LISTED_PROJECTS = 5
 

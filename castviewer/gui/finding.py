@@ -15,7 +15,8 @@ from castviewer.gui.look.painting import SMOOTH, paint_face
 from castviewer.gui.look.wording import file_kinds
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.thumbnails import array_image
-from castviewer.gui.widgets.parts import Dialog, Label, Part, named
+from castviewer.gui.widgets.dialog import Dialog
+from castviewer.gui.widgets.parts import Label, Part, named
 
 Portraits = list[bytes | None]
 Offers = tuple[Sequence[Suggestion | Known], Portraits]

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from castviewer.common.log import log_file
 from castviewer.gui.commands import Commands
-from castviewer.gui.widgets.parts import STRETCH, Dialog, Label, Part, column, row, scroller, well
+from castviewer.gui.widgets.dialog import Dialog
+from castviewer.gui.widgets.parts import STRETCH, Label, Part, column, row, scroller, well
 
 _ROWS = 20
 _COLUMNS = 3

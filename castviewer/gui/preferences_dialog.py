@@ -9,7 +9,8 @@ from castviewer.api import BUILT_IN, DEFAULT, check_models_folder
 from castviewer.errors import CastviewerError
 from castviewer.gui.look.wording import file_kinds
 from castviewer.gui.state.preferences import Preferences
-from castviewer.gui.widgets.parts import STRETCH, Dialog, Label, Part, button, column, named, row, well
+from castviewer.gui.widgets.dialog import Dialog
+from castviewer.gui.widgets.parts import STRETCH, Label, Part, button, column, named, row, well
 
 
 class PreferencesDialog(Dialog):

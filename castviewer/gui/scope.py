@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from castviewer.common.wording import counted
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.choices import Choice
-from castviewer.gui.widgets.parts import Dialog, named
+from castviewer.gui.widgets.dialog import Dialog
+from castviewer.gui.widgets.parts import named
 
 _SOME = "some"
 

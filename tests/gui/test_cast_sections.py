@@ -13,6 +13,6 @@ def test_the_background_is_folded_until_it_is_opened_searched_or_chosen(launch, 
     panel.search.setText(cast.person(background[0]).name)
     assert background[0] in rows.keys
     panel.search.clear()
-    user.click_button(f"Show {len(background)} in the Background")
+    user.click_button(f"Show {len(background)} More")
     assert rows.keys == [person.id for person in cast.people]
     assert [entry.heading for entry in rows.items.values() if entry.heading] == list(SECTIONS)

@@ -15,7 +15,7 @@ from castviewer.export.formats import CHARTS, FORMATS, find_format
 from castviewer.gui.exporting.dialog import PURPOSES, ExportDialog
 from castviewer.gui.finding import SuggestedNames
 from castviewer.gui.preferences_dialog import PreferencesDialog
-from castviewer.gui.widgets.parts import Dialog
+from castviewer.gui.widgets.dialog import Dialog
 from tests import staging
 
 

@@ -9,7 +9,8 @@ from castviewer.common.wording import counted, duration_text
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.player.player import Player
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import STRETCH, Dialog, Label, button, named, row, well
+from castviewer.gui.widgets.dialog import Dialog
+from castviewer.gui.widgets.parts import STRETCH, Label, button, named, row, well
 
 _USUAL_MINOR_SECONDS = 3.0
 

@@ -10,7 +10,8 @@ from castviewer.api import COLUMN_KINDS, MAX_NAME, CastList, Person, credits_tex
 from castviewer.common.wording import counted
 from castviewer.errors import CastviewerError
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import STRETCH, Dialog, Label, Table, button, column, named, row, scroller, well
+from castviewer.gui.widgets.dialog import Dialog
+from castviewer.gui.widgets.parts import STRETCH, Label, Table, button, column, named, row, scroller, well
 
 _PREVIEWED = 200
 _COLUMNS_IN_A_ROW = 5

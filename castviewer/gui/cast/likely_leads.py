@@ -12,7 +12,8 @@ from castviewer.gui.look.painting import SMOOTH, inset, outline, paint_face
 from castviewer.gui.look.theme import colours
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.thumbnails import array_image
-from castviewer.gui.widgets.parts import Label, column, keep_keys, named
+from castviewer.gui.widgets.keys import keep_keys
+from castviewer.gui.widgets.parts import Label, column, named
 
 _SIDE, _COLUMNS = 32, 5  # as many as fit the narrowest panel
 

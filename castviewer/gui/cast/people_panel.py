@@ -4,21 +4,21 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QWidget
+from PySide6.QtWidgets import QApplication, QListView, QWidget
 
 from castviewer.api import BACKGROUND, SECTIONS, Cast, Person, billing
 from castviewer.common.wording import clock_text, counted, duration_text
 from castviewer.gui.cast.dragging import Cargo, drag
 from castviewer.gui.cast.likely_leads import LikelyLeads
 from castviewer.gui.cast.person_row import Entry, NamingRow
-from castviewer.gui.look.icons import icon
 from castviewer.gui.look.painting import SMOOTH, Empty, outline
 from castviewer.gui.look.theme import colours
 from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS, Selection
 from castviewer.gui.state.thumbnails import Thumbnails
 from castviewer.gui.widgets.keyed_list import KeyedList
-from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, keep_keys, named, row
+from castviewer.gui.widgets.keys import keep_keys
+from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, row, search_field
 
 _SCROLL_EDGE = 36
 _SCROLL_STEP = 14
@@ -66,9 +66,7 @@ class PeoplePanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search the cast")
-        self.search.setProperty("role", "search")
-        self.search.addAction(icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition)
+        self.search = search_field("Search the cast", "Search")
         self.list = PeopleList(document.thumbnails)
         self.rows = NamingRow(self.list, document)
         self._count = Label(role="caption")
@@ -162,7 +160,7 @@ class PeoplePanel(Panel):
         is_open = self._shows_background or bool(self.search.text())
         self._folded = set() if is_open else background - set(self._document.selection.people)
         self.fold.setVisible(bool(background) and not self.search.text())
-        self.fold.setText("Hide the Background" if is_open else f"Show {len(background):,} in the Background")
+        self.fold.setText("Hide the Background" if is_open else f"Show {len(background):,} More")
         self.fold.setAccessibleName(self.fold.text())
         for section in SECTIONS:
             members = {id: entries[id] for id in entries if sections.get(id) == section and id not in self._folded}

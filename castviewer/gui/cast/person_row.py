@@ -36,7 +36,8 @@ from castviewer.gui.state.document import Document
 from castviewer.gui.state.selection import EXTRAS
 from castviewer.gui.state.thumbnails import Thumbnails
 from castviewer.gui.widgets.keyed_list import Index, KeyedList, RowPainter, paint_card
-from castviewer.gui.widgets.parts import keep_keys, named
+from castviewer.gui.widgets.keys import keep_keys
+from castviewer.gui.widgets.parts import named
 
 ENDING_KEYS: dict[int, int] = {Qt.Key.Key_Return: 0, Qt.Key.Key_Enter: 0, Qt.Key.Key_Tab: 1, Qt.Key.Key_Backtab: -1}
 """Each ends the typing, and goes on by so many people."""

@@ -11,8 +11,9 @@ from castviewer.api import MAX_NAME, Track
 from castviewer.gui.cast.person_row import Entry, PersonRow
 from castviewer.gui.look.painting import Empty
 from castviewer.gui.state.document import Document
+from castviewer.gui.widgets.dialog import Dialog
 from castviewer.gui.widgets.keyed_list import KeyedList
-from castviewer.gui.widgets.parts import Dialog, named, well
+from castviewer.gui.widgets.parts import named, well
 
 _MOST_LISTED = 20
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)

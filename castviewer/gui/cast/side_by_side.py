@@ -14,7 +14,8 @@ from castviewer.gui.cast.dragging import Cargo, Drop, DropTarget
 from castviewer.gui.cast.tiles import Tiles
 from castviewer.gui.look.painting import Empty
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import Dialog, Label, ShortLabel, button, row, well
+from castviewer.gui.widgets.dialog import Dialog
+from castviewer.gui.widgets.parts import Label, ShortLabel, button, row, well
 
 _HOW_TO_MOVE = "To move a tile across, drag it, double-click it or press Space."
 

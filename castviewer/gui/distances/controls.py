@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QMenu, QSpinBox, QWid
 from castviewer.api import METHODS
 from castviewer.gui.distances.trial import Trial
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import ARROW_KEYS, Key, Label, button, keep_keys, named, row
+from castviewer.gui.widgets.keys import ARROW_KEYS, Key, keep_keys
+from castviewer.gui.widgets.parts import Label, button, named, row
 
 _SWITCHES = {
     "deformation": "Deformation Prior",

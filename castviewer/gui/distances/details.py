@@ -11,7 +11,7 @@ from castviewer.gui.look.painting import CENTRE, RIGHT, SMOOTH, fill, outline, p
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.look.wording import share_text
 from castviewer.gui.state.thumbnails import array_image
-from castviewer.gui.widgets.parts import Key, keep_keys
+from castviewer.gui.widgets.keys import Key, keep_keys
 
 PANEL_WIDTH = 276
 _STAGES = ("Raw", "Filtered", "Aligned", "Residual")

@@ -14,7 +14,8 @@ from castviewer.gui.distances.controls import choice
 from castviewer.gui.look.painting import CENTRE, SMOOTH, inset, outline, paint_face, write
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import STRETCH, Dialog, Label, column, named, row, scroller, well
+from castviewer.gui.widgets.dialog import Dialog
+from castviewer.gui.widgets.parts import STRETCH, Label, column, named, row, scroller, well
 
 TITLE = "Top Medoids"
 

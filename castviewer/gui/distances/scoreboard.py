@@ -12,7 +12,8 @@ from castviewer.common.wording import counted
 from castviewer.errors import CastviewerError, NeedsNewScan, unexpected
 from castviewer.gui.look.wording import tooltip
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import Dialog, Label, Table, button, named, well
+from castviewer.gui.widgets.dialog import Dialog
+from castviewer.gui.widgets.parts import Label, Table, button, named, well
 
 TITLE = "Score the Methods"
 

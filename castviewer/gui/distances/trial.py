@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QTreeWidgetItem
 from castviewer.api import METHODS, Job, Preview
 from castviewer.common.wording import counted, duration_text
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import Dialog, Label, Panel, Table, button, row, well
+from castviewer.gui.widgets.dialog import Dialog
+from castviewer.gui.widgets.parts import Label, Panel, Table, button, row, well
 
 _HEADINGS = {"Person": "", "In the cast": "", "If adopted": ""}
 

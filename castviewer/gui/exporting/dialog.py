@@ -11,7 +11,8 @@ from castviewer.api import CHARTS, DEFAULT_GAP, DEFAULT_HANDLES, FORMATS, METHOD
 from castviewer.gui.exporting.preview import PreviewPane
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.choices import TOGETHER_TITLES, Choice, field_titles, icon_list
-from castviewer.gui.widgets.parts import STRETCH, Dialog, Label, column, named, row
+from castviewer.gui.widgets.dialog import Dialog
+from castviewer.gui.widgets.parts import STRETCH, Label, column, named, row
 
 
 class Purpose(NamedTuple):

@@ -12,8 +12,8 @@ from castviewer.common.wording import column_text
 from castviewer.gui.look.painting import LEFT, RIGHT
 from castviewer.gui.look.wording import tooltip
 from castviewer.gui.widgets.keyed_list import Index
+from castviewer.gui.widgets.keys import ARROW_KEYS, keep_keys
 from castviewer.gui.widgets.paper import Paper
-from castviewer.gui.widgets.parts import ARROW_KEYS, keep_keys
 
 if TYPE_CHECKING:
     from castviewer.api.figures import Hotspot, Table

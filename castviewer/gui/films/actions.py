@@ -13,7 +13,7 @@ from castviewer.errors import CastviewerError
 from castviewer.gui.commands import Commands
 from castviewer.gui.look.wording import file_kinds
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import Dialog
+from castviewer.gui.widgets.dialog import Dialog
 
 _MISSING = "missing films"
 

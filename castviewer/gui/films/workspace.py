@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QCursor, QDragEnterEvent, QDropEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from castviewer.api import FILM_ORDERS, FILM_STATES, Cast, FilmSummary, Query, film_summaries, find_films, tracks_in
 from castviewer.common.wording import clock_text, counted, duration_text
@@ -14,7 +14,6 @@ from castviewer.gui.cast.gallery_panel import Portrait
 from castviewer.gui.commands import Commands, Keys
 from castviewer.gui.films.actions import FilmActions
 from castviewer.gui.films.lists import FilmList, PeopleList
-from castviewer.gui.look.icons import icon
 from castviewer.gui.look.painting import Empty
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.choices import Choice
@@ -26,8 +25,8 @@ from castviewer.gui.widgets.parts import (
     button,
     column,
     dropped_files,
-    named,
     row,
+    search_field,
     splitter,
     tool_button,
 )
@@ -50,7 +49,7 @@ class FilmsWorkspace(Panel):
         self._cast, self._summaries, self._counts = document.cast, list[FilmSummary](), Counter[int]()
         self._person = 0  # whose page shows
         self.films, self.people = FilmList(document), PeopleList(document)
-        self.search, self.who = _search_field("Search films and names"), _search_field("Search people")
+        self.search, self.who = search_field("Search films and names"), search_field("Search people")
         self.state, self.order = Choice("State", _as_titles(FILM_STATES)), Choice("Order", _as_titles(FILM_ORDERS))
         self.summary, self.name, self.facts = (
             ShortLabel(role="muted"),
@@ -224,12 +223,6 @@ class FilmsWorkspace(Panel):
             self.name.setText(person.name)
             self.facts.setText("  ·  ".join(filter(None, facts)))
         self._commands.refresh()
-
-
-def _search_field(name: str) -> QLineEdit:
-    field = named(QLineEdit(placeholderText=name, clearButtonEnabled=True), name)
-    field.addAction(icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition)
-    return field
 
 
 def _as_titles(names: Iterable[str]) -> dict[str, str]:

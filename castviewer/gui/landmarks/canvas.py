@@ -8,7 +8,7 @@ from castviewer.api.research import Card, Point
 from castviewer.gui.landmarks.deck import Deck
 from castviewer.gui.look.painting import CENTRE, SMOOTH, Empty, fill, write
 from castviewer.gui.look.theme import ON_PERSON, colours, font
-from castviewer.gui.widgets.parts import Key, keep_keys
+from castviewer.gui.widgets.keys import Key, keep_keys
 
 _COLOURS = ("#ffd54a", "#5fe0ff", "#ff8fc2")
 _LARGEST = 640

@@ -10,7 +10,8 @@ from castviewer.common.wording import counted
 from castviewer.gui.look.painting import CENTRE, SMOOTH, paint_face, write
 from castviewer.gui.look.theme import colours, font
 from castviewer.gui.state.thumbnails import array_image
-from castviewer.gui.widgets.parts import Dialog, Label
+from castviewer.gui.widgets.dialog import Dialog
+from castviewer.gui.widgets.parts import Label
 
 _COLUMNS = ("As detected", "No prior", "Default prior", "Your prior")
 _FACE, _GAP, _HEAD = 81, 4, 46

@@ -11,7 +11,7 @@ from castviewer.errors import CastviewerError
 from castviewer.gui.look.theme import font
 from castviewer.gui.player.playback import Playback
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import Key, keep_keys
+from castviewer.gui.widgets.keys import Key, keep_keys
 
 _INTO_THE_FRAME = 0.2  # a file's times are rounded, so a frame may start just after its nominal time
 

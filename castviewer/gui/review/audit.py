@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QListView, QStyle, QStyleOptionViewItem, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QListView, QStyle, QStyleOptionViewItem, QTreeWidgetItem, QWidget
 
 from castviewer.api import Person
 from castviewer.api.review import Finding, Moment, Report
@@ -18,7 +18,8 @@ from castviewer.gui.player.player import Player
 from castviewer.gui.review.questions import MARGINS, headed, key_button
 from castviewer.gui.state.document import Document
 from castviewer.gui.widgets.keyed_list import KeyedList, RowPainter
-from castviewer.gui.widgets.parts import Key, Panel, ShortLabel, Table, column, keep_keys, named, row, splitter
+from castviewer.gui.widgets.keys import Key, keep_keys
+from castviewer.gui.widgets.parts import Panel, ShortLabel, Table, column, row, search_field, splitter
 
 _ADVICE = "Tick every face that you can see, even in profile. A frame without faces counts too: just press Enter."
 _NUMBERED = 9
@@ -46,7 +47,7 @@ class AuditPage(QWidget):
         self._commands = commands
         self._worker = document.worker("audit", self)
         self._is_saving = False
-        self._search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search the cast")
+        self._search = search_field("Search the cast", "Search")
         self._search.textChanged.connect(self.ticks.search)
         self._search.returnPressed.connect(self._tick_found)
         choosing = Panel(column(self._search, self.ticks, self._add_commands(), margins=(8, 8, 8, 8)))

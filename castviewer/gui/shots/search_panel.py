@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QModelIndex, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QLineEdit, QListView, QStyleOptionViewItem
+from PySide6.QtWidgets import QListView, QStyleOptionViewItem
 
 from castviewer.api import SIZES, Person, Query
 from castviewer.common.wording import clock_text
-from castviewer.gui.look.icons import icon, paint_icon
+from castviewer.gui.look.icons import paint_icon
 from castviewer.gui.look.painting import CENTRE, RIGHT, fill, outline, write
 from castviewer.gui.look.people import paint_portrait
 from castviewer.gui.look.theme import colours, font
@@ -16,7 +16,7 @@ from castviewer.gui.state.document import Document
 from castviewer.gui.state.thumbnails import Thumbnails
 from castviewer.gui.widgets.choices import Choice
 from castviewer.gui.widgets.keyed_list import KeyedList, RowPainter, paint_card
-from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, named, row
+from castviewer.gui.widgets.parts import STRETCH, Label, Panel, button, column, row, search_field
 
 WITH, WITHOUT = "With", "Not"
 _SIZE_TITLES = {None: "Any size"} | {size: size.capitalize() for size in SIZES}
@@ -29,9 +29,7 @@ class SearchPanel(Panel):
         super().__init__()
         self._document = document
         self._results = results
-        self.words = named(QLineEdit(placeholderText="Words spoken", clearButtonEnabled=True), "Words spoken")
-        self.words.setProperty("role", "search")
-        self.words.addAction(icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition)
+        self.words = search_field("Words spoken")
         self.problems = Label(role="caption", wrap=True)
         self.sizes = Choice("Shot size", _SIZE_TITLES)
         self.range = button("Clear the Range", lambda: self._search(films=(), during=None), icon_name="x")

@@ -19,17 +19,8 @@ from castviewer.gui.shots.results import Results
 from castviewer.gui.shots.search_panel import SearchPanel
 from castviewer.gui.shots.trim_bar import TrimBar
 from castviewer.gui.state.document import Document
-from castviewer.gui.widgets.parts import (
-    Dialog,
-    Label,
-    Panel,
-    ShortLabel,
-    column,
-    named,
-    row,
-    splitter,
-    tool_button,
-)
+from castviewer.gui.widgets.dialog import Dialog
+from castviewer.gui.widgets.parts import Label, Panel, ShortLabel, column, named, row, splitter, tool_button
 
 _WORDS_ADVICE = "Words are found in subtitles: an SRT, VTT or ASS file named like the film, or a text track inside it."
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem
 
 from castviewer.api import TOGETHER, Cast, field_values
 from castviewer.gui.look.icons import icon
-from castviewer.gui.widgets.parts import ARROW_KEYS, Key, keep_keys
+from castviewer.gui.widgets.keys import ARROW_KEYS, Key, keep_keys
 
 TOGETHER_TITLES = {each: f"In one {each}" for each in TOGETHER}
 

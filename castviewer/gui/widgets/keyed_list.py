@@ -26,7 +26,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from castviewer.gui.look.painting import SMOOTH, Empty, fill, inset, outline
 from castviewer.gui.look.theme import colours
 from castviewer.gui.look.wording import tooltip
-from castviewer.gui.widgets.parts import ARROW_KEYS, keep_keys
+from castviewer.gui.widgets.keys import ARROW_KEYS, keep_keys
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

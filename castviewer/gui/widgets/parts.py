@@ -1,17 +1,17 @@
-"""Labels, buttons, layouts and dialogs in the program's style. resources/style.qss styles each `role`."""
+"""Labels, buttons and layouts in the program's style. resources/style.qss styles each `role`."""
 
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QAction, QDropEvent, QEnterEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QAction, QDropEvent, QEnterEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
-    QDialog,
     QFrame,
     QHeaderView,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -25,17 +25,15 @@ from castviewer.gui.look.icons import icon
 from castviewer.gui.look.theme import font
 from castviewer.gui.look.wording import tooltip
 from castviewer.gui.state.preferences import Preferences
+from castviewer.gui.widgets.keys import Key, keep_keys
 
-Key = Qt.Key
 W = TypeVar("W", bound=QWidget)
-ARROW_KEYS = (Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_Home, Key.Key_End)
 STRETCH = None
 _FEWEST_LETTERS = 4  # a label cut shorter says nothing
 _TYPE = {"hero": (2.3, True), "title": (1.25, True), "heading": (1.0, True), "caption": (0.9, False)}
 
 Part = QWidget | QLayout | int | None
 """A widget, a layout, a gap in pixels, or `STRETCH`."""
-_SCREEN_MARGIN = QSize(32, 64)
 
 
 class Label(QLabel):
@@ -116,6 +114,13 @@ def icon_button(name: str, icon_name: str, clicked: Callable[[], object]) -> QTo
     return result
 
 
+def search_field(name: str, placeholder: str = "") -> QLineEdit:
+    result = named(QLineEdit(placeholderText=placeholder or name, clearButtonEnabled=True), name)
+    result.setProperty("role", "search")
+    result.addAction(icon("magnifying-glass", "muted"), QLineEdit.ActionPosition.LeadingPosition)
+    return result
+
+
 def row(*parts: Part, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 8) -> QBoxLayout:
     return _filled(QBoxLayout(QBoxLayout.Direction.LeftToRight), parts, margins, spacing)
 
@@ -141,25 +146,6 @@ def well(*parts: Part) -> Panel:
 
 def dropped_files(event: QDropEvent) -> list[str]:
     return [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-
-
-def keep_keys(widget: QWidget, *keys: Qt.Key) -> None:
-    """While the widget has the focus, these keys are its own and not the window's shortcuts."""
-    widget.installEventFilter(_KeyKeeper(keys, widget))
-
-
-class _KeyKeeper(QObject):
-    def __init__(self, keys: tuple[Qt.Key, ...], parent: QObject) -> None:
-        super().__init__(parent)
-        self._keys = keys
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in self._keys:
-            modifiers, is_character = event.modifiers(), Key.Key_Space < event.key() <= Key.Key_AsciiTilde
-            is_command = is_character and modifiers & Qt.KeyboardModifier.ControlModifier  # Ctrl+1 is not 1
-            event.setAccepted(not (is_command or modifiers & Qt.KeyboardModifier.AltModifier))
-            return event.isAccepted()
-        return False
 
 
 def _filled(
@@ -234,42 +220,3 @@ class Table(QTreeWidget):
         self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-
-
-class Dialog(QDialog):
-    """A title, some advice, a body and buttons. Enter says `yes`, and Escape cancels."""
-
-    def __init__(self, parent: QWidget, title: str, advice: str, yes: str, beside: Part = 0) -> None:
-        """`beside` stands to the right of the title and the advice."""
-        super().__init__(parent)
-        self.heading, self.advice = Label(title, "title", wrap=True), Label(advice, "muted", wrap=True)
-        self.body = column()
-        self.yes = button(yes, self.accept, "primary")
-        self.cancel = button("Cancel", self.reject)
-        self.choices = row()  # other answers, at the left
-        top = row(column(self.heading, self.advice, STRETCH, spacing=4), beside, spacing=16)
-        top.setStretch(0, 1)
-        buttons = row(self.choices, STRETCH, self.cancel, self.yes)
-        layout = column(top, self.body, buttons, margins=(24, 20, 24, 18), spacing=14)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
-        self.yes.setDefault(True)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if not advice:
-            self.advice.hide()
-
-    def show_parts(self, *parts: Part, focus: QWidget, width: int, height: int = 0) -> None:
-        """Fill the body and ask."""
-        self.body.addLayout(column(*parts))
-        self.setMinimumWidth(min(width, 520))
-        wanted = QSize(width, height or self.heightForWidth(width))
-        self.resize(wanted.boundedTo(self.screen().availableSize() - _SCREEN_MARGIN))
-        self.open()
-        focus.setFocus()
-
-    def warn(self) -> None:
-        """Ask about something that cannot be undone, so Enter cancels."""
-        self.yes.setProperty("role", "danger")
-        self.cancel.setDefault(True)
-        self.show_parts(focus=self.cancel, width=500)
