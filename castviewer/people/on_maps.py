@@ -37,7 +37,7 @@ _LISTED = 0.2  # how well a group's best track must be known, beside the film's 
 class Balance(NamedTuple):
     """Fitted by `python -m benchmarks.maps fit`, in standard deviations of strangers' likeness."""
 
-    scene: float = 1.5  # the worth of the scene cues' log odds
+    scene: float = 1.0  # the worth of the scene cues' log odds
     bar: float = 2.8  # what two groups must score to be one person
 
 
