@@ -54,7 +54,7 @@ def read_film(database: Database, film: int) -> Film:
         [film],
     )
     chunks = database.rows("SELECT stop, cuts, unreadable FROM chunks WHERE film = ? ORDER BY start", [film])
-    beside_project = Path(os.path.normpath(database.path.absolute().parent / relative))
+    beside_project = full_path(database.path.parent / relative)
     return Film(
         film,
         beside_project if os.path.isfile(beside_project) else Path(path),  # noqa: PTH113 (never raises)

@@ -12,6 +12,7 @@ from castviewer.common.files import draft_of
 from castviewer.errors import CastviewerError
 from castviewer.project.database import _uri, is_project
 from castviewer.project.decisions import to_json
+from castviewer.project.films import full_path
 from castviewer.project.history import History
 from castviewer.project.migrations import FORMAT_VERSION
 
@@ -90,7 +91,7 @@ def _read(path: Path, connection: sqlite3.Connection) -> Contents:
     if version > FORMAT_VERSION or views:
         raise ValueError(path)
     films = {
-        fingerprint: {Path(last_seen), Path(os.path.normpath(path.absolute().parent / relative))}
+        fingerprint: {Path(last_seen), full_path(path.parent / relative)}
         for fingerprint, last_seen, relative in connection.execute("SELECT fingerprint, path, relative_path FROM films")
     }
     edits, undone = (

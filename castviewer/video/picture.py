@@ -52,7 +52,6 @@ class Picture:
         # Filled in when first needed. Python 3.11's cached_property would share one lock between all scanning threads.
         self._readable: av.VideoFrame | None = None
         self._planes: dict[int, np.ndarray] = {}
-        self._bits = 8
         self._grades: list[np.ndarray | None] = []
         self._curve = frame.color_trc if frame.color_trc in (tones.PQ, tones.HLG) else None
 
@@ -65,7 +64,8 @@ class Picture:
     def lightened(self) -> "Picture":
         """At 8 bits, which is all that `grey` and `colour` give. A deeper frame takes twice the memory to keep."""
         frame = self._frame
-        if (bits := _PLAIN_FORMATS.get(frame.format.name, 8)) == 8 or frame.interlaced_frame:  # which cannot be set
+        bits = _PLAIN_FORMATS.get(frame.format.name, 8)
+        if bits == 8 or frame.interlaced_frame:  # PyAV cannot mark a new frame as interlaced
             return self
         light = av.VideoFrame(frame.width, frame.height, frame.format.name.removesuffix(f"{bits}le"))
         light.color_range, light.color_trc, light.colorspace = frame.color_range, frame.color_trc, frame.colorspace
@@ -135,9 +135,7 @@ class Picture:
 
     def _plane(self, number: int) -> np.ndarray:
         if number not in self._planes:
-            frame = self._plain()
-            self._bits = _PLAIN_FORMATS[frame.format.name]
-            self._planes[number] = self._shown_part(_pixels(frame, number))
+            self._planes[number] = self._shown_part(_pixels(self._plain(), number))
         return self._planes[number]
 
     def _sample(self, number: int, region: Box, width: int, height: int) -> np.ndarray:
@@ -157,8 +155,8 @@ class Picture:
         )
         size = (width * finer, height * finer)
         pixels = cv2.warpAffine(plane, to_plane, size, flags=_WARP, borderMode=cv2.BORDER_REPLICATE)
-        if self._bits > 8:
-            pixels = _at_eight_bits(pixels, self._bits)
+        if pixels.dtype != np.uint8:
+            pixels = _at_eight_bits(pixels, _PLAIN_FORMATS[self._plain().format.name])
         return cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA) if finer > 1 else pixels
 
 

@@ -9,7 +9,7 @@ from castviewer.engine.films.files import files_under, film_files
 from castviewer.engine.films.locate import contents_of
 from castviewer.engine.job import Job
 from castviewer.errors import CastviewerError
-from castviewer.project.films import stored_paths
+from castviewer.project.films import full_path, stored_paths
 from castviewer.project.project import FOLDERS, PASSED_OVER, Project
 
 
@@ -25,7 +25,7 @@ def remember_folders(project: Project, folders: Iterable[Path]) -> None:
 def new_films(project: Project) -> list[Path]:
     """A folder is looked for as a film is: by its path from the project, and then where it was."""
     beside = project.path.absolute().parent
-    places = ((Path(os.path.normpath(beside / near)), Path(far)) for far, near in project.setting(FOLDERS, {}).items())
+    places = ((full_path(beside / near), Path(far)) for far, near in project.setting(FOLDERS, {}).items())
     homes = {folder for film in project.films.values() for folder in film.path.parents}
     folders = [near if near in homes else far for near, far in places]
     if not (unknown := dict(_unknown(project, folders))):
