@@ -138,7 +138,7 @@ def test_another_film_under_the_old_name_is_noticed(project, drive, tmp_path, de
     with castviewer.open(project) as session:
         with pytest.raises(MissingFilm, match="now a different film"):
             session.video(3)
-        assert session.films.add([old], job := Job()) == [5]
+        assert session.films.add([old.parent / ".." / "card 2" / old.name], job := Job()) == [5]
         assert "now a different film" in job.notices[0]
         assert session.films.relink(far_away) == ([3], [])
         assert session.video(3).path == far_away

@@ -88,7 +88,7 @@ class Series:
                 names = names or distinct_names(dict(enumerate(dict.fromkeys([*files, *by_path]))))
                 self.refused.append(error.naming(path, names[done]))
                 continue
-            if file.fingerprint not in known and path.absolute() in by_path:
+            if file.fingerprint not in known and full_path(path) in by_path:
                 job.notice(f"{path} is now a different film from the one that was analysed. The project keeps both.")
             if file.fingerprint not in known and file.clip.framing.quarter_turns:
                 job.notice(f"{path.name} was filmed sideways or upside down, so it is analysed and shown upright.")
