@@ -18,7 +18,7 @@ from castviewer import api
 from tests.two_people import write_demo
 
 KILLS = 50
-_SCAN_TABLES = ("chunks", "tracks", "faces", "descriptions", "crops")
+_SCAN_TABLES = ("chunks", "tracks", "faces", "descriptions", "crops", "maps")
 _EDIT_PAUSE_SECONDS = 0.004
 
 

@@ -9,12 +9,13 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from itertools import product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest import mock
 
 import numpy as np
 
 from benchmarks.films import SHARED, scorer
-from castviewer.api import Session
+from castviewer import api
 from castviewer.engine.research.distances import MEASURES
 from castviewer.people.cache import erase_cache
 from castviewer.people.constraints import constrain
@@ -29,7 +30,7 @@ _FACES_ALONE = [Balance(0.0, bar) for bar in (0.6, 0.8, 1.0, 1.2, 1.4, 1.6, 2.0)
 
 
 class Film:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: api.Session) -> None:
         cast = session.cast
         self.name = next(iter(cast.films.values())).path.stem
         self.evidence = Evidence(session.project, cast, list(cast.tracks.values()))
@@ -100,12 +101,21 @@ def shipped(films: list[Film]) -> None:
 
 
 def speed(films: list[Film]) -> None:
-    for film, name in product(films, ("aidm", "cp")):
-        erase_cache(film.evidence.project.path)
-        for when in ("the first time", "again"):
-            started = time.process_time()
-            load_listed(MEASURES[name]).group(film.evidence, None, lambda _: None)
-            print(f"{film.name}, {name}, {when}: {time.process_time() - started:.1f} s of processor time")
+    """Each film is scanned afresh, and regrouped with nothing cached. The libraries are loaded beforehand."""
+    _as_they_are(films[:1], ("aidm", "cp"))
+    for film in films:
+        project = film.evidence.project
+        with TemporaryDirectory() as folder:
+            path, started = Path(folder) / "scan.cast", time.perf_counter()
+            api.analyze(project.films[1].path, project=path, models=project.setting("models"))
+            scan = time.perf_counter() - started
+            for name in ("aidm", "cp"):
+                with api.Session(path) as session:
+                    started = time.perf_counter()
+                    session.proposals.preview(name)
+                    seconds = time.perf_counter() - started
+                erase_cache(path)
+                print(f"{film.name}, {name}: {seconds:.2f} s, {seconds / scan:.3f} of the scan's {scan:.1f} s")
 
 
 PARTS = {part.__name__: part for part in (fit, faces, pixels, papers, shipped, speed)}
@@ -116,6 +126,6 @@ if __name__ == "__main__":
     parser.add_argument("projects", nargs="+", type=Path, help="one for each labelled film, as the scan left it")
     arguments = parser.parse_args()
     with ExitStack() as stack, repeatable():
-        opened = [Film(stack.enter_context(Session(path))) for path in arguments.projects]
+        opened = [Film(stack.enter_context(api.Session(path))) for path in arguments.projects]
         print("| |", *(f"{film.name} |" for film in opened), "mean of the short films | lowest `precision` |")
         PARTS[arguments.part](opened)

@@ -131,7 +131,8 @@ def traces(project, tracks):
     """Pieces of each crop and descriptor of the tracks' faces, short enough to lie in one page of the file."""
     faces = [face.id for track in tracks for face in track.faces if track.covers(face.time)]
     with closing(sqlite3.connect(project)) as database:
-        query = "SELECT jpeg, embedding, outfit FROM crops JOIN descriptions USING (face) WHERE face = ?"
+        tables = "crops JOIN descriptions USING (face) LEFT JOIN maps USING (face)"
+        query = f"SELECT jpeg, embedding, outfit, levels FROM {tables} WHERE face = ?"
         blobs = [blob for face in faces for blob in database.execute(query, [face]).fetchone() if blob]
     pieces, content = [blob[at:][:48] for blob in blobs for at in (len(blob) // 2, -48)], project.read_bytes()
     return [piece for piece in pieces if len(set(piece)) > 24 and piece in content]

@@ -30,7 +30,7 @@ from castviewer.people.aidm.faces import method_crop
 from castviewer.people.aidm.priors import applied_prior
 from castviewer.people.marked import marked_faces
 from castviewer.people.methods import PIXEL_METHODS
-from castviewer.people.profiles import ProfilePair
+from castviewer.people.pairs import ProfilePair
 from castviewer.project.cast import Cast
 
 __all__ = [

@@ -11,8 +11,8 @@ import numpy as np
 
 from castviewer.common.folders import resource
 from castviewer.faces import crops, runtime
-from castviewer.faces.embedder import align, unit
-from castviewer.faces.feature_maps import FeatureMaps
+from castviewer.faces.embedder import Embedder, align, unit
+from castviewer.faces.feature_maps import add_maps_output, pack
 from castviewer.faces.outfit import log_tones
 
 SIDE, ZOOM = 64, 0.8
@@ -42,25 +42,21 @@ class Vocabulary(NamedTuple):
         return np.hstack([(looks - self.mean) @ self.axes, _PLACE_WEIGHT * places])
 
 
-class BuiltInEmbedder:
+class BuiltInEmbedder(Embedder):
     name = "builtin-1"
     faces_per_track = 4
     seconds_per_face = 0.6
 
     def __init__(self) -> None:
-        self._session = runtime.load(resource("embedder.onnx"))
-        self._maps = FeatureMaps(resource("embedder.onnx"))
+        self._session = runtime.load(resource("embedder.onnx"), add_maps_output)
         with np.load(resource(VOCABULARY_FILE)) as arrays:
             self._vocabulary = Vocabulary(**arrays)
 
-    def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
+    def describe(self, crop: np.ndarray, landmarks: np.ndarray | None) -> tuple[np.ndarray, bytes | None]:
         face = align(crop, landmarks, SIDE, ZOOM)
-        learnt = unit(self._session.run(None, {"pixels": np.stack([face, face[:, ::-1]])})[0].sum(axis=0))
+        vectors, maps = self._session.run(None, {"pixels": np.stack([face, face[:, ::-1]])})
         texture = unit(np.concatenate([self._words(crop), _HEAD_WEIGHT * _head(crop)]))
-        return unit(np.concatenate([learnt, texture]))
-
-    def maps(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
-        return self._maps(align(crop, landmarks, SIDE, ZOOM)[None])
+        return unit(np.concatenate([unit(vectors.sum(axis=0)), texture])), pack(maps[0])
 
     def _words(self, crop: np.ndarray) -> np.ndarray:
         points, words = self._vocabulary.points(crop), self._vocabulary.words

@@ -1,5 +1,6 @@
 """From a box in a picture to a face as projects store it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
@@ -40,15 +41,15 @@ class Cutout(NamedTuple):
         face = self.plain()
         face.outfit = outfit(self.surroundings)
         face.landmarks = models.detector.landmarks(self.crop)
-        face.embedding = models.embedder.embed(self.crop, face.landmarks)
+        face.embedding, face.maps = models.embedder.describe(self.crop, face.landmarks)
         return face
 
 
 def describe_face(models: Models, view: View, time: float, box: Box) -> FoundFace:
-    """The face in a box that did not come from a scan."""
+    """The face in a box that did not come from a scan. It may outlast the models, so it keeps no feature maps."""
     detection = models.detector.near(view, box)
     quality = max(detection_quality(detection) if detection else 0, _UNDETECTED_QUALITY)
-    return Cutout.of(view, time, box, quality).described(models)
+    return replace(Cutout.of(view, time, box, quality).described(models), maps=None)
 
 
 def detection_quality(detection: Detection, picture_height: int = 1080) -> float:

@@ -1,14 +1,15 @@
 """Turning a face into numbers that are alike for one person."""
 
+from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import Protocol
+from typing import Any
 
 import cv2
 import numpy as np
 
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops, runtime
-from castviewer.faces.feature_maps import FeatureMaps
+from castviewer.faces.feature_maps import add_maps_output, pack
 
 _SIDE = 112
 # Where aligned faces have their eyes, nose and mouth corners, as in ArcFace and SFace.
@@ -19,7 +20,7 @@ _TEMPLATE = np.array(
 _USUAL_LANDMARKS = np.array([[0.395, 0.44], [0.605, 0.44], [0.5, 0.55], [0.415, 0.645], [0.585, 0.645]])
 
 
-class Embedder(Protocol):
+class Embedder(ABC):
     """Any thread may call it, also at the same time."""
 
     name: str  # stored with each scan: a change means that films are scanned again
@@ -28,12 +29,14 @@ class Embedder(Protocol):
 
     def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
         """The vector for the face in a crop."""
+        return self.describe(crop, landmarks)[0]
 
-    def maps(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
-        """(side, side, channels): what its network sees at each place of the aligned face."""
+    @abstractmethod
+    def describe(self, crop: np.ndarray, landmarks: np.ndarray | None) -> tuple[np.ndarray, bytes | None]:
+        """The vector, and the packed feature maps if the network has any."""
 
 
-class OnnxEmbedder:
+class OnnxEmbedder(Embedder):
     """Any network that takes one aligned face as 1x3x112x112 RGB from 0 to 255."""
 
     faces_per_track = 3
@@ -41,23 +44,26 @@ class OnnxEmbedder:
 
     def __init__(self, path: Path, name: str) -> None:
         self.name = name
-        self._maps = FeatureMaps(path)
-        self._session = runtime.load(path)
+        self._session = runtime.load(path, _with_maps)
         try:
             [self._input] = (each.name for each in self._session.get_inputs())
             self.embed(np.zeros((crops.SIDE, crops.SIDE, 3), np.uint8), None)
         except Exception as error:  # onnxruntime's errors share no narrower base class
             raise CastviewerError(f"{path.name} does not take aligned {_SIDE}x{_SIDE} faces.") from error
 
-    def embed(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
-        return unit(self._session.run(None, {self._input: _batch(crop, landmarks)})[0].ravel())
+    def describe(self, crop: np.ndarray, landmarks: np.ndarray | None) -> tuple[np.ndarray, bytes | None]:
+        batch = cv2.dnn.blobFromImage(align(crop, landmarks), swapRB=True)
+        vector, *maps = self._session.run(None, {self._input: batch})
+        return unit(vector.ravel()), pack(maps[0][0]) if maps else None
 
-    def maps(self, crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
-        return self._maps(_batch(crop, landmarks))
 
-
-def _batch(crop: np.ndarray, landmarks: np.ndarray | None) -> np.ndarray:
-    return cv2.dnn.blobFromImage(align(crop, landmarks), swapRB=True)
+def _with_maps(model: Any) -> None:
+    """A network that takes any size has layers of a known size only once it is told ours."""
+    for value in model.graph.input:
+        for dimension, size in zip(value.type.tensor_type.shape.dim, (1, 3, _SIDE, _SIDE), strict=False):
+            dimension.dim_value = dimension.dim_value if dimension.dim_value > 0 else size
+            dimension.ClearField("dim_param")
+    add_maps_output(model)
 
 
 def five_points(eyes_and_mouth: np.ndarray) -> np.ndarray:

@@ -21,6 +21,7 @@ class FoundFace:
     landmarks: np.ndarray | None = None  # (5, 2) in fractions of the crop: eyes, nose, mouth corners
     embedding: np.ndarray | None = None  # only a track's best few faces have one
     outfit: np.ndarray | None = None  # the colours of hair and clothes
+    maps: bytes | None = None  # see `feature_maps`
 
 
 @dataclass(eq=False)

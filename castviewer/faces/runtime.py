@@ -3,6 +3,7 @@
 import os
 import struct
 from collections.abc import Callable
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +17,17 @@ from google.protobuf.message_factory import GetMessages
 
 from castviewer.errors import CastviewerError
 
+_CPU = ["CPUExecutionProvider"]
 _FATAL_ONLY = 4  # errors reach us as exceptions
 _WEIGHTS_APART = 4  # the first version of the format in which weights need not be inputs too
 FLOAT, UINT8 = 1, 2  # of a tensor's elements
 _INT, _INTS = 2, 7  # of an attribute
+_SHAPING_SIZE = 16  # a constant no larger may say how to reshape something
 
 # The fields of onnx.proto that we edit, by number and type; * marks a list. Protobuf keeps the others as they are.
 # The onnx package is not used because importing it holds the GIL for over half a second, which freezes the window.
 _MESSAGES = {
-    "Model": {"ir_version": (1, "int"), "graph": (7, "Graph")},
+    "Model": {"ir_version": (1, "int"), "graph": (7, "Graph"), "opset_import": (8, "*bytes")},
     "Graph": {
         "node": (1, "*Node"),
         "initializer": (5, "*Tensor"),
@@ -32,7 +35,7 @@ _MESSAGES = {
         "output": (12, "*Value"),
         "value_info": (13, "*Value"),
     },
-    "Tensor": {"data_type": (2, "int"), "name": (8, "str"), "raw_data": (9, "bytes")},
+    "Tensor": {"dims": (1, "*int"), "data_type": (2, "int"), "name": (8, "str"), "raw_data": (9, "bytes")},
     "Node": {"input": (1, "*str"), "output": (2, "*str"), "op_type": (4, "str"), "attribute": (5, "*Attribute")},
     "Attribute": {"name": (1, "str"), "i": (3, "int"), "ints": (8, "*int"), "type": (20, "int")},
     "Value": {"name": (1, "str"), "type": (2, "Type")},
@@ -57,8 +60,8 @@ def _schema() -> FileDescriptorProto:
 _Model = GetMessages([_schema()])["Model"]
 
 
-def load(path: Path, edit: Callable[[Any], None] = lambda graph: None) -> onnxruntime.InferenceSession:
-    """`edit` may change the network's graph first. The scan runs a chunk on each core, so a session has one thread."""
+def load(path: Path, edit: Callable[[Any], None] = lambda model: None) -> onnxruntime.InferenceSession:
+    """`edit` may change the model first."""
     unusable = CastviewerError(f"{path.name} is not an ONNX model that can be run.")
     try:
         model: Any = _Model.FromString(path.read_bytes())
@@ -66,21 +69,50 @@ def load(path: Path, edit: Callable[[Any], None] = lambda graph: None) -> onnxru
         raise unusable from error
     _drop_false_inputs(model)
     _expand_prelu(model.graph)
-    edit(model.graph)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = _FATAL_ONLY
-    options.enable_cpu_mem_arena = False  # it holds the most that any run needed, and is hardly faster
+    edit(model)
+    options = _options()
     # A model given as bytes would look for its separate weights in the working directory.
     options.add_session_config_entry(
         "session.model_external_initializers_file_folder_path", str(path.absolute().parent)
     )
     try:
-        session = onnxruntime.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(model.SerializeToString(), options, _CPU)
     except Exception as error:  # its errors share no narrower base class
         raise unusable from error
     session._model_bytes = None  # a second copy of the weights, kept only for a change of provider
     return session
+
+
+def float_shapes(model: Any, names: list[str]) -> dict[str, list[int]]:
+    """Of those values that hold floats, with 0 for a size that is unknown. Files seldom state them.
+
+    onnxruntime works them out from a copy without the weights, which is quick.
+    """
+    graph = {"node": model.graph.node, "input": model.graph.input, "output": [{"name": name} for name in names]}
+    outline: Any = _Model(ir_version=model.ir_version, opset_import=model.opset_import, graph=graph)
+    for tensor in model.graph.initializer:
+        if prod(tensor.dims) <= _SHAPING_SIZE:
+            outline.graph.initializer.append(tensor)
+        else:
+            shape = {"dim": [{"dim_value": size} for size in tensor.dims]}
+            kind = {"tensor_type": {"elem_type": tensor.data_type, "shape": shape}}
+            outline.graph.input.add(name=tensor.name, type=kind)
+    options = _options()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    try:
+        values = onnxruntime.InferenceSession(outline.SerializeToString(), options, _CPU).get_outputs()
+    except Exception:  # loading the model itself will say that it is unusable
+        return {}
+    floats = (value for value in values if value.type == "tensor(float)")
+    return {value.name: [size if isinstance(size, int) else 0 for size in value.shape] for value in floats}
+
+
+def _options() -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1  # the scan runs a chunk on each core
+    options.log_severity_level = _FATAL_ONLY
+    options.enable_cpu_mem_arena = False  # it holds the most that any run needed, and is hardly faster
+    return options
 
 
 def add_node(graph: Any, operation: str, inputs: list[str], output: str, **attributes: int | list[int]) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from castviewer.common.boxes import Box
 from castviewer.faces.describe import Cutout, detection_quality
 from castviewer.faces.detector import Detection
+from castviewer.faces.feature_maps import view_count
 from castviewer.faces.found import FoundFace, FoundTrack
 from castviewer.faces.identity import CLEAR_QUALITY, appearance, are_two_people, changes
 from castviewer.faces.models import Models
@@ -92,6 +93,9 @@ class Tracklet:
         wanted = 1 + int((end - start) / models.embedder.seconds_per_face)
         described = {each.time for each in _spread(candidates, min(wanted, models.embedder.faces_per_track))}
         faces = [self._describe(each, models) if each.time in described else each.plain() for each in candidates]
+        mapped = sorted((face for face in faces if face.maps), key=lambda face: -face.quality)
+        for face in mapped[view_count(end - start) :]:
+            face.maps = None
         boxes = np.array([(time, *detection.box) for time, detection in sorted(self.detections.items())])
         score = float(np.quantile([detection.score for detection in self.detections.values()], 0.75))
         if all(face.landmarks is None for face in faces):

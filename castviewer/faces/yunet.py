@@ -117,9 +117,10 @@ def _grid(height: int, width: int) -> np.ndarray:
     return np.hstack([np.vstack(cells), strides[:, None] / np.array([width, height])])
 
 
-def _accept_any_size(path: Path, graph: Any) -> None:
+def _accept_any_size(path: Path, model: Any) -> None:
     """The file declares a 640x640 input. Make it take BGR bytes as `pixels`, at any multiple of 32, and join its
     twelve outputs into `scores` and `shapes`."""
+    graph = model.graph
     heads = {head: [f"{head}_{stride}" for stride in _STRIDES] for head in ("cls", "obj", "bbox", "kps")}
     if {output.name for output in graph.output} != {name for names in heads.values() for name in names}:
         raise CastviewerError(f"{path.name} is not a YuNet face detector of 2023 or later.")

@@ -10,28 +10,12 @@ from scipy.sparse.linalg import lobpcg
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
+from castviewer.methods.similarities import checked_distances, rank_similarity, similarity
+
 MAX_CLUSTERS = 40
 """The largest number of clusters that is tried when none is given."""
 
 _DENSE_UP_TO = 600  # items; beyond this, only the leading eigenvectors are found, by iteration
-_MAX_RANK = 12  # in widths; the similarity at a later rank is negligible, and is not stored
-
-
-def similarity(distances: ArrayLike, b: float) -> np.ndarray:
-    """S = exp(−d / 2b), elementwise (equation 9).
-
-    Parameters
-    ----------
-    distances : array_like, shape (...)
-    b : float
-
-    Returns
-    -------
-    similarities : ndarray, shape (...)
-    """
-    if not 0 < b < np.inf:
-        raise ValueError("The width b must be a positive number.")
-    return np.exp(np.asarray(distances, dtype=float) / (-2 * b))
 
 
 def spectral_clusters(
@@ -56,11 +40,11 @@ def spectral_clusters(
     """
     if count is not None:
         return clusterings(distances, [count], b=b, seed=seed)[count]
-    distances = _checked(distances)
+    distances = checked_distances(distances)
     if len(distances) < 2:
         return np.zeros(len(distances), dtype=int)
     counts = range(1, min(MAX_CLUSTERS, len(distances)) + 1)
-    graph = _rank_similarity(distances)
+    graph = rank_similarity(distances)
     return max(clusterings(distances, counts, b=b, seed=seed).values(), key=lambda c: _modularity(graph, c))
 
 
@@ -79,59 +63,13 @@ def clusterings(
     -------
     clusters : dict of int to ndarray, shape (n,)
     """
-    distances, counts = _checked(distances), list(counts)
+    distances, counts = checked_distances(distances), list(counts)
     if not counts or min(counts) < 1 or max(counts) > len(distances):
         raise ValueError(f"The number of clusters must be from 1 to the number of items, {len(distances)}.")
-    graph = _rank_similarity(distances) if b is None else csr_array(similarity(distances, b))
+    graph = rank_similarity(distances) if b is None else csr_array(similarity(distances, b))
     graph.setdiag(0)
     vectors = _leading_eigenvectors(graph, max(counts), seed)
     return {count: _k_means(vectors[:, :count], seed) for count in counts}
-
-
-def cluster_confidence(distances: ArrayLike, clusters: np.ndarray) -> np.ndarray:
-    """Σⱼ Sᵢⱼ over the items j in i's cluster, divided by the sum over all j. S is the similarity by rank.
-
-    Parameters
-    ----------
-    distances : array_like, shape (n, n)
-    clusters : ndarray, shape (n,)
-
-    Returns
-    -------
-    confidence : ndarray, shape (n,)
-    """
-    if len(clusters) < 2:
-        return np.ones(len(clusters))
-    edges = _rank_similarity(_checked(distances)).tocoo()
-    within = clusters[edges.row] == clusters[edges.col]
-    return np.bincount(edges.row, edges.data * within) / np.bincount(edges.row, edges.data)
-
-
-def _checked(distances: ArrayLike) -> np.ndarray:
-    matrix = np.asarray(distances)
-    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(f"Distances must be a square matrix, but the shape is {matrix.shape}.")
-    if matrix.size and not (matrix.min() >= 0 and matrix.max() < np.inf):
-        raise ValueError("Distances must be finite and not negative.")
-    return matrix
-
-
-def _rank_similarity(distances: np.ndarray) -> csr_array:
-    """exp(-rank / 2b) from each item to its neighbours, summed over both directions."""
-    size = len(distances)
-    width = max(1, np.sqrt(size / 100))
-    k = min(size - 1, int(_MAX_RANK * width))
-    # Some items (hubs) are near everything. Dividing by the mean distance stops them joining unrelated groups.
-    mean_distance = distances.mean(axis=1, dtype=float) + np.finfo(float).tiny
-    neighbours = np.empty((size, k), dtype=int)
-    for item, row in enumerate(distances):
-        relative = row / mean_distance
-        relative[item] = np.inf
-        nearest = np.argpartition(relative, k)[:k]
-        neighbours[item] = nearest[np.argsort(relative[nearest], kind="stable")]
-    weights = np.tile(similarity(np.arange(k), width / 2), size)
-    graph = csr_array((weights, neighbours.ravel(), k * np.arange(size + 1)), shape=(size, size))
-    return graph + graph.T
 
 
 def _leading_eigenvectors(graph: csr_array, count: int, seed: int) -> np.ndarray:

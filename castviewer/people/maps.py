@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from castviewer.errors import CastviewerError
 from castviewer.faces.embedder import unit
-from castviewer.faces.feature_maps import LEAST_CHANNELS
-from castviewer.methods.kernels import Progress, in_blocks, sub_progress
-from castviewer.people.cache import Arrays, cached, cached_rows, digest, face_key
+from castviewer.faces.feature_maps import LEAST_CHANNELS, unpack, view_count
+from castviewer.methods.kernels import Progress, in_blocks
+from castviewer.people.cache import cached_rows, digest, face_key
 from castviewer.people.evidence import Evidence
 from castviewer.project.records import Face, Track
+from castviewer.project.tracks import faces_with_maps, read_maps
 
-_MOST_VIEWS, _SECONDS_A_VIEW = 4, 5.0  # each runs the network, and more of a short track add nothing
 _SAMPLE = 300  # faces that the mean map and the channels are learnt from
 _LEAST_QUALITY = 0.05
 
@@ -23,10 +24,11 @@ class _View(NamedTuple):
     face: Face
     place: object
     landmarks: bytes | None
+    is_stored: bool
 
     @property
     def key(self) -> object:
-        return self.place, self.landmarks
+        return self[1:]
 
 
 class TrackMaps:
@@ -46,6 +48,7 @@ class TrackMaps:
         self._evidence = evidence = evidence.about(self.tracks)
         rows, faces, embeddings = evidence.described("embedding")
         self._landmarks = evidence.landmarks(faces)
+        self._stored = faces_with_maps(evidence.project.database) - evidence.marked.keys()
         self._embedded: dict[int, list[Face]] = {}
         for row, face in zip(rows.tolist(), faces, strict=True):
             self._embedded.setdefault(self.tracks[row].id, []).append(face)
@@ -54,7 +57,6 @@ class TrackMaps:
         # Chosen by a hash of the face alone, so that another face or a click seldom changes the sample.
         self._sample = nsmallest(_SAMPLE, views, key=lambda view: digest(view.place))
         self._embeddings = embeddings[[places[view.face.id] for view in self._sample]]
-        self._at_hand: dict[object, np.ndarray] = {}
 
     @cached_property
     def _basis_key(self) -> int:
@@ -67,24 +69,10 @@ class TrackMaps:
     def of(self, tracks: Sequence[Track], progress: Progress | None = None) -> list[np.ndarray]:
         """For each track, (views, side, side, 40)."""
         views = [self._views(track) for track in tracks]
-        every, project = [view for own in views for view in own], self._evidence.project
-
-        def reduce(places: list[int]) -> np.ndarray:
-            learning = _SAMPLE / (_SAMPLE + len(places))
-            basis = cached(
-                project, "maps-basis-1", self._basis_key, lambda: self._learn(sub_progress(progress, 0, learning))
-            )
-            reduced = np.empty((len(places), *basis["mean"].shape[:2], LEAST_CHANNELS), np.float16)
-
-            def work(start: int, stop: int) -> None:
-                for row in range(start, stop):
-                    reduced[row] = (self._whole(every[places[row]]) - basis["mean"]) @ basis["mixtures"]
-
-            in_blocks(work, len(places), sub_progress(progress, learning, 1))
-            return reduced
-
-        maps = cached_rows(project, f"maps-1-{self._basis_key:016x}", [view.key for view in every], reduce)
-        return np.split(maps, np.cumsum([len(own) for own in views])[:-1])
+        every = [*self._sample, *(view for own in views for view in own)]
+        packed = self._packed(list({view.face.id: view for view in every}.values()), progress)
+        mean, mixtures = _basis(np.array([unpack(packed[view.face.id]) for view in self._sample]), self._embeddings)
+        return [(np.array([unpack(packed[view.face.id]) for view in own]) - mean) @ mixtures for own in views]
 
     def sets(self, tracks: Sequence[Track], progress: Progress | None = None) -> list[np.ndarray]:
         """The same, but a lone map is joined by its mirror image, as one matrix has a trivial profile."""
@@ -95,36 +83,51 @@ class TrackMaps:
         means = []
         for track, maps in zip(tracks, self.of(tracks, progress), strict=True):
             weights = np.array([view.face.quality + _LEAST_QUALITY for view in self._views(track)], np.float32)
-            means.append((weights @ unit(maps.reshape(len(maps), -1).astype(np.float32))).reshape(maps.shape[1:]))
+            means.append((weights @ unit(maps.reshape(len(maps), -1))).reshape(maps.shape[1:]))
         return np.array(means)
 
     def _views(self, track: Track) -> list[_View]:
-        """Faces that the user has marked, then those that the scan embedded: they are the best, and have landmarks."""
+        """Faces that the user has marked, then the best that the scan embedded: they have landmarks."""
         faces, marked = self._embedded.get(track.id, [track.best_face]), self._evidence.marked
-        faces = sorted(faces, key=lambda face: (face.id not in marked, -face.quality))
-        count = min(1 + int(track.duration / _SECONDS_A_VIEW), _MOST_VIEWS)
-        return [self._view(track, face) for face in faces[:count]]
+        faces = sorted(faces, key=lambda face: (face.id not in marked, face.id not in self._stored, -face.quality))
+        return [self._view(track, face) for face in faces[: view_count(track.duration)]]
 
     def _view(self, track: Track, face: Face) -> _View:
         points = self._landmarks.get(face.id)
         place = face_key(self._evidence.cast.films[track.film], face)
-        return _View(face, place, None if points is None else points.tobytes())
+        return _View(face, place, None if points is None else points.tobytes(), face.id in self._stored)
 
-    def _whole(self, view: _View) -> np.ndarray:
-        if view.key in self._at_hand:
-            return self._at_hand[view.key]
-        crop, points = self._evidence.crop(view.face), self._landmarks.get(view.face.id)
-        return self._evidence.embedder.maps(crop, points)
+    def _packed(self, views: list[_View], progress: Progress | None) -> dict[int, bytes]:
+        """By face id. The network is run for faces that were marked or drawn, or scanned by an earlier version."""
+        project = self._evidence.project
+        packed = read_maps(project.database, (view.face.id for view in views if view.is_stored))
+        if not (missing := [view for view in views if view.face.id not in packed]):
+            return packed
 
-    def _learn(self, progress: Progress | None) -> Arrays:
-        def work(start: int, stop: int) -> None:
-            self._at_hand.update({view.key: self._whole(view) for view in self._sample[start:stop]})
+        def compute(places: list[int]) -> np.ndarray:
+            rows, _ = [b""] * len(places), self._evidence.embedder  # loaded before the threads ask for it
 
-        in_blocks(work, len(self._sample), progress)
-        maps = np.array([self._at_hand[view.key] for view in self._sample])
-        maps -= (mean := maps.mean(axis=0))
-        embeddings = self._embeddings - self._embeddings.mean(axis=0)
-        covariances = (embeddings.T @ maps.reshape(len(maps), -1)).reshape(-1, maps.shape[-1])
-        mixtures = np.linalg.eigh(covariances.T @ covariances)[1][:, : -LEAST_CHANNELS - 1 : -1]
-        spreads = (maps @ mixtures).std(axis=(0, 1, 2))
-        return {"mean": mean, "mixtures": mixtures / np.where(spreads > 0, spreads, 1)}
+            def work(start: int, stop: int) -> None:
+                rows[start:stop] = [self._from_crop(missing[place].face) for place in places[start:stop]]
+
+            in_blocks(work, len(places), progress)
+            return np.array([np.frombuffer(row, np.uint8) for row in rows])
+
+        rows = cached_rows(project, f"maps-2-{digest(self._embedder):016x}", [view.key for view in missing], compute)
+        return packed | {view.face.id: row.tobytes() for view, row in zip(missing, rows, strict=True)}
+
+    def _from_crop(self, face: Face) -> bytes:
+        if maps := self._evidence.embedder.describe(self._evidence.crop(face), self._landmarks.get(face.id))[1]:
+            return maps
+        raise CastviewerError("The project's face network has no feature maps: choose aidm-paper or cp-paper.")
+
+
+def _basis(maps: np.ndarray, embeddings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean map, and (channels, 40) mixtures of unit spread."""
+    maps -= (mean := maps.mean(axis=0))
+    embeddings = embeddings - embeddings.mean(axis=0)
+    # The square of the maps' covariance with the embedding, by way of the faces, as they are fewer than its numbers.
+    among_alike = (embeddings @ embeddings.T @ maps.reshape(len(maps), -1)).reshape(-1, maps.shape[-1])
+    mixtures = np.linalg.eigh(maps.reshape(among_alike.shape).T @ among_alike)[1][:, : -LEAST_CHANNELS - 1 : -1]
+    spreads = (maps @ mixtures).std(axis=(0, 1, 2))
+    return mean, mixtures / np.where(spreads > 0, spreads, 1)

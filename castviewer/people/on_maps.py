@@ -16,7 +16,7 @@ from castviewer.faces.embedder import align, unit
 from castviewer.methods import aidm, cp
 from castviewer.methods.kernels import in_blocks, sub_progress
 from castviewer.methods.linkage import SET_ASIDE, linked_clusters, standard_likeness
-from castviewer.methods.spectral import cluster_confidence
+from castviewer.methods.similarities import cluster_confidence
 from castviewer.people.aidm.adapters import AffinePair
 from castviewer.people.aidm.priors import prior_in_use, switches_of
 from castviewer.people.auto.scenes import scene_links
@@ -24,10 +24,10 @@ from castviewer.people.cache import Arrays, cached
 from castviewer.people.evidence import Evidence
 from castviewer.people.maps import TrackMaps
 from castviewer.people.methods import Groups, Report
-from castviewer.people.profiles import ProfilePair, distances_among
+from castviewer.people.pairs import ProfilePair, distances_among
 from castviewer.project.records import Track
 
-_MAPS_SHARE = 0.85  # of the first grouping's time
+_MAPS_SHARE = 0.5  # of the progress bar, for maps that the scan did not keep
 _CLEAR_QUALITY = 0.75
 _SCORES = 0.55, 0.9  # the detector's, for a doubtful face and a sure one
 _POOR_WORTH = 0.2  # of likeness between faces of which nothing is known; between clear ones it is 1 more
@@ -58,7 +58,7 @@ class OnMaps(ABC):
                 return {"matrix": self._measure(evidence, maps, tracks, report)}
 
             key = self._settings(evidence), maps.key(tracks)
-            return cached(evidence.project, "maps-distances-1", key, compute)["matrix"]
+            return cached(evidence.project, "maps-distances-2", key, compute)["matrix"]
 
         return distances_among(evidence.tracks, measured, measure)
 

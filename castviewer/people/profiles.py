@@ -1,31 +1,26 @@
 """The methods `cp-paper`, `pa` and `kpa`: the paper's distances between tracks, and spectral clustering."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from castviewer.errors import CastviewerError
 from castviewer.faces import crops
 from castviewer.methods import cp
 from castviewer.methods.kernels import in_blocks, sub_progress
-from castviewer.methods.spectral import cluster_confidence, spectral_clusters
+from castviewer.methods.similarities import cluster_confidence
+from castviewer.methods.spectral import spectral_clusters
 from castviewer.people.cache import Arrays, cached, face_key
 from castviewer.people.evidence import Evidence
-from castviewer.people.methods import MAX_TRACKS, Groups, Report
+from castviewer.people.methods import Groups, Report
+from castviewer.people.pairs import ProfilePair, distances_among
 from castviewer.project.footage import stored_id
 from castviewer.project.records import Face, Track
 
 _TRACKS_PER_FILE = 64  # of the cache, so that a new track invalidates few other descriptors
 _DESCRIBING_SHARE = 0.8
 _SIDE = 2 * cp.TRACKS.size
-
-
-class ProfilePair(NamedTuple):
-    crops: np.ndarray  # (2, side, side) grey: each track's best face, of which the regions are fractions
-    why: cp.Explanation
 
 
 @dataclass(frozen=True)
@@ -94,17 +89,6 @@ class Profiles(Spectral):
             np.array([self.grey(evidence, track.best_face) for track in evidence.tracks]),
             cp.explain_pair(*(self._describe(evidence, track) for track in evidence.tracks)),
         )
-
-
-def distances_among(
-    wanted: Sequence[Track], measured: Sequence[Track], measure: Callable[[Sequence[Track]], np.ndarray]
-) -> np.ndarray:
-    """The rows and columns of `wanted` in the matrix of `measured`, which is measured in one order for the cache."""
-    if len(measured) > MAX_TRACKS:
-        raise CastviewerError(f"This method is limited to {MAX_TRACKS:,} tracks: choose another.")
-    measured = sorted(measured, key=lambda track: track.id)
-    rows = np.searchsorted([track.id for track in measured], [track.id for track in wanted])
-    return measure(measured)[np.ix_(rows, rows)]
 
 
 def _separate_cooccurring(labels: np.ndarray, distances: np.ndarray, together: np.ndarray) -> None:

@@ -114,7 +114,11 @@ class Migration(NamedTuple):
     drop: tuple[str, ...] = ()
 
 
-MIGRATIONS = (Migration(schema.FORMAT_1), Migration(schema.FORMAT_2, _store_the_cast, ("DROP TABLE groupings",)))
+MIGRATIONS = (
+    Migration(schema.FORMAT_1),
+    Migration(schema.FORMAT_2, _store_the_cast, ("DROP TABLE groupings",)),
+    Migration(schema.FORMAT_3),
+)
 FORMAT_VERSION = len(MIGRATIONS)
 
 

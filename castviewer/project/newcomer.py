@@ -214,7 +214,7 @@ class Newcomer:
             face: self._insert("faces", None, id, *rest)
             for face, _, *rest in rows("SELECT * FROM faces WHERE track = ?", [track])
         }
-        for table in ("descriptions", "crops"):
+        for table in ("descriptions", "crops", "maps"):
             for face, *rest in rows(f"SELECT * FROM {table} WHERE {_OF_FACES}", [track]):
                 self._insert(table, faces[face], *rest)
 

@@ -80,3 +80,5 @@ FORMAT_2 = (
     )""",
     "CREATE INDEX erased_places_by_film ON erased_places (film, stop)",
 )
+
+FORMAT_3 = ("CREATE TABLE maps (face INTEGER PRIMARY KEY REFERENCES faces ON DELETE CASCADE, levels BLOB NOT NULL)",)

@@ -73,6 +73,8 @@ def add_faces(database: Database, track: int, faces: Iterable[FoundFace]) -> Non
         vectors = (found.landmarks, found.embedding, found.outfit)
         database.write("INSERT INTO descriptions VALUES (?, ?, ?, ?)", [face, *map(_packed, vectors)])
         database.write("INSERT INTO crops VALUES (?, ?)", [face, found.jpeg])
+        if found.maps:
+            database.write("INSERT INTO maps VALUES (?, ?)", [face, found.maps])
 
 
 def describe_face(database: Database, face: int, what: Description, vector: np.ndarray | None) -> None:
@@ -123,6 +125,16 @@ def read_descriptions(database: Database, what: Description, faces: Iterable[int
         f"SELECT face, {what} FROM descriptions WHERE face IN (SELECT value FROM json_each(?)) AND {what} IS NOT NULL"
     )
     return {face: np.frombuffer(vector, _VECTOR) for face, vector in database.rows(query, [_list(faces)])}
+
+
+def read_maps(database: Database, faces: Iterable[int]) -> dict[int, bytes]:
+    """Packed feature maps by face id, for those of the faces whose scan kept them."""
+    query = "SELECT face, levels FROM maps WHERE face IN (SELECT value FROM json_each(?))"
+    return dict(database.rows(query, [_list(faces)]))
+
+
+def faces_with_maps(database: Database) -> set[int]:
+    return {face for (face,) in database.rows("SELECT face FROM maps")}
 
 
 def read_crop(database: Database, face: int) -> bytes | None:

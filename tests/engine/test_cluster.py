@@ -39,7 +39,7 @@ def start_worker(cluster):
 
 def results(project):
     with closing(Database(project, create=False)) as database:
-        tables = ("chunks", "tracks", "faces", "descriptions", "crops", "placements")
+        tables = ("chunks", "tracks", "faces", "descriptions", "crops", "maps", "placements")
         return {table: database.rows(f"SELECT * FROM {table}") for table in tables}
 
 

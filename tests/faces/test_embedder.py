@@ -6,6 +6,7 @@ import pytest
 from castviewer.errors import CastviewerError
 from castviewer.faces import crops
 from castviewer.faces.embedder import OnnxEmbedder, align, unit
+from castviewer.faces.feature_maps import unpack
 from tests.two_people import PORTRAITS, cutout
 
 LANDMARKS = np.array([[0.40, 0.42], [0.59, 0.46], [0.49, 0.54], [0.40, 0.62], [0.56, 0.66]])
@@ -93,3 +94,20 @@ def test_prelu_gives_what_onnx_defines(crop, colour_sensitive_model):
     linear = OnnxEmbedder(colour_sensitive_model, "linear").embed(crop, LANDMARKS).reshape(16, 7, 7)
     bent = OnnxEmbedder(edited(colour_sensitive_model, add_prelu), "bent").embed(crop, LANDMARKS)
     assert bent == pytest.approx(unit(np.where(linear < 0, slopes * linear, linear).ravel()), abs=1e-6)
+
+
+@pytest.mark.parametrize("shape", [[1, 3, 112, 112], ["faces", 3, "height", "width"]])
+def test_maps_are_the_last_wide_layer_whatever_size_is_declared(crop, colour_sensitive_model, shape):
+    def add_a_wide_layer(graph):
+        graph.input[0].CopyFrom(declare("face", shape))
+        graph.node[0].output[0] = "narrow"
+        for name, sides in (("widen", (48, 16, 1, 1)), ("sum_up", (8, 48, 7, 7))):
+            graph.initializer.append(onnx.numpy_helper.from_array(np.ones(sides, np.float32), name))
+        graph.node.append(onnx.helper.make_node("Conv", ["narrow", "widen"], ["wide"]))
+        graph.node.append(onnx.helper.make_node("Conv", ["wide", "sum_up"], ["numbers"]))
+        graph.output[0].CopyFrom(declare("numbers", [1, 8, 1, 1]))
+
+    narrow, none = OnnxEmbedder(colour_sensitive_model, "linear").describe(crop, LANDMARKS)
+    maps = OnnxEmbedder(edited(colour_sensitive_model, add_a_wide_layer), "wide").describe(crop, LANDMARKS)[1]
+    assert none is None
+    assert np.corrcoef(unpack(maps)[..., 0].ravel(), narrow.reshape(16, -1).sum(axis=0))[0, 1] > 0.9

@@ -3,7 +3,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from castviewer.methods.scores import purity
-from castviewer.methods.spectral import cluster_confidence, clusterings, similarity, spectral_clusters
+from castviewer.methods.similarities import cluster_confidence, similarity
+from castviewer.methods.spectral import clusterings, spectral_clusters
 
 
 def blobs(groups, each):

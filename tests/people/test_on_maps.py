@@ -6,11 +6,12 @@ import pytest
 import castviewer
 from castviewer.faces import crops
 from castviewer.faces.built_in_embedder import BuiltInEmbedder
-from castviewer.faces.feature_maps import FeatureMaps
+from castviewer.faces.feature_maps import pack, unpack, view_count
 from castviewer.faces.models import load_models
 from castviewer.people import evidence
 from castviewer.people.cache import erase_cache
 from castviewer.people.maps import TrackMaps
+from castviewer.project.tracks import faces_with_maps
 from tests.staging import partition
 
 
@@ -21,17 +22,43 @@ def test_each_method_finds_the_demos_two_people(session, method, people):
     assert partition(session.proposals.preview(method, people).cast) == expected
 
 
-@pytest.mark.parametrize(("folder", "shape"), [("sface", (7, 7, 1024)), ("models", (8, 8, 512)), ("", (8, 8, 96))])
-def test_every_embedder_has_maps(shared, folder, shape):
+@pytest.mark.parametrize(("folder", "side"), [("sface", 7), ("models", 8), ("", 8)])
+def test_every_embedder_has_maps(shared, folder, side):
     embedder = load_models(str(shared / folder) if folder else "none", print).embedder
     crop = np.random.default_rng(0).integers(0, 255, (crops.SIDE, crops.SIDE, 3), np.uint8)
-    plain, mirrored = (embedder.maps(each, None) for each in (crop, crop[:, ::-1].copy()))
-    assert plain.shape == shape and not np.allclose(plain, mirrored)
+    plain, mirrored = (unpack(embedder.describe(each, None)[1]) for each in (crop, crop[:, ::-1].copy()))
+    assert plain.shape == (side, side, 128) and not np.allclose(plain, mirrored)
 
 
-def test_an_edit_or_the_other_method_runs_no_network_again(session, monkeypatch):
+@pytest.mark.parametrize("channels", [128, 200, 1024])
+def test_packing_keeps_each_place_and_adds_further_channels_onto_the_first(channels):
+    layer = np.random.default_rng(channels).normal(3, 20, (channels, 7, 7)).astype(np.float32)
+    expected = np.stack([layer[channel::128].sum(axis=0) for channel in range(128)], axis=-1)
+    assert len(packed := pack(layer)) == 7 * 7 * 64
+    assert np.corrcoef(unpack(packed).ravel(), expected.ravel())[0, 1] > 0.99
+
+
+def test_a_scan_keeps_the_maps_that_the_methods_need_and_no_more(session, monkeypatch):
+    monkeypatch.setattr(BuiltInEmbedder, "describe", None)
+    assert all(len(session.proposals.preview(method).cast.people) == 2 for method in ("aidm", "cp"))
+    database = session.project.database
+    kept, seams = faces_with_maps(database), [start for (start,) in database.rows("SELECT start FROM chunks")]
+    whole = [track for track in session.cast.tracks.values() if not any(track.start < at < track.end for at in seams)]
+    assert whole and all(sum(face.id in kept for face in track.faces) == view_count(track.duration) for track in whole)
+
+
+def without_maps(session):
+    """As the first release scanned it."""
+    with session.changing():
+        session.project.database.write("DELETE FROM maps")
+
+
+def test_a_scan_without_maps_runs_the_network_once(session, monkeypatch):
+    expected = partition(session.cast)
+    without_maps(session)
     session.proposals.adopt("cp")
-    monkeypatch.delattr(FeatureMaps, "__call__")
+    assert partition(session.cast) == expected
+    monkeypatch.setattr(BuiltInEmbedder, "describe", None)
     session.edit.not_a_face([next(iter(session.cast.tracks))])
     assert len(session.proposals.preview("aidm", 2).cast.people) == 2
 
@@ -66,6 +93,7 @@ def test_a_film_of_one_track(session, method):
 
 
 def test_other_models_than_the_scans_are_refused(session, monkeypatch):
+    without_maps(session)
     monkeypatch.setattr(BuiltInEmbedder, "name", "builtin-another")
     with pytest.raises(castviewer.CastviewerError, match="analyse it again"):
         session.proposals.preview("cp")

@@ -4,7 +4,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from castviewer import CastviewerError
 from castviewer.methods import cp
-from castviewer.people import profiles
+from castviewer.people import pairs, profiles
 from castviewer.people.cache import erase_cache
 from tests.staging import partition
 
@@ -52,7 +52,7 @@ def test_a_face_that_clashes_moves_to_the_nearest_free_cluster():
 
 
 def test_too_many_tracks_are_refused(session, monkeypatch):
-    monkeypatch.setattr(profiles, "MAX_TRACKS", 3)
+    monkeypatch.setattr(pairs, "MAX_TRACKS", 3)
     session.choose_method("cp-paper")
     with pytest.raises(CastviewerError, match="limited to 3 tracks"):
         session.regroup()

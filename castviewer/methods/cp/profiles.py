@@ -6,9 +6,10 @@ from numpy.typing import ArrayLike
 from castviewer.methods.kernels import kernel
 
 _EPSILON = float(np.finfo(float).eps)
+_TOLERANCE = 1e-6
 
 
-def covariance_profile(family: ArrayLike, *, tolerance: float = 1e-6, sweeps: int = 100) -> np.ndarray:
+def covariance_profile(family: ArrayLike, *, tolerance: float = _TOLERANCE, sweeps: int = 100) -> np.ndarray:
     """Find the V that minimises Σᵢ score(V, Cᵢ), by Pham's joint diagonalisation (equations 2 and 3).
 
     A single matrix has many exact profiles; it gets a whitening matrix, which varies smoothly with C.
@@ -27,26 +28,35 @@ def covariance_profile(family: ArrayLike, *, tolerance: float = 1e-6, sweeps: in
     profile : ndarray, shape (d, d)
         V. It need not be orthogonal, so the βⱼ of equation 1 are the columns of V⁻ᵀ.
     """
-    matrices = _positive_definite(family, ndim=3)
+    return _profiles(_positive_definite(family, ndim=3)[None], sweeps, tolerance)[0]
+
+
+def _profiles(families: np.ndarray, sweeps: int, tolerance: float = _TOLERANCE) -> np.ndarray:
+    """`covariance_profile` of each of several families (f, n, d, d) that are known to be positive definite."""
     # The score ignores the scale of each matrix and of each feature, so normalise both first.
-    variances = np.einsum("nii->ni", matrices)
-    matrices = matrices / np.exp(np.log(variances).mean(axis=1))[:, None, None]
-    scale = np.einsum("nii->i", matrices) ** -0.5
-    values, vectors = np.linalg.eigh(matrices.sum(axis=0) * scale * scale[:, None])
-    whitening = scale[:, None] * (vectors / np.sqrt(np.maximum(values, _EPSILON))) @ vectors.T
-    if len(matrices) == 1:
+    variances = np.einsum("fnii->fni", families)
+    families = families / np.exp(np.log(variances).mean(axis=2))[..., None, None]
+    scale = np.einsum("fnii->fi", families)[..., None] ** -0.5
+    values, vectors = np.linalg.eigh(families.sum(axis=1) * scale * scale.mT)
+    whitening = scale * (vectors / np.sqrt(np.maximum(values, _EPSILON))[:, None]) @ vectors.mT
+    if (count := families.shape[1]) == 1:
         return whitening
-    whitened = whitening.T @ matrices @ whitening
+    whitened = whitening.mT[:, None] @ families @ whitening[:, None]
     # One whitened matrix's eigenvectors are the answer if an exact profile exists, and a close start otherwise.
     # A little of the other matrices breaks ties between its eigenvalues, which could start the sweeps on a saddle.
-    start = whitened[0] + np.tensordot(1e-5 / np.arange(1, len(whitened)), whitened[1:], axes=1)
-    rows = np.ascontiguousarray(np.linalg.eigh(start)[1].T)
-    products = np.ascontiguousarray((rows @ whitened).transpose(1, 0, 2))
-    diagonals = np.einsum("jnk,jk->jn", products, rows, order="C")
-    for _ in range(sweeps):
-        if _sweep(rows, products, diagonals) < tolerance:
-            break
-    return whitening @ rows.T
+    start = np.einsum("n,fnij->fij", np.append(1, 1e-5 / np.arange(1, count)), whitened)
+    rows = np.ascontiguousarray(np.linalg.eigh(start)[1].mT)
+    products = np.ascontiguousarray((rows[:, None] @ whitened).transpose(0, 2, 1, 3))
+    _sweep_all(rows, products, np.einsum("fjnk,fjk->fjn", products, rows, order="C"), tolerance, sweeps)
+    return whitening @ rows.mT
+
+
+@kernel
+def _sweep_all(rows: np.ndarray, products: np.ndarray, diagonals: np.ndarray, tolerance: float, sweeps: int) -> None:
+    for family in range(len(rows)):
+        for _ in range(sweeps):
+            if _sweep(rows[family], products[family], diagonals[family]) < tolerance:
+                break
 
 
 @kernel

@@ -11,7 +11,7 @@ from castviewer.methods.cp import _angles
 from castviewer.methods.cp._packed import MAX_MEMBERS, min_scores, pack, typed_list, unpack
 from castviewer.methods.cp._pruning import candidate_pairs, estimate_the_rest, sketch_distances
 from castviewer.methods.cp.features import FEATURES, REGIONS, Descriptor, map_covariances, region_covariances
-from castviewer.methods.cp.profiles import _sum_without_worst, covariance_profile, diagonality
+from castviewer.methods.cp.profiles import _profiles, _sum_without_worst, diagonality
 from castviewer.methods.kernels import Progress, in_blocks
 
 METHODS = ("cp", "pa", "kpa")
@@ -137,7 +137,7 @@ def _describe(families: np.ndarray) -> Descriptor:
         families = np.stack([run.mean(axis=1) for run in runs], axis=1)
     packed = pack(families)
     stored = unpack(packed)
-    profiles = np.array([covariance_profile(family, sweeps=_SWEEPS) for family in stored], dtype=np.float16)
+    profiles = _profiles(stored, _SWEEPS).astype(np.float16)
     values, vectors = np.linalg.eigh(families.mean(axis=1))
     logs = np.log(values)
     sketch = (vectors * (logs - logs.mean(axis=1, keepdims=True))[:, None]) @ vectors.mT
