@@ -51,8 +51,11 @@ _LOADED_ON_FIRST_USE = ("api.research", "api.review", "engine.inspection", "peop
 
 
 def load_libraries() -> None:
-    """Load now what a session would load on first use, so that two threads never import one library at once."""
+    """Load now what a session would load on first use, so that two threads never import one library at once.
+
+    `cp-paper` and its baselines are left: their scikit-learn takes a second, and only their one module imports it.
+    """
     for module in _LOADED_ON_FIRST_USE:
         import_module(f"castviewer.{module}")
-    for method in METHODS:
+    for method in (DEFAULT_METHOD, "aidm", "aidm-paper"):
         load_method(method)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.metrics.cluster import contingency_matrix, normalized_mutual_info_score
+from scipy.sparse import coo_array
+from scipy.special import entr
 
 
 class BCubed(NamedTuple):
@@ -26,7 +27,7 @@ def purity(labels: ArrayLike, clusters: ArrayLike) -> float:
     ----------
     labels, clusters : array_like, shape (n,)
     """
-    counts = contingency_matrix(*_codes(labels, clusters))
+    counts = _counts(labels, clusters)
     return float(counts.max(axis=0).sum() / counts.sum())
 
 
@@ -53,7 +54,9 @@ def nmi(labels: ArrayLike, clusters: ArrayLike) -> float:
     ----------
     labels, clusters : array_like, shape (n,)
     """
-    return float(normalized_mutual_info_score(*_codes(labels, clusters)))
+    shares = (counts := _counts(labels, clusters)) / counts.sum()
+    apart = entr(shares.sum(axis=0)).sum() + entr(shares.sum(axis=1)).sum()
+    return float(np.clip(2 - 2 * entr(shares).sum() / apart, 0, 1)) if apart else 1.0
 
 
 def b_cubed(labels: ArrayLike, clusters: ArrayLike) -> BCubed:
@@ -63,14 +66,16 @@ def b_cubed(labels: ArrayLike, clusters: ArrayLike) -> BCubed:
     ----------
     labels, clusters : array_like, shape (n,)
     """
-    counts = contingency_matrix(*_codes(labels, clusters))
+    counts = _counts(labels, clusters)
     precision = float((counts**2 / counts.sum(axis=0)).sum() / counts.sum())
     recall = float((counts**2 / counts.sum(axis=1, keepdims=True)).sum() / counts.sum())
     return BCubed(precision, recall, 2 * precision * recall / (precision + recall))
 
 
-def _codes(labels: ArrayLike, clusters: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+def _counts(labels: ArrayLike, clusters: ArrayLike) -> np.ndarray:
+    """nₑₖ. scikit-learn has this and NMI, but loading it would add a second to the window's start."""
     labels, clusters = np.asarray(labels), np.asarray(clusters)
     if labels.ndim != 1 or labels.shape != clusters.shape or not labels.size:
         raise ValueError("Labels and clusters must be two lists of the same length, and not empty.")
-    return np.unique(labels, return_inverse=True)[1], np.unique(clusters, return_inverse=True)[1]
+    places = np.unique(labels, return_inverse=True)[1], np.unique(clusters, return_inverse=True)[1]
+    return coo_array((np.ones(len(labels), int), places)).toarray()

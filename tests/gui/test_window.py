@@ -207,6 +207,14 @@ def test_the_welcome_page_needs_no_heavy_library():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
 
 
+def test_a_first_scan_does_not_wait_for_libraries_that_it_never_uses():
+    code = (
+        "import sys; from castviewer import api; api.load_libraries(); import castviewer.gui.opening;"
+        "print(*{'sklearn', 'scipy.stats', 'matplotlib', 'networkx'} & set(sys.modules))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 @pytest.mark.parametrize("platform", [{}, {"QT_QPA_PLATFORM": "xcb"}])
 def test_without_a_display_there_is_one_sentence(platform):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics import normalized_mutual_info_score
 
 from castviewer.methods.scores import b_cubed, maximum_purity, nmi, purity
 
@@ -34,3 +35,9 @@ def test_b_cubed_matches_its_definition_item_by_item(items):
 def test_empty_or_unequal_lists_are_refused(score, pair):
     with pytest.raises(ValueError, match="same length"):
         score(*pair)
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(-1, 4)), min_size=1, max_size=30))
+def test_nmi_is_that_of_scikit_learn(items):
+    labels, clusters = zip(*items, strict=True)
+    assert nmi(labels, clusters) == pytest.approx(normalized_mutual_info_score(labels, clusters), abs=1e-9)
