@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
@@ -31,6 +31,7 @@ from castviewer.gui.widgets.parts import STRETCH, row, tool_button
 _ZOOM_STEP = 1.6
 _WHEEL_NOTCH = 120
 _MILLISECONDS = 1000
+_LATER_MILLISECONDS = 80
 
 
 class Timeline(QAbstractScrollArea):
@@ -58,7 +59,10 @@ class Timeline(QAbstractScrollArea):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.horizontalScrollBar().actionTriggered.connect(self._on_scroll)
         self._add_zoom_commands(commands)
-        document.cast_changed.connect(self._refresh)
+        self._later = QTimer(self, singleShot=True, interval=_LATER_MILLISECONDS)
+        self._later.timeout.connect(self._refresh)
+        document.cast_changed.connect(self._follow_cast)
+        document.analysis.changed.connect(self._refresh)
         document.playhead.film_changed.connect(self._refresh)
         document.selection_changed.connect(self._reveal_selection)
         document.playhead.moved.connect(self._follow_playhead)
@@ -158,6 +162,13 @@ class Timeline(QAbstractScrollArea):
     def _lane_at(self, point: QPointF) -> Lane | None:
         place = int((point.y() - self.lane_top(0)) // LANE)
         return self.lanes[place] if point.y() > RULER and 0 <= place < len(self.lanes) else None
+
+    def _follow_cast(self) -> None:
+        """A scan leaves the window half a core, on which painting this with the list would hold it too long."""
+        if not self._document.analysis.is_running:
+            self._refresh()
+        elif not self._later.isActive():
+            self._later.start()
 
     def _refresh(self) -> None:
         film = self._document.film
