@@ -37,8 +37,8 @@ _LISTED = 0.2  # how well a group's best track must be known, beside the film's 
 class Balance(NamedTuple):
     """Fitted by `python -m benchmarks.maps fit`, in standard deviations of strangers' likeness."""
 
-    scene: float = 1.0  # the worth of the scene cues' log odds
-    bar: float = 2.8  # what two groups must score to be one person
+    scene: float = 1.5  # the worth of the scene cues' log odds
+    bar: float = 2.4  # what two groups must score to be one person
 
 
 @dataclass(frozen=True)
