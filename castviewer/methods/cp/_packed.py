@@ -18,6 +18,8 @@ Family = tuple[np.ndarray, np.ndarray]
 MAX_MEMBERS = 4
 """A longer track is averaged, in runs of consecutive frames, down to this many covariances a region."""
 
+_AT_ONCE = 4  # members that `_diagonal_products` takes, of one track or of several
+
 # A matrix is kept as its diagonals, each wrapped round to full length, so that every loop has one length.
 _DIAGONALS = FEATURES // 2 + 1
 _OFFSETS, _ROWS = np.divmod(np.arange(_DIAGONALS * FEATURES), FEATURES)
@@ -68,17 +70,24 @@ def _appended(families: List, family: Family) -> List:
 def min_scores(profiles: np.ndarray, families: List, partners: np.ndarray) -> np.ndarray:
     """Shape (regions, partners): the least Σⱼ log vⱼᵀCvⱼ - log det C among each partner's members C."""
     scores = np.full((len(profiles), len(partners)), np.inf)
-    weights, members = _aligned_rows(FEATURES), _aligned_rows(MAX_MEMBERS)
+    weights, members = _aligned_rows(FEATURES), _aligned_rows(_AT_ONCE)
+    places, member_log_dets = np.zeros(_AT_ONCE, np.int64), np.zeros(_AT_ONCE)
     for region in range(len(profiles)):
         _fill_weights(profiles[region], weights)
+        filled = 0
         for place, partner in enumerate(partners):
             stored, log_dets = families[partner][0][region], families[partner][1][region]
             for member in range(len(stored)):
                 for k in range(_LENGTH):
-                    members[member, k] = stored[member, k]
-            products = _diagonal_products(members, weights)
-            for member in range(len(stored)):
-                scores[region, place] = min(scores[region, place], np.log(products[member]) - log_dets[member])
+                    members[filled, k] = stored[member, k]
+                places[filled], member_log_dets[filled] = place, log_dets[member]
+                filled += 1
+                if filled == _AT_ONCE or (place == len(partners) - 1 and member == len(stored) - 1):
+                    products = _diagonal_products(members, weights)
+                    for row in range(filled):
+                        score = np.log(products[row]) - member_log_dets[row]
+                        scores[region, places[row]] = min(scores[region, places[row]], score)
+                    filled = 0
     return scores
 
 
