@@ -102,7 +102,9 @@ def shipped(films: list[Film]) -> None:
 
 def speed(films: list[Film]) -> None:
     """Each film is scanned afresh, and regrouped with nothing cached. The libraries are loaded beforehand."""
-    _as_they_are(films[:1], ("aidm", "cp"))
+    for name in ("aidm", "cp"):
+        erase_cache(films[0].evidence.project.path)
+        load_listed(MEASURES[name]).group(films[0].evidence, None, lambda _: None)
     for film in films:
         project = film.evidence.project
         with TemporaryDirectory() as folder:
