@@ -46,7 +46,8 @@ class Evidence:
         """By face id, for those that have them: (5, 2) in fractions of the crop."""
         stored = read_descriptions(self.project.database, "landmarks", (face.id for face in faces))
         placed = {face.id: self.marked[face.id].landmarks for face in faces if face.id in self.marked}
-        return {face: points.reshape(5, 2) for face, points in stored.items()} | placed
+        with self.project.database.distrusting():
+            return {face: points.reshape(5, 2) for face, points in stored.items()} | placed
 
     @cached_property
     def marked(self) -> dict[int, MarkedFace]:
@@ -84,7 +85,8 @@ class Evidence:
         if what == "embedding":
             vectors |= self._embedded_again([self.marked[face.id] for _, face in faces if face.id in self.marked])
         faces = [(row, face) for row, face in faces if face.id in vectors]
-        stacked = np.array([vectors[face.id] for _, face in faces]).astype(np.float32)  # `astype` frees the GIL
+        with self.project.database.distrusting():
+            stacked = np.array([vectors[face.id] for _, face in faces]).astype(np.float32)  # `astype` frees the GIL
         return np.array([row for row, _ in faces], int), [face for _, face in faces], stacked
 
     @cached_property

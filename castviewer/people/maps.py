@@ -71,8 +71,13 @@ class TrackMaps:
         views = [self._views(track) for track in tracks]
         every = [*self._sample, *(view for own in views for view in own)]
         packed = self._packed(list({view.face.id: view for view in every}.values()), progress)
-        mean, mixtures = _basis(np.array([unpack(packed[view.face.id]) for view in self._sample]), self._embeddings)
-        return [(np.array([unpack(packed[view.face.id]) for view in own]) - mean) @ mixtures for own in views]
+
+        def stacked(some: list[_View]) -> np.ndarray:
+            with self._evidence.project.database.distrusting():
+                return np.array([unpack(packed[view.face.id]) for view in some])
+
+        mean, mixtures = _basis(stacked(self._sample), self._embeddings)
+        return [(stacked(own) - mean) @ mixtures for own in views]
 
     def sets(self, tracks: Sequence[Track], progress: Progress | None = None) -> list[np.ndarray]:
         """The same, but a lone map is joined by its mirror image, as one matrix has a trivial profile."""

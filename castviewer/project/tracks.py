@@ -124,7 +124,9 @@ def read_descriptions(database: Database, what: Description, faces: Iterable[int
     query = (
         f"SELECT face, {what} FROM descriptions WHERE face IN (SELECT value FROM json_each(?)) AND {what} IS NOT NULL"
     )
-    return {face: np.frombuffer(vector, _VECTOR) for face, vector in database.rows(query, [_list(faces)])}
+    rows = database.rows(query, [_list(faces)])
+    with database.distrusting():
+        return {face: np.frombuffer(vector, _VECTOR) for face, vector in rows}
 
 
 def read_maps(database: Database, faces: Iterable[int]) -> dict[int, bytes]:

@@ -86,3 +86,11 @@ def test_medoids_split_the_faces_that_count_into_k_clusters(session):
     assert all(len({whose[face] for face in cluster}) == 1 for cluster in clusters)
     with pytest.raises(CastviewerError, match="no method called cp"):
         session.distances.medoids("cp", 4)
+
+
+@pytest.mark.parametrize(("exposure", "least", "most"), [(1.0, 1.0, 1.0), (0.25, 2.5, 4.0)])
+def test_a_dark_face_is_shown_lighter(session, exposure, least, most):
+    card = faces_to_mark(session).next(session.cast, set())
+    lit = cv2.normalize(crops.decode(card.jpeg), None, 0, 255 * exposure, cv2.NORM_MINMAX)
+    card = card._replace(jpeg=crops.encode(lit))
+    assert least <= card.picture.mean() / crops.decode(card.jpeg).mean() <= most

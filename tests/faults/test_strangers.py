@@ -70,6 +70,18 @@ def test_contents_that_make_no_sense_are_refused(demo_project, script):
     require_refusal(demo_project, "is damaged")
 
 
+@pytest.mark.parametrize("length", [7, 8])
+@pytest.mark.parametrize(
+    "place", ["descriptions.embedding", "descriptions.outfit", "descriptions.landmarks", "maps.levels"]
+)
+def test_a_description_that_is_cut_short_is_reported_as_damage(demo_project, place, length):
+    table, column = place.split(".")
+    first = "(SELECT min(face) FROM maps)"
+    change(demo_project, f"UPDATE {table} SET {column} = substr({column}, 1, {length}) WHERE face = {first}")
+    with castviewer.open(demo_project) as session, pytest.raises(CastviewerError, match="is damaged"):
+        session.proposals.preview("cp")
+
+
 def test_a_project_cannot_choose_the_models_that_run(demo_project, shared, tmp_path):
     planted = shutil.copytree(shared / "models", tmp_path / "planted")
     change(demo_project, f"UPDATE settings SET value = '{json.dumps(str(planted))}' WHERE name = 'models'")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from castviewer.common.boxes import Box
@@ -21,6 +22,7 @@ POINTS = ("left_eye", "right_eye", "mouth")
 
 _PROFILE_EYES = 0.6  # eye to eye over eyes to mouth; about 1 from the front
 _PROFILE_NOSE = 0.45  # the nose's distance from the face's middle line, over eye to eye
+_LIT_LEVEL, _MOST_GAIN = 170, 4  # for the lightest parts of a crop
 
 Point = tuple[float, float]
 
@@ -38,6 +40,13 @@ class Card(NamedTuple):
     @property
     def mark(self) -> Mark:
         return self.track.mark(self.face)
+
+    @property
+    def picture(self) -> np.ndarray:
+        """The crop as BGR, made lighter if the scene is so dark that the eyes would be hard to see."""
+        crop = crops.decode(self.jpeg)
+        level = float(np.quantile(crop, 0.99))
+        return cv2.convertScaleAbs(crop, alpha=min(max(_LIT_LEVEL / (level + 1), 1), _MOST_GAIN))
 
     @property
     def suggested(self) -> tuple[Point, ...]:

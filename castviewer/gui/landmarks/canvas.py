@@ -8,6 +8,7 @@ from castviewer.api.research import Card, Point
 from castviewer.gui.landmarks.deck import Deck
 from castviewer.gui.look.painting import CENTRE, SMOOTH, Empty, fill, write
 from castviewer.gui.look.theme import ON_PERSON, colours, font
+from castviewer.gui.state.thumbnails import array_image
 from castviewer.gui.widgets.keys import Key, keep_keys
 
 _COLOURS = ("#ffd54a", "#5fe0ff", "#ff8fc2")
@@ -115,7 +116,7 @@ class Canvas(QWidget):
     def _follow_deck(self) -> None:
         if self._deck.card is not self._card:
             self._card, self._active, self._pressed, self._is_moving = self._deck.card, 0, None, False
-            self._image = QImage.fromData(self._card.jpeg if self._card else b"")
+            self._image = array_image(self._card.picture[..., ::-1]) if self._card else QImage()
         self.update()
 
     def _paint_point(self, painter: QPainter, which: int, centre: QPointF) -> None:
