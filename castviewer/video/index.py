@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +23,8 @@ _FASTEST_USUAL_RATE = 61
 _PLACEHOLDER_BYTES = 8
 _LEAST_HOLE_FRAMES = 8
 _AVI_CHUNK_HEADER_BYTES = 8
+
+_Row = tuple[int | None, ...]
 
 
 class Keyframe(NamedTuple):
@@ -52,13 +54,37 @@ class _Packets:
 
     def __init__(self, container: InputContainer, stream: VideoStream, path: Path) -> None:
         self.others_end = 0.0  # of sound and subtitles, in seconds on the file's clock
-        rows = np.fromiter(islice(self._rows(container, stream), MAX_FRAMES + 1), np.dtype((float, 9)))
+        found = self._listed_rows(container, stream) or self._rows(container, stream)
+        rows = np.fromiter(islice(found, MAX_FRAMES + 1), np.dtype((float, 9)))
         if len(rows) > MAX_FRAMES:
             raise CastviewerError(f"{path.name} is over the limit of {MAX_FRAMES:,} frames.")
         self.pts, self.dts, self.lengths, self.positions, self.sizes, self.other_bytes = rows.T[:6]
         self.is_key, self.is_discarded, self.is_corrupt = rows.T[6:] == 1
 
-    def _rows(self, container: InputContainer, stream: VideoStream) -> Iterator[tuple[int | None, ...]]:
+    def _listed_rows(self, container: InputContainer, stream: VideoStream) -> Iterator[_Row] | None:
+        """From QuickTime's own table, if frames are stored whole and in order: a ProRes master takes minutes to read.
+
+        The last packet is read, to see that the file holds what the table says.
+        """
+        entries = stream.index_entries
+        is_plain = container.format.name.startswith("mov") and stream.codec_context.codec.intra_only
+        if not (is_plain and stream.frames == len(entries) > 1):
+            return None
+        if not all(one.size and not one.is_discard and one.pos < other.pos for one, other in pairwise(entries)):
+            return None
+        last = entries[-1]
+        container.seek(last.timestamp, stream=stream)
+        tail = list(islice(self._rows(container, stream), 2))
+        if [(*row[:2], *row[3:5]) for row in tail] != [(last.timestamp, last.timestamp, last.pos, last.size)]:
+            container.seek(entries[0].timestamp, stream=stream)
+            return None
+        listed = (
+            (one.timestamp, one.timestamp, other.timestamp - one.timestamp, one.pos, one.size, 0, True, False, False)
+            for one, other in pairwise(entries)
+        )
+        return chain(listed, tail)
+
+    def _rows(self, container: InputContainer, stream: VideoStream) -> Iterator[_Row]:
         picture, other_bytes, last = stream.index, 0, {}
         for packet in read_packets(container):
             if packet.stream_index == picture:
@@ -74,7 +100,7 @@ class _Packets:
 def read_index(
     container: InputContainer, stream: VideoStream, path: Path, joined: bool, opening: VideoFrame
 ) -> Index | None:
-    """Read the whole file without decoding it. `opening` is the decoder's first frame. None if none is to be shown."""
+    """Read the file without decoding it. `opening` is the decoder's first frame. None if none is to be shown."""
     packets = _Packets(container, stream, path)
     if not len(packets.sizes) or not stream.time_base:
         return None
