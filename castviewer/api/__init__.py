@@ -24,7 +24,7 @@ from castviewer.export.text import file_names, table
 from castviewer.export.timecode import Clock
 from castviewer.faces.photos import PhotoFace
 from castviewer.faces.settings import BUILT_IN, DEFAULT
-from castviewer.people.methods import DEFAULT_METHOD, METHODS, load_method
+from castviewer.people.methods import DEFAULT_METHOD, METHODS
 from castviewer.project.billing import BACKGROUND, SECTIONS, billing
 from castviewer.project.cast import Cast
 from castviewer.project.changes import Change, Proposal
@@ -47,7 +47,7 @@ from castviewer.project.records import Excerpt, Face, Film, Person, Span, Track
 from castviewer.project.shots import SIZES, Query, Shot
 from castviewer.project.spans import total_length
 
-_LOADED_ON_FIRST_USE = ("api.research", "api.review", "engine.inspection", "people.review.queue")
+_LOADED_ON_FIRST_USE = ("api.research", "api.review", "engine.inspection", "people.on_maps", "people.review.queue")
 
 
 def load_libraries() -> None:
@@ -57,5 +57,3 @@ def load_libraries() -> None:
     """
     for module in _LOADED_ON_FIRST_USE:
         import_module(f"castviewer.{module}")
-    for method in (DEFAULT_METHOD, "aidm", "aidm-paper"):
-        load_method(method)

@@ -1,14 +1,13 @@
 """Tracks as the embedder's feature maps, which the papers' distances compare in place of pixels."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from heapq import nsmallest
 from typing import NamedTuple
 
 import numpy as np
 
 from castviewer.errors import CastviewerError
-from castviewer.faces.embedder import unit
+from castviewer.faces.embedder import Embedder, unit
 from castviewer.faces.feature_maps import LEAST_CHANNELS, unpack, view_count
 from castviewer.methods.kernels import Progress, in_blocks
 from castviewer.people.cache import cached_rows, digest, face_key
@@ -58,13 +57,10 @@ class TrackMaps:
         self._sample = nsmallest(_SAMPLE, views, key=lambda view: digest(view.place))
         self._embeddings = embeddings[[places[view.face.id] for view in self._sample]]
 
-    @cached_property
-    def _basis_key(self) -> int:
-        return digest((self._embedder, [view.key for view in self._sample]))
-
     def key(self, tracks: Sequence[Track]) -> object:
         """All that these tracks' maps depend on."""
-        return self._basis_key, [[view.key for view in self._views(track)] for track in tracks]
+        basis = digest((self._embedder, [view.key for view in self._sample]))
+        return basis, [[view.key for view in self._views(track)] for track in tracks]
 
     def of(self, tracks: Sequence[Track], progress: Progress | None = None) -> list[np.ndarray]:
         """For each track, (views, side, side, 40)."""
@@ -110,10 +106,10 @@ class TrackMaps:
             return packed
 
         def compute(places: list[int]) -> np.ndarray:
-            rows, _ = [b""] * len(places), self._evidence.embedder  # loaded before the threads ask for it
+            rows, embedder = [b""] * len(places), self._evidence.embedder
 
             def work(start: int, stop: int) -> None:
-                rows[start:stop] = [self._from_crop(missing[place].face) for place in places[start:stop]]
+                rows[start:stop] = [self._from_crop(embedder, missing[place].face) for place in places[start:stop]]
 
             in_blocks(work, len(places), progress)
             return np.array([np.frombuffer(row, np.uint8) for row in rows])
@@ -121,8 +117,8 @@ class TrackMaps:
         rows = cached_rows(project, f"maps-2-{digest(self._embedder):016x}", [view.key for view in missing], compute)
         return packed | {view.face.id: row.tobytes() for view, row in zip(missing, rows, strict=True)}
 
-    def _from_crop(self, face: Face) -> bytes:
-        if maps := self._evidence.embedder.describe(self._evidence.crop(face), self._landmarks.get(face.id))[1]:
+    def _from_crop(self, embedder: Embedder, face: Face) -> bytes:
+        if maps := embedder.describe(self._evidence.crop(face), self._landmarks.get(face.id))[1]:
             return maps
         raise CastviewerError("The project's face network has no feature maps: choose aidm-paper or cp-paper.")
 

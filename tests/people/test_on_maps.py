@@ -22,12 +22,13 @@ def test_each_method_finds_the_demos_two_people(session, method, people):
     assert partition(session.proposals.preview(method, people).cast) == expected
 
 
-@pytest.mark.parametrize(("folder", "side"), [("sface", 7), ("models", 8), ("", 8)])
-def test_every_embedder_has_maps(shared, folder, side):
+@pytest.mark.parametrize(("folder", "side", "channels"), [("sface", 7, 1024), ("models", 8, 512), ("", 8, 96)])
+def test_every_embedder_has_maps(shared, folder, side, channels):
     embedder = load_models(str(shared / folder) if folder else "none", print).embedder
     crop = np.random.default_rng(0).integers(0, 255, (crops.SIDE, crops.SIDE, 3), np.uint8)
     plain, mirrored = (unpack(embedder.describe(each, None)[1]) for each in (crop, crop[:, ::-1].copy()))
     assert plain.shape == (side, side, 128) and not np.allclose(plain, mirrored)
+    assert embedder._session.get_outputs()[1].shape[1:] == [channels, side, side]
 
 
 @pytest.mark.parametrize("channels", [128, 200, 1024])
